@@ -1,0 +1,1 @@
+//! Grids and fast shortest-path searches for competitive programming.
