@@ -1,0 +1,32 @@
+use rstest::rstest;
+
+testkit::solver_tests!();
+
+#[rstest]
+#[case::both_on_the_border("2 2 $* *$", "0")]
+#[case::separate_ways_out("3 5 ***** #$*$# *****", "2")]
+#[case::meeting_on_a_door("3 5 **#** *$#$* *****", "2")]
+#[case::one_leaves_through_the_other("3 6 ****** *$##$# ******", "3")]
+#[case::sharing_beats_each_shortest_way(
+    "5 9 ********* ###$#$### ****#**** ****#**** ****#****",
+    "4"
+)]
+fn opens(#[case] map: &str, #[case] doors: &str) {
+    assert_eq!(solver().run(format!("1 {map}")).as_deref(), Ok(doors));
+}
+
+#[test]
+fn outputs_and_errors() {
+    insta::assert_snapshot!(solver().transcript(&[
+        "2 2 2 $$ .. 3 4 *#** *$$* ****",
+        "1 2 2 $. ..",
+        "1 2 2 $$ $.",
+        "1 3 4 $*** **$* ****",
+        "1 3 4 **** *$$* ****",
+        "2 2 2 $$ .. 2 2 $$ .",
+        "1 2 2 $$",
+        "1 2 2 $$ .x",
+        "1 99999999999 2 $$",
+        "99999999999 2 2 $$ ..",
+    ]));
+}
