@@ -1,10 +1,16 @@
 //! `cargo xtask`: the commands that take a problem from its page to a submission.
 
+mod executable;
+mod fixtures;
+mod judge;
+mod problem;
+mod runner;
 mod test;
 mod workspace;
 
 use anyhow::Result;
 use clap::Parser;
+use runner::interrupt::Interrupted;
 use std::process::ExitCode;
 use workspace::Workspace;
 
@@ -26,6 +32,7 @@ fn run(command: Command) -> Result<()> {
 fn main() -> ExitCode {
     match run(Command::parse()) {
         Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.is::<Interrupted>() => ExitCode::from(130),
         Err(error) => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE

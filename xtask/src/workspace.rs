@@ -106,6 +106,15 @@ impl Program<'_> {
         }
     }
 
+    /// The example or binary called `name` in the same package.
+    pub fn sibling(self, name: &str) -> Option<Self> {
+        let mut targets = examples(self.package)
+            .into_iter()
+            .chain(binaries(self.package));
+        let target = targets.find(|target| target.name == name)?;
+        Some(Self { target, ..self })
+    }
+
     pub fn fixture_folder(&self) -> Utf8PathBuf {
         self.workspace.root().join("fixtures").join(self.name())
     }

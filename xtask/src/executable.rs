@@ -1,0 +1,105 @@
+//! Something to run: a program that Cargo builds for us, or a command line that the user wrote.
+
+use crate::runner::STACK_FLAGS;
+use crate::workspace::{Program, cargo};
+use anyhow::{Context, Result, ensure};
+use cargo_metadata::Message;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use tempfile::TempDir;
+
+pub struct Executable {
+    path: PathBuf,
+    arguments: Vec<String>,
+    /// Where it runs, if not in the current folder.
+    folder: Option<PathBuf>,
+    /// Holds `path` if that is a copy of our own.
+    _copy: Option<TempDir>,
+}
+
+impl Executable {
+    pub fn at(path: impl Into<PathBuf>) -> Self {
+        Self {
+            path: path.into(),
+            arguments: Vec::new(),
+            folder: None,
+            _copy: None,
+        }
+    }
+
+    /// Builds `program` optimised. Cargo's diagnostics go to standard error.
+    ///
+    /// Cargo puts every package's `generate` example at one path, and replaces a binary when it
+    /// is rebuilt. So we run a copy, taken under a lock that other xtask commands respect.
+    pub fn build(program: Program) -> Result<Self> {
+        let folder = program.workspace.target_folder().join("judge");
+        let lock = fs::create_dir_all(&folder).and_then(|()| File::create(folder.join("lock")));
+        let lock = lock.with_context(|| format!("cannot write to {folder}"))?;
+        lock.lock()
+            .with_context(|| format!("cannot lock {folder}"))?;
+
+        let kind = if program.target.is_example() {
+            "--example"
+        } else {
+            "--bin"
+        };
+        let output = cargo()
+            .args([
+                "rustc",
+                "--quiet",
+                "--release",
+                "--message-format=json-render-diagnostics",
+            ])
+            .args(["--manifest-path", program.package.manifest_path.as_str()])
+            .args([kind, &program.target.name, "--"])
+            .args(STACK_FLAGS)
+            .stderr(Stdio::inherit())
+            .output()
+            .context("cannot run Cargo")?;
+        ensure!(output.status.success(), "cannot build {}", program.name());
+        let built = Message::parse_stream(output.stdout.as_slice())
+            .find_map(|message| match message {
+                Ok(Message::CompilerArtifact(artifact)) => artifact.executable,
+                _ => None,
+            })
+            .context("Cargo reported no executable")?;
+
+        let copy = TempDir::new_in(&folder)?;
+        let path = copy.path().join(built.file_name().unwrap_or_default());
+        fs::copy(&built, &path).with_context(|| format!("cannot copy {built}"))?;
+        Ok(Self {
+            _copy: Some(copy),
+            ..Self::at(path)
+        })
+    }
+
+    /// Splits `line` as a shell would, to be run in `folder`. A first word that names an example
+    /// or a binary in the package of `solution` means that program, which is then built.
+    pub fn parse(line: &str, solution: Program, folder: Option<&Path>) -> Result<Self> {
+        let words = shlex::split(line).with_context(|| format!("unclosed quote in `{line}`"))?;
+        let (first, arguments) = words.split_first().context("the command is empty")?;
+        let executable = match (solution.sibling(first), folder) {
+            (Some(program), _) => Self::build(program)?,
+            // Platforms disagree on where a relative path starts once the folder is changed.
+            (None, Some(folder)) if first.contains(std::path::is_separator) => {
+                Self::at(folder.join(first))
+            }
+            (None, _) => Self::at(first),
+        };
+        Ok(Self {
+            arguments: arguments.into(),
+            folder: folder.map(PathBuf::from),
+            ..executable
+        })
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.path);
+        command.args(&self.arguments);
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
+        command
+    }
+}

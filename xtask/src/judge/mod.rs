@@ -1,0 +1,132 @@
+//! Gives a solution its verdict on a case. `test`, `stress` and `bundle` all judge here.
+
+mod compare;
+pub mod report;
+mod testlib;
+
+use crate::executable::Executable;
+use crate::fixtures::{self, Fixture};
+use crate::problem::Problem;
+use crate::runner::{self, Fault, Limits, MEGABYTE, Spool, Usage};
+use crate::workspace::Program;
+use anyhow::{Context, Result};
+use report::Report;
+use std::path::Path;
+use std::time::Duration;
+
+/// Runs all of `program`'s fixtures, of which there may be none, through `executable`.
+///
+/// For a deep stack on every platform, compile it with [`runner::STACK_FLAGS`].
+#[expect(dead_code, reason = "the bundler's way in")]
+pub fn run_fixtures(program: Program, executable: &Path) -> Result<Report> {
+    let fixtures = fixtures::list(&program.fixture_folder())?;
+    if fixtures.is_empty() {
+        return Ok(Report::default());
+    }
+    let (judge, solution) = (Judge::new(program)?, Executable::at(executable));
+    let mut report = Report::default();
+    for fixture in &fixtures {
+        report.add(fixture.name(), judge.run_fixture(&solution, fixture)?);
+    }
+    Ok(report)
+}
+
+pub struct Case {
+    pub input: Spool,
+    pub answer: Option<Spool>,
+}
+
+pub enum Verdict {
+    Accepted,
+    /// It ended well, and there is no answer to hold this output against.
+    Unchecked(String),
+    /// With the first difference, or what the checker or the interactor said.
+    Wrong(String),
+    Failed(Fault),
+}
+
+pub struct Outcome {
+    pub verdict: Verdict,
+    pub usage: Usage,
+    /// The end of the solution's standard error.
+    pub errors: String,
+}
+
+impl Outcome {
+    pub fn failed(&self) -> bool {
+        matches!(self.verdict, Verdict::Wrong(_) | Verdict::Failed(_))
+    }
+}
+
+/// One problem's rules.
+pub struct Judge {
+    pub limits: Limits,
+    tolerance: Option<f64>,
+    checker: Option<Executable>,
+    interactor: Option<Executable>,
+}
+
+impl Judge {
+    /// Reads the problem's metadata, and builds its checker and interactor if need be.
+    pub fn new(solution: Program) -> Result<Self> {
+        let problem = Problem::of(solution.package)?.unwrap_or_default();
+        let folder = solution.package.manifest_path.as_std_path().parent();
+        let prepare = |line: &Option<String>| {
+            line.as_ref()
+                .map(|line| Executable::parse(line, solution, folder))
+                .transpose()
+        };
+        Ok(Self {
+            limits: problem.limits(),
+            tolerance: problem.float_tolerance,
+            checker: prepare(&problem.checker).context("cannot prepare the checker")?,
+            interactor: prepare(&problem.interactor).context("cannot prepare the interactor")?,
+        })
+    }
+
+    /// For the programs around the solution, which may be slow but must not hang.
+    pub fn generous_limits(&self) -> Limits {
+        Limits {
+            time: (self.limits.time * 5).max(Duration::from_secs(10)),
+            memory: self.limits.memory.max(2048 * MEGABYTE),
+        }
+    }
+
+    pub fn run_fixture(&self, solution: &Executable, fixture: &Fixture) -> Result<Outcome> {
+        let input = Spool::holding(fixture.read_input()?)?;
+        let answer = fixture.read_answer()?.map(Spool::holding).transpose()?;
+        let outcome = self.run(solution, &Case { input, answer });
+        outcome.with_context(|| format!("case {}", fixture.name()))
+    }
+
+    /// An error means that there is no verdict: a checker broke, say, or the user pressed Ctrl-C.
+    pub fn run(&self, solution: &Executable, case: &Case) -> Result<Outcome> {
+        let (run, verdict) = match &self.interactor {
+            Some(interactor) => testlib::interact(self, interactor, solution, case)?,
+            None => {
+                let run = runner::run(solution.command(), case.input.stdio()?, None, self.limits)?;
+                let verdict = match run.fault {
+                    Some(fault) => Verdict::Failed(fault),
+                    None => self.check(case, &run.output)?,
+                };
+                (run, verdict)
+            }
+        };
+        Ok(Outcome {
+            verdict,
+            usage: run.usage,
+            errors: run.errors,
+        })
+    }
+
+    fn check(&self, case: &Case, output: &Spool) -> Result<Verdict> {
+        Ok(match (&case.answer, &self.checker) {
+            (None, _) => Verdict::Unchecked(report::excerpt(&output.bytes()?)),
+            (Some(_), Some(checker)) => testlib::check(self, checker, case, output)?,
+            (Some(answer), None) => {
+                compare::first_difference(&answer.bytes()?, &output.bytes()?, self.tolerance)
+                    .map_or(Verdict::Accepted, Verdict::Wrong)
+            }
+        })
+    }
+}

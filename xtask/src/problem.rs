@@ -1,0 +1,52 @@
+//! A problem's `[package.metadata.problem]` table.
+
+use crate::runner::{Limits, MEGABYTE};
+use anyhow::{Context, Result, ensure};
+use cargo_metadata::Package;
+use serde::Deserialize;
+use std::num::NonZeroU32;
+use std::time::Duration;
+
+/// Unknown keys are refused, because a misspelt limit would silently not apply.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub struct Problem {
+    #[expect(dead_code, reason = "for listen")]
+    pub url: Option<String>,
+    pub time_limit_ms: Option<NonZeroU32>,
+    pub memory_limit_mb: Option<NonZeroU32>,
+    pub float_tolerance: Option<f64>,
+    pub checker: Option<String>,
+    pub interactor: Option<String>,
+}
+
+impl Problem {
+    /// `None` if the package has no such table.
+    pub fn of(package: &Package) -> Result<Option<Self>> {
+        let table = package.metadata.get("problem");
+        let manifest = &package.manifest_path;
+        (table.map(Self::parse).transpose())
+            .with_context(|| format!("bad [package.metadata.problem] in {manifest}"))
+    }
+
+    fn parse(table: &serde_json::Value) -> Result<Self> {
+        let problem: Self = serde_path_to_error::deserialize(table)?;
+        if let Some(tolerance) = problem.float_tolerance {
+            ensure!(tolerance >= 0.0, "float-tolerance is negative");
+            ensure!(
+                problem.checker.is_none() && problem.interactor.is_none(),
+                "float-tolerance has no effect beside a checker or an interactor"
+            );
+        }
+        Ok(problem)
+    }
+
+    pub fn limits(&self) -> Limits {
+        let milliseconds = self.time_limit_ms.map_or(10_000, NonZeroU32::get);
+        let megabytes = self.memory_limit_mb.map_or(1024, NonZeroU32::get);
+        Limits {
+            time: Duration::from_millis(milliseconds.into()),
+            memory: u64::from(megabytes) * MEGABYTE,
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Processes on Linux and macOS: each leads a process group, so its children die with it.
+
+use super::Limits;
+use std::fs::File;
+use std::io::{self, ErrorKind, IsTerminal};
+use std::mem::zeroed;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitStatus};
+use system::MAXRSS_UNIT;
+pub use system::{STACK_FLAGS, nameless_file};
+
+pub fn stop_signals() -> Vec<libc::c_int> {
+    let mut signals = vec![libc::SIGINT, libc::SIGTERM, libc::SIGQUIT];
+    // Under `nohup`, which redirects standard error, a hang-up must stay ignored.
+    signals.extend(io::stderr().is_terminal().then_some(libc::SIGHUP));
+    signals
+}
+
+pub struct Process {
+    id: libc::pid_t,
+}
+
+impl Process {
+    pub fn spawn(command: &mut Command, limits: Limits) -> io::Result<Self> {
+        system::prepare(command.process_group(0), limits);
+        Ok(Self {
+            id: command.spawn()?.id().cast_signed(),
+        })
+    }
+
+    /// Resident bytes at this moment.
+    pub fn memory(&self) -> u64 {
+        system::memory(self.id)
+    }
+
+    pub fn kill(&self) {
+        // SAFETY: no pointers. The id is still ours, since only `finish` reaps the process.
+        unsafe {
+            libc::killpg(self.id, libc::SIGKILL);
+            libc::kill(self.id, libc::SIGKILL);
+        }
+    }
+
+    /// Blocks until the process has exited. `finish` reports any failure to wait.
+    pub fn wait(&self) {
+        let (id, options) = (self.id.cast_unsigned(), libc::WEXITED | libc::WNOWAIT);
+        // SAFETY: zeroes are a valid `siginfo_t`, and it outlives the call.
+        let _ = retry(|| unsafe { libc::waitid(libc::P_PID, id, &mut zeroed(), options) });
+    }
+
+    /// Kills any children left over. Returns the exit status and the peak resident bytes.
+    pub fn finish(self) -> io::Result<(ExitStatus, u64)> {
+        self.kill();
+        // SAFETY: zeroes are a valid `rusage`.
+        let (mut status, mut usage) = (0, unsafe { zeroed::<libc::rusage>() });
+        // SAFETY: both pointers outlive the call.
+        retry(|| unsafe { libc::wait4(self.id, &mut status, 0, &mut usage) })?;
+        Ok((
+            ExitStatus::from_raw(status),
+            usage.ru_maxrss as u64 * MAXRSS_UNIT,
+        ))
+    }
+}
+
+/// Repeats a system call for as long as signals cut it short.
+fn retry(mut call: impl FnMut() -> libc::c_int) -> io::Result<()> {
+    while call() == -1 {
+        let error = io::Error::last_os_error();
+        if error.kind() != ErrorKind::Interrupted {
+            return Err(error);
+        }
+    }
+    Ok(())
+}
+
+#[cfg(target_os = "linux")]
+mod system {
+    use super::*;
+    use std::fs::read_to_string;
+    use std::os::fd::FromRawFd;
+
+    /// What rustc needs to give a solution a deep stack: nothing, as `prepare` does it.
+    pub const STACK_FLAGS: &[&str] = &[];
+    pub const MAXRSS_UNIT: u64 = 1024;
+
+    /// Lets the stack fill the memory limit, as on judges.
+    ///
+    /// A child's peak starts at the size of the memory it came from. With `pre_exec` that is a
+    /// fork of our present heap, where `posix_spawn` would charge it our own peak.
+    pub fn prepare(command: &mut Command, limits: Limits) {
+        // SAFETY: it only hands free pages back to the kernel.
+        #[cfg(target_env = "gnu")]
+        unsafe {
+            libc::malloc_trim(0)
+        };
+        // SAFETY: the closure makes only system calls, on values that outlive them.
+        unsafe {
+            command.pre_exec(move || {
+                let mut stack: libc::rlimit = zeroed();
+                libc::getrlimit(libc::RLIMIT_STACK, &mut stack);
+                stack.rlim_cur = stack.rlim_max.min(limits.memory as libc::rlim_t);
+                retry(|| libc::setrlimit(libc::RLIMIT_STACK, &stack))?;
+                // Dumping the core of a crash would be timed as part of the run.
+                retry(|| libc::setrlimit(libc::RLIMIT_CORE, &zeroed()))?;
+                // Nobody would enforce the limits if we were killed outright.
+                retry(|| libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL))
+            })
+        };
+    }
+
+    /// That of the largest among a process and its descendants, as in `ru_maxrss`.
+    pub fn memory(id: libc::pid_t) -> u64 {
+        let read = |file: &str| read_to_string(format!("/proc/{id}/{file}")).unwrap_or_default();
+        let status = read("status");
+        let field = status
+            .split_whitespace()
+            .skip_while(|&word| word != "VmRSS:")
+            .nth(1);
+        let own = field
+            .and_then(|kilobytes| kilobytes.parse().ok())
+            .unwrap_or(0)
+            * 1024;
+        let children = read(&format!("task/{id}/children"));
+        children
+            .split_whitespace()
+            .flat_map(str::parse)
+            .map(memory)
+            .fold(own, u64::max)
+    }
+
+    /// In memory: creating a file on a disk takes as long as a small solution runs.
+    pub fn nameless_file() -> io::Result<File> {
+        // SAFETY: the name is a C string, and a descriptor that comes back is ours alone.
+        match unsafe { libc::memfd_create(c"xtask".as_ptr(), libc::MFD_CLOEXEC) } {
+            -1 => Err(io::Error::last_os_error()),
+            descriptor => Ok(unsafe { File::from_raw_fd(descriptor) }),
+        }
+    }
+}
+
+#[cfg(target_os = "macos")]
+mod system {
+    use super::*;
+
+    /// What rustc needs to give a solution a deep stack: 512 MB, the most that Arm allows.
+    pub const STACK_FLAGS: &[&str] = &["-Clink-arg=-Wl,-stack_size,0x20000000"];
+    pub const MAXRSS_UNIT: u64 = 1;
+
+    pub fn prepare(_: &mut Command, _: Limits) {}
+
+    pub fn memory(id: libc::pid_t) -> u64 {
+        // SAFETY: zeroes are a valid `rusage_info_v0`, which is what this flavour fills in.
+        unsafe {
+            let mut usage: libc::rusage_info_v0 = zeroed();
+            libc::proc_pid_rusage(id, libc::RUSAGE_INFO_V0, (&raw mut usage).cast());
+            usage.ri_resident_size
+        }
+    }
+
+    pub fn nameless_file() -> io::Result<File> {
+        tempfile::tempfile()
+    }
+}

@@ -1,0 +1,87 @@
+//! Processes on Windows: each is in a job object, so its children die with it.
+
+use super::Limits;
+use std::ffi::c_int;
+use std::io;
+use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle};
+use std::process::{Child, Command, ExitStatus};
+use std::ptr::{null, null_mut};
+use windows_sys::Win32::System::JobObjects::{
+    AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
+    JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_EXTENDED_LIMIT_INFORMATION as Information,
+    JobObjectExtendedLimitInformation as CLASS, QueryInformationJobObject, SetInformationJobObject,
+    TerminateJobObject,
+};
+use windows_sys::Win32::System::Threading::{INFINITE, WaitForSingleObject};
+
+pub use tempfile::tempfile as nameless_file;
+
+/// What rustc needs to give a solution a deep stack: 256 MB, as on Codeforces.
+pub const STACK_FLAGS: &[&str] = if cfg!(target_env = "msvc") {
+    &["-Clink-arg=/STACK:268435456"]
+} else {
+    &["-Clink-arg=-Wl,--stack,268435456"]
+};
+
+const SIZE: u32 = size_of::<Information>() as u32;
+
+pub fn stop_signals() -> Vec<c_int> {
+    signal_hook::consts::TERM_SIGNALS.to_vec()
+}
+
+pub struct Process {
+    child: Child,
+    job: OwnedHandle,
+}
+
+impl Process {
+    pub fn spawn(command: &mut Command, _: Limits) -> io::Result<Self> {
+        // SAFETY: both arguments are optional, and a handle that comes back is ours alone.
+        let job = unsafe { HandleOrNull::from_raw_handle(CreateJobObjectW(null(), null())) };
+        let job = OwnedHandle::try_from(job).map_err(|_| io::Error::last_os_error())?;
+        let mut information = Information::default();
+        information.BasicLimitInformation.LimitFlags =
+            JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+        let (handle, information) = (job.as_raw_handle(), (&raw const information).cast());
+        // SAFETY: the handle is open, and `information` is of the class and size given.
+        if unsafe { SetInformationJobObject(handle, CLASS, information, SIZE) } == 0 {
+            return Err(io::Error::last_os_error());
+        }
+        let mut child = command.spawn()?;
+        // SAFETY: both handles are open.
+        if unsafe { AssignProcessToJobObject(handle, child.as_raw_handle()) } == 0 {
+            let error = io::Error::last_os_error();
+            // A process that has already exited cannot join, and need not.
+            if child.try_wait()?.is_none() {
+                child.kill()?;
+                return Err(error);
+            }
+        }
+        Ok(Self { child, job })
+    }
+
+    /// The most bytes that any process of the job has had committed.
+    pub fn memory(&self) -> u64 {
+        let mut information = Information::default();
+        let (job, buffer) = (self.job.as_raw_handle(), (&raw mut information).cast());
+        // SAFETY: the handle is open, and `buffer` is of the class and size given.
+        unsafe { QueryInformationJobObject(job, CLASS, buffer, SIZE, null_mut()) };
+        information.PeakProcessMemoryUsed as u64
+    }
+
+    pub fn kill(&self) {
+        // SAFETY: the handle is open.
+        unsafe { TerminateJobObject(self.job.as_raw_handle(), 1) };
+    }
+
+    /// Blocks until the process has exited. `finish` reports any failure to wait.
+    pub fn wait(&self) {
+        // SAFETY: the handle is open.
+        unsafe { WaitForSingleObject(self.child.as_raw_handle(), INFINITE) };
+    }
+
+    /// Kills any children left over. Returns the exit status and the peak committed bytes.
+    pub fn finish(mut self) -> io::Result<(ExitStatus, u64)> {
+        Ok((self.child.wait()?, self.memory()))
+    }
+}
