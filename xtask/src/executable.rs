@@ -1,6 +1,6 @@
 //! Something to run: a program that Cargo builds for us, or a command line that the user wrote.
 
-use crate::runner::STACK_FLAGS;
+use crate::runner::{STACK_FLAGS, interrupt};
 use crate::workspace::{Program, cargo};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Message;
@@ -57,6 +57,8 @@ impl Executable {
             .stderr(Stdio::inherit())
             .output()
             .context("cannot run Cargo")?;
+        // From here on there is a copy to remove, so Ctrl-C must not simply end the program.
+        interrupt::check()?;
         ensure!(output.status.success(), "cannot build {}", program.name());
         let built = Message::parse_stream(output.stdout.as_slice())
             .find_map(|message| match message {

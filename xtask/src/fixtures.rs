@@ -39,6 +39,14 @@ impl Fixture {
         Ok(out.or(ans))
     }
 
+    fn holds(&self, input: &[u8], answer: Option<&[u8]>) -> bool {
+        let same = |text: Option<String>, bytes: Option<&[u8]>| {
+            text.as_ref().map(|text| text.as_bytes().trim_ascii_end())
+                == bytes.map(<[u8]>::trim_ascii_end)
+        };
+        same(self.read_input().ok(), Some(input)) && same(self.read_answer().ok().flatten(), answer)
+    }
+
     fn answer_paths(&self) -> [Utf8PathBuf; 2] {
         ["out", "ans"].map(|extension| self.input.with_extension(extension))
     }
@@ -69,8 +77,14 @@ fn natural_order(name: &str) -> Vec<Result<u128, String>> {
 }
 
 /// Saves a case as `name`, or as `name-2` and so on if that is taken: nothing is overwritten.
-#[expect(dead_code, reason = "for stress and listen")]
+/// If the folder already has the same case, that one is returned instead.
 pub fn save(folder: &Utf8Path, name: &str, input: &[u8], answer: Option<&[u8]>) -> Result<Fixture> {
+    if let Some(same) = list(folder)?
+        .into_iter()
+        .find(|other| other.holds(input, answer))
+    {
+        return Ok(same);
+    }
     let mut fixture = Fixture {
         input: folder.join(format!("{name}.in")),
     };

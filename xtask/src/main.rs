@@ -3,8 +3,11 @@
 mod executable;
 mod fixtures;
 mod judge;
+mod listen;
+mod new;
 mod problem;
 mod runner;
+mod stress;
 mod test;
 mod workspace;
 
@@ -18,14 +21,23 @@ use workspace::Workspace;
 #[derive(Parser)]
 #[command(version, bin_name = "cargo xtask")]
 enum Command {
+    /// Make a crate and a fixture folder for a problem
+    New(new::Arguments),
+    /// Make them for each problem that the Competitive Companion extension sends
+    Listen(listen::Arguments),
     /// Run a solution on its fixtures
     Test(test::Arguments),
+    /// Hunt for an input on which a solution and a reference differ
+    Stress(stress::Arguments),
 }
 
 fn run(command: Command) -> Result<()> {
     let workspace = Workspace::discover()?;
     match command {
+        Command::New(arguments) => new::run(&workspace, arguments),
+        Command::Listen(arguments) => listen::run(&workspace, arguments),
         Command::Test(arguments) => test::run(&workspace, arguments),
+        Command::Stress(arguments) => stress::run(&workspace, arguments),
     }
 }
 

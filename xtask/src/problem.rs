@@ -11,7 +11,7 @@ use std::time::Duration;
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Problem {
-    #[expect(dead_code, reason = "for listen")]
+    pub title: Option<String>,
     pub url: Option<String>,
     pub time_limit_ms: Option<NonZeroU32>,
     pub memory_limit_mb: Option<NonZeroU32>,

@@ -10,6 +10,16 @@ pub fn cargo() -> Command {
     Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
 }
 
+/// Runs a Cargo command for its standard output. If it fails, its complaint is the error.
+pub fn output_of(cargo: &mut Command) -> Result<String> {
+    let output = cargo.output().context("cannot run Cargo")?;
+    if !output.status.success() {
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        bail!("{}", complaint.trim().trim_start_matches("error: "));
+    }
+    Ok(String::from_utf8(output.stdout)?)
+}
+
 /// The workspace's own packages. Dependencies are not resolved, which keeps discovery fast.
 pub struct Workspace {
     metadata: Metadata,
@@ -18,16 +28,8 @@ pub struct Workspace {
 impl Workspace {
     /// Finds the workspace that holds the current folder.
     pub fn discover() -> Result<Self> {
-        let output = cargo()
-            .args(["metadata", "--no-deps", "--format-version", "1"])
-            .output()
-            .context("cannot run Cargo")?;
-        if !output.status.success() {
-            let complaint = String::from_utf8_lossy(&output.stderr);
-            let complaint = complaint.trim().trim_start_matches("error: ");
-            bail!("cannot read the Cargo workspace: {complaint}");
-        }
-        let metadata = MetadataCommand::parse(String::from_utf8(output.stdout)?)?;
+        let json = output_of(cargo().args(["metadata", "--no-deps", "--format-version", "1"]));
+        let metadata = MetadataCommand::parse(json.context("cannot read the Cargo workspace")?)?;
         Ok(Self { metadata })
     }
 
@@ -37,6 +39,14 @@ impl Workspace {
 
     pub fn target_folder(&self) -> &Utf8Path {
         &self.metadata.target_directory
+    }
+
+    pub fn crate_folder(&self, name: &str) -> Utf8PathBuf {
+        self.root().join("crates").join(name)
+    }
+
+    pub fn fixture_folder(&self, name: &str) -> Utf8PathBuf {
+        self.root().join("fixtures").join(name)
     }
 
     pub fn packages(&self) -> &[Package] {
@@ -116,7 +126,7 @@ impl Program<'_> {
     }
 
     pub fn fixture_folder(&self) -> Utf8PathBuf {
-        self.workspace.root().join("fixtures").join(self.name())
+        self.workspace.fixture_folder(&self.name())
     }
 }
 

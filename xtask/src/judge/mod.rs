@@ -84,6 +84,10 @@ impl Judge {
         })
     }
 
+    pub fn is_interactive(&self) -> bool {
+        self.interactor.is_some()
+    }
+
     /// For the programs around the solution, which may be slow but must not hang.
     pub fn generous_limits(&self) -> Limits {
         Limits {

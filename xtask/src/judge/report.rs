@@ -80,10 +80,8 @@ pub fn describe(name: &str, outcome: &Outcome) -> String {
         Verdict::Wrong(reason) => reason.clone(),
         Verdict::Failed(fault) => format!("{fault}\n"),
     };
-    let errors: Vec<_> = outcome.errors.trim().lines().collect();
-    if !errors.is_empty() {
-        let last = errors[errors.len().saturating_sub(EXCERPT_LINES)..].join("\n");
-        details += &format!("standard error:\n{}", excerpt(last.as_bytes()));
+    if !outcome.errors.trim().is_empty() {
+        details += &format!("standard error:\n{}", last_lines(&outcome.errors));
     }
     details
         .lines()
@@ -132,6 +130,16 @@ pub fn excerpt(text: &[u8]) -> String {
         0 => shown,
         more => format!("{shown}  ... and {more} more lines\n"),
     }
+}
+
+/// As much of the end of `text` as fits on a screen, indented.
+pub fn last_lines(text: &str) -> String {
+    let lines: Vec<_> = text.trim().lines().collect();
+    excerpt(
+        lines[lines.len().saturating_sub(EXCERPT_LINES)..]
+            .join("\n")
+            .as_bytes(),
+    )
 }
 
 /// Spells out the characters that would steer a terminal or hide in it.

@@ -1,0 +1,239 @@
+//! `cargo xtask listen`, through the real binary, on a loopback port of its own.
+
+mod common;
+
+use common::Project;
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader, Lines, Read, Write};
+use std::net::{Shutdown, TcpStream};
+use std::process::{Child, ChildStdout, Stdio};
+
+const CHROME: &str = "chrome-extension://cjnmckjndlpiamhfimnnjmnckgghkjbl";
+
+struct Listener {
+    child: Child,
+    lines: Lines<BufReader<ChildStdout>>,
+    port: u16,
+}
+
+impl Listener {
+    fn start(project: &Project) -> Self {
+        let mut command = project.xtask_command(&["listen", "--port", "0"]);
+        let mut child = command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        let mut listener = Self {
+            child,
+            lines,
+            port: 0,
+        };
+        let greeting = listener.line();
+        listener.port = greeting
+            .split([' ', ';'])
+            .find_map(|word| word.parse().ok())
+            .unwrap();
+        listener
+    }
+
+    fn line(&mut self) -> String {
+        self.lines.next().unwrap().unwrap()
+    }
+
+    fn connect(&self) -> TcpStream {
+        TcpStream::connect(("127.0.0.1", self.port)).unwrap()
+    }
+
+    /// Returns the reply's status.
+    fn send(&self, request: &str) -> u16 {
+        let (mut stream, mut reply) = (self.connect(), String::new());
+        stream.write_all(request.as_bytes()).unwrap();
+        stream.shutdown(Shutdown::Write).unwrap();
+        stream.read_to_string(&mut reply).unwrap();
+        reply.split(' ').nth(1).unwrap().parse().unwrap()
+    }
+
+    fn post(&self, origin: &str, body: &str) -> u16 {
+        let headers = format!("Origin: {origin}\r\nContent-Length: {}", body.len());
+        self.send(&format!(
+            "POST / HTTP/1.1\r\nHost: localhost\r\n{headers}\r\n\r\n{body}"
+        ))
+    }
+
+    fn import(&mut self, task: &Value) -> String {
+        assert_eq!(self.post(CHROME, &task.to_string()), 200);
+        self.line()
+    }
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        self.child.kill().unwrap();
+        self.child.wait().unwrap();
+    }
+}
+
+fn project() -> Project {
+    Project::with_problem("", "fn main() {}")
+}
+
+fn task(title: &str, url: &str) -> Value {
+    json!({
+        "name": title, "group": "Judge - Contest", "url": url, "interactive": false,
+        "memoryLimit": 256, "timeLimit": 1500, "testType": "single",
+        "tests": [{"input": "1 2\n", "output": "3\n"}, {"input": "4 5\n", "output": "9\n"}],
+        "input": {"type": "stdin"}, "output": {"type": "stdout"},
+        "batch": {"id": "0", "size": 1},
+    })
+}
+
+#[test]
+fn imports_a_problem_that_can_then_be_solved() {
+    let project = project();
+    project.write(
+        "xtask/template/Cargo.template.toml",
+        "[package]\nedition = \"2021\"\n",
+    );
+    let mut listener = Listener::start(&project);
+    let line = listener.import(&task("A+B", "https://www.acmicpc.net/problem/1000"));
+    assert_eq!(
+        line,
+        "created crates/p1000/src/main.rs, added 2 samples: A+B"
+    );
+    let solution = r#"fn main() {
+        let input = std::io::read_to_string(std::io::stdin()).unwrap();
+        println!("{}", input.split_whitespace().flat_map(str::parse::<u8>).sum::<u8>());
+    }"#;
+    project.write("crates/p1000/src/main.rs", solution);
+    project
+        .xtask(&["test", "p1000"])
+        .succeeds()
+        .says("2 AC")
+        .says("limits: 1500 ms, 256 MB");
+}
+
+#[test]
+fn imports_a_contest_posted_without_a_pause() {
+    let project = project();
+    let mut listener = Listener::start(&project);
+    for index in ["A", "B", "C"] {
+        let url = format!("https://codeforces.com/contest/1234/problem/{index}");
+        assert_eq!(
+            listener.post("moz-extension://0", &task(index, &url).to_string()),
+            200
+        );
+    }
+    for name in ["cf1234_a", "cf1234_b", "cf1234_c"] {
+        assert!(listener.line().contains(name));
+        assert_eq!(
+            project.read(&format!("fixtures/{name}/sample-2.out")),
+            "9\n"
+        );
+    }
+}
+
+#[test]
+fn a_second_import_only_adds_missing_samples() {
+    let project = project();
+    let mut listener = Listener::start(&project);
+    listener.import(&task("A", "https://codeforces.com/contest/1/problem/A"));
+    let edited = ["crates/cf1_a/src/main.rs", "fixtures/cf1_a/sample-1.out"];
+    edited.iter().for_each(|path| project.write(path, "mine"));
+    let manifest = project.read("crates/cf1_a/Cargo.toml");
+
+    let mut again = task(
+        "A, retitled",
+        "https://codeforces.com/problemset/problem/1/A",
+    );
+    again["tests"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!({"input": "0 0\n", "output": "0\n"}));
+    assert!(
+        listener
+            .import(&again)
+            .starts_with("kept crates/cf1_a/src/main.rs, added 1 sample:")
+    );
+    assert_eq!(edited.map(|path| project.read(path)), ["mine", "mine"]);
+    assert_eq!(project.read("crates/cf1_a/Cargo.toml"), manifest);
+    assert_eq!(project.read("fixtures/cf1_a/sample-3.in"), "0 0\n");
+}
+
+#[test]
+fn keeps_different_problems_of_one_title_apart() {
+    let project = project();
+    let mut listener = Listener::start(&project);
+    for page in [1, 2, 1] {
+        listener.import(&task("미로 만들기", &format!("https://example.org/{page}")));
+    }
+    // `sum` was made by hand, with no URL.
+    assert!(
+        listener
+            .import(&task("Sum", "https://example.org/3"))
+            .starts_with("kept crates/sum/")
+    );
+    assert_eq!(
+        project.list("crates"),
+        ["sum", "미로_만들기", "미로_만들기_2"]
+    );
+}
+
+#[test]
+fn treats_titles_and_urls_as_text() {
+    let project = project();
+    let mut listener = Listener::start(&project);
+    let title = "../x\"\n[lib]\n$(y) \u{1b}[2J";
+    let url = "https://example.org/'''\\\"\"\"\n";
+    let mut task = task(title, url);
+    task["timeLimit"] = Value::Null;
+    task["interactive"] = true.into();
+    assert!(!listener.import(&task).contains('\u{1b}'));
+    assert!(listener.line().contains("interactive"));
+
+    let name = "x_lib_y_2j";
+    let manifest = project.read(&format!("crates/{name}/Cargo.toml"));
+    let manifest: toml_edit::DocumentMut = manifest.parse().unwrap();
+    let problem = &manifest["package"]["metadata"]["problem"];
+    assert_eq!(
+        (problem["title"].as_str(), problem["url"].as_str()),
+        (Some(title), Some(url))
+    );
+    assert_eq!(problem["time-limit-ms"].as_integer(), Some(2000));
+}
+
+#[test]
+fn refuses_bad_requests_and_carries_on() {
+    let project = project();
+    let mut listener = Listener::start(&project);
+    let _silent = listener.connect();
+    let unwanted = task("Unwanted", "").to_string();
+    for origin in ["https://example.org", "http://localhost:8000", "null"] {
+        assert_eq!(listener.post(origin, &unwanted), 403);
+    }
+    for body in ["", "{", "{}", "[1]", &"[".repeat(100_000)] {
+        assert_eq!(listener.post(CHROME, body), 400);
+    }
+    let endless = format!("POST / HTTP/1.1\r\nCookie: {}", "a".repeat(1 << 20));
+    let requests = [
+        ("GET / HTTP/1.1\r\n\r\n", 405),
+        ("POST / HTTP/1.1\r\n\r\n", 411),
+        (
+            "POST / HTTP/1.1\r\nContent-Length: 999999999999\r\n\r\n",
+            413,
+        ),
+        ("POST / HTTP/1.1\r\nContent-Length: 9\r\n\r\n{", 400),
+        ("\0\0\0", 400),
+        (&endless, 400),
+    ];
+    for (request, status) in requests {
+        assert_eq!(listener.send(request), status, "{request:.60}");
+    }
+    listener.import(&task("Wanted", ""));
+    assert_eq!(project.list("crates"), ["sum", "wanted"]);
+    project
+        .xtask(&["listen", "--port", &listener.port.to_string()])
+        .fails()
+        .says("--port");
+}
