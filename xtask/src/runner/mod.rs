@@ -80,9 +80,7 @@ pub fn run(mut command: Command, input: Stdio, pipe: Option<Stdio>, limits: Limi
     let pipe = pipe.map_or_else(|| output.stdio(), Ok)?;
     command.stdin(input).stdout(pipe).stderr(errors.stdio()?);
     // A backtrace would cost time and memory, and push the panic's message out of view.
-    if std::env::var_os("RUST_BACKTRACE").is_some() {
-        command.env_remove("RUST_BACKTRACE");
-    }
+    command.env_remove("RUST_BACKTRACE");
     let breach = |usage: Usage| {
         let written = output.size().unwrap_or(0) + errors.size().unwrap_or(0);
         (usage.memory > limits.memory)

@@ -76,18 +76,35 @@ fn retry(mut call: impl FnMut() -> libc::c_int) -> io::Result<()> {
 #[cfg(target_os = "linux")]
 mod system {
     use super::*;
+    use std::env;
+    use std::ffi::OsString;
     use std::fs::read_to_string;
     use std::os::fd::FromRawFd;
+    use std::sync::LazyLock;
 
     /// What rustc needs to give a solution a deep stack: nothing, as `prepare` does it.
     pub const STACK_FLAGS: &[&str] = &[];
     pub const MAXRSS_UNIT: u64 = 1024;
+
+    /// The user's `LD_LIBRARY_PATH`, less the build and toolchain folders that `cargo xtask` adds.
+    /// Searching those makes a small program take a third longer.
+    static LIBRARY_PATH: LazyLock<Option<OsString>> = LazyLock::new(|| {
+        let (path, xtask) = (env::var_os("LD_LIBRARY_PATH")?, env::current_exe().ok()?);
+        let build = xtask.parent()?;
+        let kept = env::split_paths(&path).filter(|folder| {
+            let toolchain =
+                folder.join("rustlib").exists() || folder.join("../../../rustlib").exists();
+            !toolchain && !folder.starts_with(build)
+        });
+        env::join_paths(kept).ok()
+    });
 
     /// Lets the stack fill the memory limit, as on judges.
     ///
     /// A child's peak starts at the size of the memory it came from. With `pre_exec` that is a
     /// fork of our present heap, where `posix_spawn` would charge it our own peak.
     pub fn prepare(command: &mut Command, limits: Limits) {
+        command.envs(LIBRARY_PATH.iter().map(|path| ("LD_LIBRARY_PATH", path)));
         // SAFETY: it only hands free pages back to the kernel.
         #[cfg(target_env = "gnu")]
         unsafe {
