@@ -76,7 +76,7 @@ fn natural_order(name: &str) -> Vec<Result<u128, String>> {
         .collect()
 }
 
-/// Saves a case as `name`, or as `name-2` and so on if that is taken: nothing is overwritten.
+/// Saves a case as `name`, or as `name_2` and so on if that is taken: nothing is overwritten.
 /// If the folder already has the same case, that one is returned instead.
 pub fn save(folder: &Utf8Path, name: &str, input: &[u8], answer: Option<&[u8]>) -> Result<Fixture> {
     if let Some(same) = list(folder)?
@@ -92,7 +92,7 @@ pub fn save(folder: &Utf8Path, name: &str, input: &[u8], answer: Option<&[u8]>) 
         if !fixture.input.exists() && !fixture.answer_paths().iter().any(|path| path.exists()) {
             break;
         }
-        fixture.input = folder.join(format!("{name}-{number}.in"));
+        fixture.input = folder.join(format!("{name}_{number}.in"));
     }
     let create = |path: &Utf8Path, bytes| {
         (fs::create_dir_all(folder).and_then(|()| File::create_new(path)?.write_all(bytes)))

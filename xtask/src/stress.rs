@@ -57,7 +57,7 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
     let (seed, size) = hunt.seed_and_size(round);
     let input = case.input.bytes()?;
     let answer = case.answer.as_ref().map(Spool::bytes).transpose()?;
-    let name = format!("stress-{seed}");
+    let name = format!("stress_{seed}");
     let saved = fixtures::save(&program.fixture_folder(), &name, &input, answer.as_deref());
     print!(
         "input, from seed {seed} and size {size}:\n{}",

@@ -128,7 +128,7 @@ fn imports_a_contest_posted_without_a_pause() {
     for name in ["cf1234_a", "cf1234_b", "cf1234_c"] {
         assert!(listener.line().contains(name));
         assert_eq!(
-            project.read(&format!("fixtures/{name}/sample-2.out")),
+            project.read(&format!("fixtures/{name}/sample_2.out")),
             "9\n"
         );
     }
@@ -139,7 +139,7 @@ fn a_second_import_only_adds_missing_samples() {
     let project = project();
     let mut listener = Listener::start(&project);
     listener.import(&task("A", "https://codeforces.com/contest/1/problem/A"));
-    let edited = ["crates/cf1_a/src/main.rs", "fixtures/cf1_a/sample-1.out"];
+    let edited = ["crates/cf1_a/src/main.rs", "fixtures/cf1_a/sample_1.out"];
     edited.iter().for_each(|path| project.write(path, "mine"));
     let manifest = project.read("crates/cf1_a/Cargo.toml");
 
@@ -158,7 +158,7 @@ fn a_second_import_only_adds_missing_samples() {
     );
     assert_eq!(edited.map(|path| project.read(path)), ["mine", "mine"]);
     assert_eq!(project.read("crates/cf1_a/Cargo.toml"), manifest);
-    assert_eq!(project.read("fixtures/cf1_a/sample-3.in"), "0 0\n");
+    assert_eq!(project.read("fixtures/cf1_a/sample_3.in"), "0 0\n");
 }
 
 #[test]

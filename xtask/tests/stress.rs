@@ -26,19 +26,19 @@ fn project(metadata: &str, expression: &str) -> Project {
 #[test]
 fn saves_the_smallest_failure_once_and_overwrites_nothing() {
     let project = project("", "size.min(6)");
-    project.write("fixtures/sum/stress-106.out", "mine");
+    project.write("fixtures/sum/stress_106.out", "mine");
     for _ in 0..2 {
         let ran = project
             .xtask(&["stress", "sum", "--seed", "100", "--rounds", "100"])
             .fails();
         ran.says("seed 106 and size 7")
             .says("expected `7`, found `6`")
-            .says("stress-106-2.in");
+            .says("stress_106_2.in");
     }
     assert_eq!(project.list("fixtures/sum").len(), 3);
-    assert_eq!(project.read("fixtures/sum/stress-106.out"), "mine");
-    assert_eq!(project.read("fixtures/sum/stress-106-2.in"), "106 7\n");
-    assert_eq!(project.read("fixtures/sum/stress-106-2.out"), "7\n");
+    assert_eq!(project.read("fixtures/sum/stress_106.out"), "mine");
+    assert_eq!(project.read("fixtures/sum/stress_106_2.in"), "106 7\n");
+    assert_eq!(project.read("fixtures/sum/stress_106_2.out"), "7\n");
     project.xtask(&["test", "sum"]).fails().says("1 WA");
     project
         .xtask(&["stress", "sum", "--rounds", "30", "--max-size", "6"])
@@ -53,7 +53,7 @@ fn a_crash_is_a_failure() {
         .fails()
         .says("RE")
         .says("three");
-    assert_eq!(project.read("fixtures/sum/stress-20.out"), "3\n");
+    assert_eq!(project.read("fixtures/sum/stress_20.out"), "3\n");
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn an_interactor_needs_no_reference() {
         .xtask(&["stress", "sum", "--seed", "0"])
         .fails()
         .says("rejected by the interactor");
-    assert_eq!(project.list("fixtures/sum"), ["stress-10.in"]);
+    assert_eq!(project.list("fixtures/sum"), ["stress_10.in"]);
 }
 
 #[test]
@@ -142,8 +142,8 @@ fn splits_commands_as_a_shell_would_and_expands_nothing() {
     ];
     project.xtask(&arguments).fails();
     assert_eq!(
-        project.read("fixtures/sum/stress-9.in"),
+        project.read("fixtures/sum/stress_9.in"),
         "a  b $HOME; 9 1\n"
     );
-    assert_eq!(project.read("fixtures/sum/stress-9.out"), "no such size\n");
+    assert_eq!(project.read("fixtures/sum/stress_9.out"), "no such size\n");
 }

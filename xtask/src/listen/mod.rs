@@ -91,7 +91,7 @@ fn import(task: &Task) -> Result<()> {
     let folder = workspace.fixture_folder(&name);
     let before = fixtures::list(&folder)?;
     for (number, Sample { input, output }) in (1..).zip(&task.tests) {
-        let case = format!("sample-{number}");
+        let case = format!("sample_{number}");
         if before.iter().all(|fixture| fixture.name() != case) {
             fixtures::save(&folder, &case, input.as_bytes(), Some(output.as_bytes()))?;
         }
