@@ -91,10 +91,10 @@ struct Find {
 
 impl Hunt {
     fn new(program: Program, arguments: &Arguments) -> Result<Self> {
-        let prepare = |role: &str, line: &Option<String>, example: &str| {
+        let prepare = |role: &str, job: &str, line: &Option<String>, example: &str| {
             ensure!(
                 line.is_some() || program.sibling(example).is_some(),
-                "there is no {role}: write {}, or pass --{role} CMD",
+                "there is no {role} to {job}; write {}, or pass --{role} CMD",
                 program
                     .package
                     .manifest_path
@@ -106,9 +106,20 @@ impl Hunt {
         let judge = Judge::new(program)?;
         let needs_reference = !judge.is_interactive() || arguments.reference.is_some();
         Ok(Self {
-            generator: prepare("generator", &arguments.generator, "generate")?,
-            reference: (needs_reference
-                .then(|| prepare("reference", &arguments.reference, "brute")))
+            generator: prepare(
+                "generator",
+                "print an input for a seed and a size",
+                &arguments.generator,
+                "generate",
+            )?,
+            reference: (needs_reference.then(|| {
+                prepare(
+                    "reference",
+                    "print the right answer",
+                    &arguments.reference,
+                    "brute",
+                )
+            }))
             .transpose()?,
             solution: Executable::build(program)?,
             judge,

@@ -19,7 +19,7 @@ fn main() {
     match line.trim_end_matches('\n').split_once(' ').unwrap() {
         ("say", words) => println!("{}", words.replace(',', "\n")),
         ("bytes", _) => println!("{}", line.len()),
-        ("panic", _) => panic!("the maze has no exit"),
+        ("panic", _) => { eprint!("{}", "debugging\n".repeat(99)); panic!("the maze has no exit{}", "\n.".repeat(99)) }
         ("exit", code) => { println!("0"); std::process::exit(code.parse().unwrap()) }
         ("recurse", n) => println!("{}", depth(n.parse().unwrap())),
         ("eat", mb) => println!("{}", black_box(vec![1u8; mb.parse::<usize>().unwrap() << 20])[0]),

@@ -132,11 +132,16 @@ pub fn excerpt(text: &[u8]) -> String {
     }
 }
 
-/// As much of the end of `text` as fits on a screen, indented.
-pub fn last_lines(text: &str) -> String {
-    let lines: Vec<_> = text.trim().lines().collect();
+/// As much of the end of standard error as fits on a screen. A long backtrace gives way to the
+/// panic above it.
+pub fn last_lines(errors: &str) -> String {
+    let lines: Vec<_> = errors.trim().lines().collect();
+    let last = lines.len().saturating_sub(EXCERPT_LINES);
+    let panic = lines
+        .iter()
+        .rposition(|line| line.contains(" panicked at "));
     excerpt(
-        lines[lines.len().saturating_sub(EXCERPT_LINES)..]
+        lines[panic.unwrap_or(last).min(last)..]
             .join("\n")
             .as_bytes(),
     )

@@ -79,8 +79,6 @@ pub fn run(mut command: Command, input: Stdio, pipe: Option<Stdio>, limits: Limi
     let (output, errors) = (Spool::new()?, Spool::new()?);
     let pipe = pipe.map_or_else(|| output.stdio(), Ok)?;
     command.stdin(input).stdout(pipe).stderr(errors.stdio()?);
-    // A backtrace would cost time and memory, and push the panic's message out of view.
-    command.env_remove("RUST_BACKTRACE");
     let breach = |usage: Usage| {
         let written = output.size().unwrap_or(0) + errors.size().unwrap_or(0);
         (usage.memory > limits.memory)
@@ -112,7 +110,7 @@ pub fn run(mut command: Command, input: Stdio, pipe: Option<Stdio>, limits: Limi
     Ok(Run {
         fault,
         usage,
-        errors: errors.tail(4096)?,
+        errors: errors.tail(64 << 10)?,
         output,
     })
 }
