@@ -1,5 +1,6 @@
 //! `cargo xtask`: the commands that take a problem from its page to a submission.
 
+mod bundle;
 mod executable;
 mod fixtures;
 mod judge;
@@ -29,6 +30,8 @@ enum Command {
     Test(test::Arguments),
     /// Hunt for an input on which a solution and a reference differ
     Stress(stress::Arguments),
+    /// Write a solution and its dependencies as one file
+    Bundle(bundle::Arguments),
 }
 
 fn run(command: Command) -> Result<()> {
@@ -38,12 +41,17 @@ fn run(command: Command) -> Result<()> {
         Command::Listen(arguments) => listen::run(&workspace, arguments),
         Command::Test(arguments) => test::run(&workspace, arguments),
         Command::Stress(arguments) => stress::run(&workspace, arguments),
+        Command::Bundle(arguments) => bundle::run(&workspace, arguments),
     }
 }
 
 fn main() -> ExitCode {
-    match run(Command::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
+    let outcome = match bundle::recorder::is_called() {
+        true => bundle::recorder::run(),
+        false => run(Command::parse()).map(|()| ExitCode::SUCCESS),
+    };
+    match outcome {
+        Ok(code) => code,
         Err(error) if error.is::<Interrupted>() => ExitCode::from(130),
         Err(error) => {
             eprintln!("error: {error:#}");

@@ -17,7 +17,6 @@ use std::time::Duration;
 /// Runs all of `program`'s fixtures, of which there may be none, through `executable`.
 ///
 /// For a deep stack on every platform, compile it with [`runner::STACK_FLAGS`].
-#[expect(dead_code, reason = "the bundler's way in")]
 pub fn run_fixtures(program: Program, executable: &Path) -> Result<Report> {
     let fixtures = fixtures::list(&program.fixture_folder())?;
     if fixtures.is_empty() {

@@ -21,7 +21,6 @@ impl Report {
     }
 
     /// Prints each failure in full and then the summary, on standard error.
-    #[expect(dead_code, reason = "the bundler's way out")]
     pub fn print(&self) {
         for (name, outcome) in self.failures() {
             anstream::eprint!("{}", describe(name, outcome));

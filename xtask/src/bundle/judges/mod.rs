@@ -1,0 +1,121 @@
+//! What each judge compiles with and accepts. The facts are in `judges.toml`.
+
+pub mod provided;
+
+use super::syntax::Edition;
+use crate::workspace::nearest_first;
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::LazyLock;
+
+static JUDGES: LazyLock<BTreeMap<String, Judge>> = LazyLock::new(|| {
+    toml_edit::de::from_str(include_str!("judges.toml")).expect("judges.toml is well formed")
+});
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Judge {
+    pub title: String,
+    pub rustc: Fact<String>,
+    editions: Fact<Vec<String>>,
+    cfgs: Option<Fact<Vec<String>>>,
+    pub size_limit: Option<Fact<usize>>,
+    /// Each is `name version`, then the features beyond the default ones.
+    crates: Option<Fact<Vec<String>>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Fact<T> {
+    pub value: T,
+    #[expect(dead_code, reason = "required of every fact, for its readers")]
+    source: String,
+    date: String,
+    #[serde(default)]
+    unverified: bool,
+}
+
+impl<T: std::fmt::Display> std::fmt::Display for Fact<T> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self.unverified {
+            true => write!(
+                formatter,
+                "{} (unverified, last known {})",
+                self.value, self.date
+            ),
+            false => write!(formatter, "{}", self.value),
+        }
+    }
+}
+
+pub fn find(name: &str) -> Result<&'static Judge> {
+    JUDGES.get(&name.to_lowercase()).ok_or_else(|| {
+        let known = nearest_first(name, JUDGES.keys().map(String::as_str));
+        anyhow!("there is no judge `{name}`; the judges are: {known}")
+    })
+}
+
+/// Whether some judge passes `--cfg name`, so that code under it has to stay in every bundle.
+pub fn any_sets(name: &str) -> bool {
+    !matches!(name, "test" | "feature")
+        && JUDGES
+            .values()
+            .any(|judge| judge.cfgs().any(|cfg| cfg == name))
+}
+
+impl Judge {
+    pub fn cfgs(&self) -> impl Iterator<Item = &String> {
+        self.cfgs.iter().flat_map(|cfgs| &cfgs.value)
+    }
+
+    /// The one `asked` for; else the package's `own`, or the nearest that the judge offers.
+    pub fn edition(&self, asked: Option<Edition>, own: Edition) -> Result<Edition> {
+        let offered = self.editions.value.iter().map(|year| year.parse());
+        let offered = offered.collect::<Result<Vec<Edition>, _>>()?;
+        if let Some(asked) = asked {
+            let list = self.editions.value.join(", ");
+            ensure!(
+                offered.contains(&asked),
+                "{} does not offer edition {asked}, only {list}",
+                self.title
+            );
+            return Ok(asked);
+        }
+        let nearest = offered
+            .iter()
+            .find(|&&edition| edition >= own)
+            .or(offered.last());
+        nearest.copied().context("the judge offers no edition")
+    }
+
+    /// The judge's own version of rustc, if rustup has it.
+    pub fn installed_rustc(&self) -> Option<PathBuf> {
+        let rustup = |arguments: &[&str]| {
+            let output = Command::new("rustup").args(arguments).output().ok()?;
+            String::from_utf8(output.stdout)
+                .ok()
+                .filter(|_| output.status.success())
+        };
+        let toolchains = rustup(&["toolchain", "list"])?;
+        let mut names = toolchains
+            .lines()
+            .filter_map(|line| line.split_whitespace().next());
+        let name = names.find(|name| self.has_version(name.split('-').next().unwrap_or(name)))?;
+        Some(
+            rustup(&["which", "--toolchain", name, "rustc"])?
+                .trim()
+                .into(),
+        )
+    }
+
+    /// Patch releases do not change the language.
+    pub fn has_version(&self, version: &str) -> bool {
+        version
+            .split('.')
+            .take(2)
+            .eq(self.rustc.value.split('.').take(2))
+    }
+}

@@ -1,0 +1,114 @@
+//! Stage 2: turns each crate into one run of tokens that needs no other file, no feature flag and
+//! no procedural macro, and that means the same in the bundle's edition.
+
+pub mod configure;
+pub mod environment;
+mod file;
+mod inline;
+mod procedural;
+mod unfold;
+
+use super::resolve::migration::Finding;
+use super::resolve::{CrateId, Graph, Place, Provenance, SOLVER, Unit};
+use super::syntax::{Token, TokenId, made};
+use anyhow::Result;
+use configure::Conditions;
+use rustc_hash::FxHashSet;
+
+pub struct Crate<'a> {
+    pub unit: &'a Unit,
+    pub role: Role,
+    pub conditions: Conditions<'a>,
+    /// `mod name { .. }`, the solver too.
+    pub tokens: Vec<Token>,
+    pub recursion_limit: u32,
+    /// Whether the program names it, or anything in it. Shaking finds out.
+    pub is_reached: bool,
+    pub hazards: Vec<Hazard<'a>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Solver,
+    /// The library of the solver's package, which keeps its comments and layout.
+    OwnLibrary,
+    Dependency,
+    /// Its macros have already run. It holds a stand-in for each, so that imports resolve.
+    Procedural,
+    /// The judge has it.
+    Provided,
+    /// No code names it, so rustc would not link it either.
+    Unnamed,
+}
+
+/// Something that could not be carried over. It stops the bundle only if the code survives shaking.
+pub enum Hazard<'a> {
+    Edition(&'a Finding),
+    UnexpandedMacro { name: &'a str, site: &'a Place },
+}
+
+/// One [`Crate`] for each unit of the graph, in the same order.
+pub fn load<'a>(graph: &'a Graph, provided: &[CrateId]) -> Result<Vec<Crate<'a>>> {
+    let mut crates: Vec<Crate> = graph.units.iter().map(Crate::unnamed).collect();
+    let mut words = FxHashSet::default();
+    let mut next = Some(SOLVER);
+    while let Some(id) = next {
+        let unit = &graph.units[id];
+        let role = match unit.provenance {
+            _ if id == SOLVER => Role::Solver,
+            _ if provided.contains(&id) => Role::Provided,
+            _ if unit.record.procedural.is_some() => Role::Procedural,
+            Provenance::Package => Role::OwnLibrary,
+            _ => Role::Dependency,
+        };
+        crates[id].load(role)?;
+        let identifiers = crates[id]
+            .tokens
+            .iter()
+            .filter(|token| token.is_identifier());
+        words.extend(identifiers.map(Token::name));
+
+        let loaded = crates
+            .iter()
+            .filter(|krate| !matches!(krate.role, Role::Unnamed | Role::Provided));
+        let mut dependencies = loaded.flat_map(|krate| &krate.unit.dependencies);
+        next = dependencies
+            .find(|&(name, &id)| crates[id].role == Role::Unnamed && words.contains(name.as_str()))
+            .map(|(_, &id)| id);
+    }
+    for (krate, loaded) in (0..).zip(&mut crates) {
+        for (index, token) in (0..).zip(&mut loaded.tokens) {
+            token.id = TokenId { krate, index };
+        }
+    }
+    Ok(crates)
+}
+
+impl<'a> Crate<'a> {
+    fn unnamed(unit: &'a Unit) -> Self {
+        Self {
+            unit,
+            role: Role::Unnamed,
+            conditions: Conditions::new(unit),
+            tokens: made("mod root {}"),
+            recursion_limit: 0,
+            is_reached: false,
+            hazards: Vec::new(),
+        }
+    }
+
+    fn load(&mut self, role: Role) -> Result<()> {
+        self.role = role;
+        match role {
+            Role::Provided | Role::Unnamed => {}
+            Role::Procedural => {
+                let names = self.unit.record.procedural.iter().flatten();
+                let stand_ins = names
+                    .map(|name| format!("#[macro_export] macro_rules! {name} {{ () => {{}} }}"));
+                self.tokens = made(format!("mod root {{ {} }}", stand_ins.collect::<String>()));
+            }
+            _ => inline::Inliner::new(self).load_root()?,
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,317 @@
+//! Puts the recorded output of procedural macros in the place of their calls.
+
+use super::Hazard;
+use crate::bundle::resolve::probe::{Expansion, Kind};
+use crate::bundle::syntax::{
+    Edition, Edits, Origin, PrefixEntryPoint, T, Token, Tokens, hygiene, lex, prefix_length,
+};
+use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+pub struct Expansions<'a> {
+    all: &'a [Expansion],
+    by_offset: FxHashMap<u32, Vec<usize>>,
+    is_spliced: Vec<bool>,
+    edition: Edition,
+}
+
+impl<'a> Expansions<'a> {
+    pub fn new(all: &'a [Expansion], edition: Edition) -> Self {
+        let mut by_offset = FxHashMap::<_, Vec<_>>::default();
+        for (index, expansion) in all.iter().enumerate() {
+            by_offset
+                .entry(expansion.site.offset)
+                .or_default()
+                .push(index);
+        }
+        let is_spliced = vec![false; all.len()];
+        Self {
+            all,
+            by_offset,
+            is_spliced,
+            edition,
+        }
+    }
+
+    /// The runs that were called for at `token`.
+    fn at(&self, token: &Token) -> impl Iterator<Item = usize> {
+        token.origin.into_iter().flat_map(move |origin| {
+            let runs = self
+                .by_offset
+                .get(&origin.offset)
+                .into_iter()
+                .flatten()
+                .copied();
+            runs.filter(move |&run| self.all[run].site.file == origin.source.path)
+        })
+    }
+
+    pub fn is_pending(&self, token: &Token) -> bool {
+        self.at(token).any(|run| !self.is_spliced[run])
+    }
+
+    pub fn leftovers(&self) -> impl Iterator<Item = Hazard<'a>> {
+        let runs = self
+            .all
+            .iter()
+            .zip(&self.is_spliced)
+            .filter(|(_, is_spliced)| !**is_spliced);
+        runs.map(|(run, _)| Hazard::UnexpandedMacro {
+            name: &run.name,
+            site: &run.site,
+        })
+    }
+
+    /// Expands the outermost calls; `None` if there are none. The output may hold further ones.
+    pub fn splice(&mut self, tokens: &[Token]) -> Option<Vec<Token>> {
+        if self.all.is_empty() {
+            return None;
+        }
+        let inside_macros = tokens.inside_macros();
+        let (mut edits, mut index) = (Edits::default(), 0);
+        while index < tokens.len() {
+            let mut site = Site {
+                tokens,
+                in_macro: inside_macros[index],
+                edits: &mut edits,
+            };
+            index = (self.call(&mut site, index))
+                .or_else(|| self.item(&mut site, index))
+                .unwrap_or(index + 1);
+        }
+        (!edits.is_empty()).then(|| edits.apply(tokens))
+    }
+
+    fn call(&mut self, site: &mut Site, index: usize) -> Option<usize> {
+        let call = site.tokens.macro_call_at(index)?;
+        let run = self.take(
+            site,
+            Kind::Call,
+            call.path,
+            call.path,
+            words(call.arguments),
+        )?;
+        call.replace(
+            site.tokens,
+            self.output(run, call.path[0].origin?, call.arguments),
+            site.edits,
+        );
+        Some(call.range.end)
+    }
+
+    /// Handles the first macro among the attributes that start at `start`.
+    fn item(&mut self, site: &mut Site, start: usize) -> Option<usize> {
+        let tokens = site.tokens;
+        let end = tokens.attributes_from(start).last()?.range.end;
+        tokens[start..end]
+            .iter()
+            .find(|token| self.is_pending(token))?;
+        let range = start..start + prefix_length(&tokens[start..], &PrefixEntryPoint::Item)?;
+        let item = &tokens[range.clone()];
+        for attribute in item.attributes_from(0) {
+            let written = &item[attribute.range.clone()];
+            if attribute.name() == "derive" {
+                if self.derives(site, range.clone(), &attribute.range, attribute.arguments()) {
+                    return Some(range.end);
+                }
+                continue;
+            }
+            let path = attribute.meta.split(Token::opens).next()?;
+            let input = words(attribute.arguments()) + &words(item);
+            if let Some(run) = self.take(site, Kind::Attribute, written, path, input) {
+                let origin = written.iter().find_map(|token| token.origin)?;
+                site.edits
+                    .replace(range.clone(), self.output(run, origin, item));
+                return Some(range.end);
+            }
+        }
+        None
+    }
+
+    /// Takes the procedural macros out of one `#[derive]`, and adds their output after the item.
+    fn derives(
+        &mut self,
+        site: &mut Site,
+        range: Range<usize>,
+        derive: &Range<usize>,
+        list: &[Token],
+    ) -> bool {
+        let item = &site.tokens[range.clone()];
+        let (mut inner, mut output, mut built_in) = (Edits::default(), Vec::new(), 0);
+        let (mut start, mut helpers) = (derive.start + 4, Vec::new());
+        for path in list.comma_separated() {
+            let end = start + path.len();
+            match self
+                .take(site, Kind::Derive, path, path, words(item))
+                .zip(path[0].origin)
+            {
+                Some((run, origin)) => {
+                    inner.remove(start..end + usize::from(item.is(end, ",")));
+                    helpers.extend(&self.all[run].helpers);
+                    let mut derived = self.output(run, origin, &[]);
+                    derived
+                        .iter_mut()
+                        .take(1)
+                        .for_each(|first| first.lead = "\n");
+                    output.extend(derived);
+                }
+                None => built_in += 1,
+            }
+            start = end + 1;
+        }
+        if inner.is_empty() {
+            return false;
+        }
+        if built_in == 0 {
+            inner.replace(derive.clone(), Vec::new());
+        }
+        for attribute in item.attributes() {
+            if helpers.iter().any(|&helper| helper == attribute.name()) {
+                inner.replace(attribute.range, Vec::new());
+            }
+        }
+        let mut kept = inner.apply(item);
+        kept[0].lead = "";
+        site.edits.replace(range, [kept, output].concat());
+        true
+    }
+
+    /// Picks the run for the macro `path`, whose site is one of the tokens `written`.
+    fn take(
+        &mut self,
+        site: &Site,
+        kind: Kind,
+        written: &[Token],
+        path: &[Token],
+        input: String,
+    ) -> Option<usize> {
+        let name = path.last()?;
+        // Everything that a macro makes up shares the macro's own site, so there the name decides.
+        let is_written = name
+            .origin
+            .is_some_and(|origin| origin.text_after().starts_with(name.text))
+            && self
+                .at(name)
+                .all(|run| !self.is_spliced[run] || site.in_macro);
+        let sites = written
+            .iter()
+            .take_while(|token| !token.opens() || token.kind == T!['[']);
+        let mut runs: Vec<usize> = sites.flat_map(|token| self.at(token)).collect();
+        runs.sort_unstable();
+        runs.dedup();
+        runs.retain(|&run| {
+            self.all[run].kind == kind && (is_written || self.all[run].name == name.name())
+        });
+        let all = self.all;
+        if site.in_macro || runs.iter().any(|&run| all[run].input != all[runs[0]].input) {
+            runs.retain(|&run| all[run].input == input);
+        }
+        let first = *runs.first()?;
+        if !site.in_macro {
+            runs = Vec::from_iter(runs.into_iter().find(|&run| !self.is_spliced[run]));
+        } else if runs.iter().any(|&run| all[run].output != all[first].output) {
+            return None;
+        }
+        let fresh = runs.iter().copied().find(|&run| !self.is_spliced[run]);
+        runs.iter().for_each(|&run| self.is_spliced[run] = true);
+        fresh
+    }
+
+    /// A run's output. The tokens that it passed on from `input` get their layout back.
+    fn output(&self, run: usize, site: Origin, input: &[Token]) -> Vec<Token> {
+        let pieces = &self.all[run].output;
+        let (mut text, mut starts) = (String::new(), Vec::new());
+        for piece in pieces {
+            starts.push(text.len());
+            text.extend([piece.text.as_str(), if piece.is_joint { "" } else { " " }]);
+        }
+        let mut is_private = Vec::new();
+        let (mut tokens, _) = lex(
+            text.leak(),
+            self.edition.max(Edition::Edition2018),
+            |offset| {
+                let piece = &pieces[starts.partition_point(|&start| start <= offset) - 1];
+                is_private.push(piece.is_private);
+                Some(Origin {
+                    offset: piece.offset.unwrap_or(site.offset),
+                    ..site
+                })
+            },
+        );
+        lay_out(&mut tokens, input);
+        if is_private.contains(&true) {
+            hygiene::separate(&mut tokens, |index| is_private[index], run);
+        }
+
+        // A doc comment came through as an attribute, and is back as a comment.
+        let mut edits = Edits::default();
+        for attribute in tokens.attributes() {
+            let origin = tokens[attribute.range.start].origin;
+            if origin.is_some_and(|origin| origin.text_after().starts_with('/')) {
+                edits.replace(attribute.range, Vec::new());
+            }
+        }
+        edits.apply(&tokens)
+    }
+}
+
+struct Site<'a> {
+    tokens: &'a [Token],
+    /// Another macro may still change the input, or run the call many times.
+    in_macro: bool,
+    edits: &'a mut Edits,
+}
+
+/// The same digest of a macro's input as the probe takes.
+fn words(tokens: &[Token]) -> String {
+    let (mut words, mut index) = (String::new(), 0);
+    while let Some(token) = tokens.get(index) {
+        words.extend(token.text.chars().filter(|letter| letter.is_alphanumeric()));
+        index = tokens
+            .attribute_at(index)
+            .map_or(index + 1, |attribute| attribute.range.end);
+    }
+    words
+}
+
+/// Gives generated tokens one statement a line, and the user's tokens their own spacing.
+fn lay_out(tokens: &mut [Token], input: &[Token]) {
+    let key = |token: &Token| Some((token.origin?.offset, token.text));
+    let pairs = input
+        .windows(2)
+        .filter_map(|pair| Some((key(&pair[1])?, (key(&pair[0]), pair[1].lead))));
+    let written: FxHashMap<_, _> = pairs.collect();
+    let mut open = Vec::new();
+    for index in 0..tokens.len() {
+        let token = tokens[index];
+        if token.closes() {
+            open.pop();
+        }
+        let depth = open.iter().filter(|&&kind| kind == T!['{']).count();
+        let in_block = open.last().is_none_or(|&kind| kind == T!['{']);
+        if token.opens() {
+            open.push(token.kind);
+        }
+        let Some(previous) = index.checked_sub(1).map(|index| tokens[index]) else {
+            continue;
+        };
+        let breaks = match (previous.text, token.text) {
+            ("{", "}") | ("}", "," | ";" | ")" | "." | "else") => false,
+            (_, "}") => true,
+            ("{" | "}" | ";", _) => in_block,
+            _ => false,
+        };
+        let hugs = matches!(
+            previous.text,
+            "(" | "[" | "." | "::" | "&" | "#" | "$" | "!" | "<"
+        ) || matches!(token.text, ")" | "]" | "," | ";" | "." | "?" | ":" | ">")
+            || previous.is_identifier() && matches!(token.text, "(" | "!" | "<" | "::");
+        tokens[index].lead = match key(&token).and_then(|key| written.get(&key)) {
+            Some(&(neighbour, lead)) if neighbour == key(&previous) || lead.contains('\n') => lead,
+            _ if token.lead.is_empty() => "",
+            _ if breaks => format!("\n{}", "    ".repeat(depth)).leak(),
+            _ if hugs && !previous.fuses_with(&token) && !previous.kind.is_literal() => "",
+            _ => " ",
+        };
+    }
+}

@@ -1,0 +1,116 @@
+//! `cargo xtask bundle`: writes a program and its dependencies as one file.
+//!
+//! The stages, in order: [`resolve`], [`load`], [`shake`], [`guard`], [`relocate`], [`print`] and
+//! [`verify`]. [`pipeline`] runs them, and [`syntax`] is what they share.
+
+mod clipboard;
+mod guard;
+mod judges;
+mod load;
+mod output;
+mod pipeline;
+mod print;
+mod relocate;
+mod resolve;
+mod shake;
+mod syntax;
+mod verify;
+
+pub use resolve::recorder;
+
+use crate::judge;
+use crate::workspace::{Selection, Workspace};
+use anyhow::{Context, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use output::Output;
+use pipeline::Pipeline;
+use std::path::PathBuf;
+use syntax::Edition;
+use verify::Depth;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    selection: Selection,
+    /// The edition that the file is compiled in [default: the package's own]
+    #[arg(long, value_name = "YEAR")]
+    #[arg(value_parser = PossibleValuesParser::new(["2018", "2021", "2024"]).try_map(|year| year.parse::<Edition>()))]
+    edition: Option<Edition>,
+    /// Where to write it, or - for standard output [default: `target/bundle/<package>.rs`]
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Only type-check the file, and run no fixtures
+    #[arg(long)]
+    quick: bool,
+    /// Compact the dependencies; the package's own code stays as written
+    #[arg(long)]
+    minify: bool,
+    /// Fit a judge's edition, compiler, crates and size limit, such as atcoder or codeforces
+    #[arg(long, value_name = "NAME")]
+    judge: Option<String>,
+    /// Also put the file on the clipboard
+    #[arg(long)]
+    copy: bool,
+}
+
+pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
+    let program = arguments.selection.program(workspace)?;
+    let output = Output::prepare(arguments.output.as_deref(), program)?;
+    let site = arguments.judge.as_deref().map(judges::find).transpose()?;
+    let own: Edition = program.target.edition.as_str().parse()?;
+    let edition = match site {
+        Some(site) => site.edition(arguments.edition, own)?,
+        None => arguments.edition.unwrap_or(own.max(Edition::Edition2018)),
+    };
+    // Another version's records may have another form.
+    let scratch = workspace
+        .target_folder()
+        .join(concat!("bundler-", env!("CARGO_PKG_VERSION")));
+    std::fs::create_dir_all(&scratch).with_context(|| format!("cannot write to {scratch}"))?;
+    let pipeline = Pipeline {
+        edition,
+        judge: site,
+        minify: arguments.minify,
+        depth: if arguments.quick {
+            Depth::TypeCheck
+        } else {
+            Depth::Executable
+        },
+        scratch: scratch.into(),
+    };
+    let bundle = pipeline.run(program)?;
+
+    let mut checked = if arguments.quick {
+        "type-checked"
+    } else {
+        "compiled with rustc -O"
+    }
+    .to_owned();
+    if let Some(site) = site {
+        checked += &format!(
+            ", version {}; {} has {}",
+            bundle.compiler.version()?,
+            site.title,
+            site.rustc
+        );
+    }
+    eprintln!("{checked}");
+    bundle
+        .remarks
+        .iter()
+        .for_each(|remark| eprintln!("{remark}"));
+    if !arguments.quick {
+        let report = judge::run_fixtures(program, &bundle.compiled.executable())?;
+        report.print();
+        report.ensure_passed().context("no bundle was written")?;
+    }
+    output.write(&bundle.text)?;
+    eprintln!(
+        "wrote {output}: {} bytes, edition {edition}",
+        bundle.text.len()
+    );
+    if arguments.copy {
+        eprintln!("{}", clipboard::copy(&bundle.text)?);
+    }
+    Ok(())
+}

@@ -1,0 +1,96 @@
+//! Where the bundle goes. A file there is either this run's good bundle, or absent.
+
+use super::print::SIGNATURE;
+use crate::workspace::Program;
+use anyhow::{Context, Result, ensure};
+use std::fs;
+use std::io::{ErrorKind, Write, stdout};
+use std::path::{Path, PathBuf};
+
+pub enum Output {
+    Standard,
+    File(PathBuf),
+}
+
+impl Output {
+    /// Clears the way: an earlier bundle goes at once, so that no failure can leave it behind.
+    pub fn prepare(asked: Option<&Path>, program: Program) -> Result<Self> {
+        let folder = program.workspace.target_folder().join("bundle");
+        let path = match asked {
+            Some(path) if path == "-" => return Ok(Self::Standard),
+            Some(path) => path.to_owned(),
+            None => folder.join(format!("{}.rs", program.name())).into(),
+        };
+        let shown = path.display();
+        ensure!(
+            !path.is_dir(),
+            "cannot write the bundle to {shown}: it is a folder"
+        );
+        if path.is_file() {
+            let real = path.canonicalize()?;
+            let targets = program
+                .workspace
+                .packages()
+                .iter()
+                .flat_map(|package| &package.targets);
+            let is_source = targets
+                .filter_map(|target| target.src_path.canonicalize().ok())
+                .any(|source| source == real);
+            let contents = fs::read(&real).with_context(|| format!("cannot read {shown}"))?;
+            let is_bundle = asked.is_none()
+                || contents.is_empty()
+                || contents.starts_with(SIGNATURE.as_bytes());
+            ensure!(
+                !is_source,
+                "will not overwrite {shown}: it is one of the workspace's sources"
+            );
+            ensure!(
+                is_bundle,
+                "will not overwrite {shown}: it is not a bundle, and may be a source or a fixture"
+            );
+            match fs::remove_file(&path) {
+                Err(error) if error.kind() == ErrorKind::NotFound => {}
+                removed => removed.with_context(|| format!("cannot replace {shown}"))?,
+            }
+        }
+        Ok(Self::File(path))
+    }
+
+    pub fn write(&self, text: &str) -> Result<()> {
+        match self {
+            Self::Standard => stdout().write_all(text.as_bytes()).map_err(Into::into),
+            Self::File(path) => write_whole(path, text.as_bytes()),
+        }
+        .with_context(|| format!("cannot write the bundle to {self}"))
+    }
+}
+
+impl std::fmt::Display for Output {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let here = std::env::current_dir().unwrap_or_default();
+        match self {
+            Self::Standard => formatter.write_str("standard output"),
+            Self::File(path) => path
+                .strip_prefix(here)
+                .unwrap_or(path)
+                .display()
+                .fmt(formatter),
+        }
+    }
+}
+
+/// Writes beside `path` and renames, so that no reader sees half a file.
+pub fn write_whole(path: &Path, contents: &[u8]) -> Result<()> {
+    if path.exists() && !path.is_file() {
+        return Ok(fs::write(path, contents)?);
+    }
+    let folder = std::path::absolute(path)?
+        .parent()
+        .context("it has no folder")?
+        .to_owned();
+    fs::create_dir_all(&folder)?;
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    draft.write_all(contents)?;
+    draft.persist(path)?;
+    Ok(())
+}

@@ -1,0 +1,97 @@
+//! The white space between tokens.
+
+use super::Printed;
+use crate::bundle::resolve::CrateId;
+use crate::bundle::syntax::{Quoting, SyntaxKind, T, Token, Tokens};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    AsWritten,
+    /// The author's line breaks, without comments, and indented with tabs to save bytes.
+    Readable,
+    Minified,
+}
+
+impl Printed {
+    pub(super) fn end_line(&mut self) {
+        if !self.text.ends_with('\n') {
+            self.text.push('\n');
+        }
+    }
+
+    pub(super) fn write(&mut self, krate: CrateId, tokens: &[Token], style: Style) {
+        // The inlined files that are open: where each ends, and the indentation of its `mod` line.
+        let mut files: Vec<(usize, usize)> = Vec::new();
+        let mut indent = 0;
+        for (index, token) in tokens.iter().enumerate() {
+            let previous = index.checked_sub(1).map(|previous| &tokens[previous]);
+            let must_part = previous.is_some_and(|previous| runs_into(previous, token));
+            let closed = files
+                .pop_if(|&mut (end, _)| end == index)
+                .map(|(_, indent)| indent);
+            let has_docs = || {
+                ["///", "//!", "/**", "/*!"]
+                    .iter()
+                    .any(|mark| token.lead.contains(mark))
+            };
+            match (style, token.lead.rsplit_once('\n')) {
+                _ if token.lead.is_empty() => self.text += if must_part { " " } else { "" },
+                (Style::AsWritten, _) => self.text += token.lead,
+                _ if token.quoting >= Quoting::Documented && has_docs() => self.text += token.lead,
+                (Style::Readable, Some((_, line))) => {
+                    let follows_item = tokens.before(index) == "}" && !token.closes();
+                    let margin = files.last().map_or(0, |&(_, indent)| indent + 1);
+                    indent = closed.unwrap_or(margin + indentation(line));
+                    self.text += if follows_item && token.lead.contains("\n\n") {
+                        "\n\n"
+                    } else {
+                        "\n"
+                    };
+                    self.text.extend(std::iter::repeat_n('\t', indent));
+                }
+                (Style::Minified, _) if token.quoting < Quoting::Echoed => {
+                    let changes =
+                        previous.is_some_and(|previous| changes_when_joined(previous, token));
+                    self.text += if must_part || changes { " " } else { "" };
+                }
+                _ => self.text.push(' '),
+            }
+            if token.kind == T!['{']
+                && token.origin.is_none()
+                && tokens.is(index.wrapping_sub(2), "mod")
+            {
+                files.push((tokens.after_tree(index) - 1, indent));
+            }
+            self.tokens.push((self.text.len(), krate, *token));
+            self.text += token.text;
+        }
+    }
+}
+
+/// In levels of one tab or four spaces.
+fn indentation(line: &str) -> usize {
+    let blank = &line[..line.len() - line.trim_start().len()];
+    blank.matches('\t').count() + blank.matches(' ').count().div_ceil(4)
+}
+
+/// Whether the lexer would read on from one token into the next.
+fn runs_into(previous: &Token, next: &Token) -> bool {
+    let is_wordy = |letter: char| letter.is_alphanumeric() || letter == '_' || !letter.is_ascii();
+    let ends_wordy = previous.text.ends_with(is_wordy);
+    let takes_suffix = ends_wordy || previous.kind.is_literal() && !previous.text.ends_with('.');
+    takes_suffix && next.text.starts_with(is_wordy)
+        || ends_wordy && next.text.starts_with(['"', '\'', '#'])
+}
+
+/// Whether two tokens that were written apart mean something else when they touch.
+fn changes_when_joined(previous: &Token, next: &Token) -> bool {
+    let is_number = matches!(
+        previous.kind,
+        SyntaxKind::INT_NUMBER | SyntaxKind::FLOAT_NUMBER
+    );
+    previous.fuses_with(next)
+        || is_number
+            && (next.kind == T![.] || previous.text.ends_with('.') && !next.kind.is_punct())
+        || previous.kind.is_literal() && (next.kind == T![#] || next.kind.is_literal())
+        || previous.kind == T![#] && next.kind.is_literal()
+}

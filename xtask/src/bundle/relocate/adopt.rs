@@ -1,0 +1,60 @@
+//! In an exported macro, `crate::`, `cfg!` and `env!` mean the crate that calls it. Where that
+//! makes a difference, the caller gets a copy of the macro, which is then rewritten as its own.
+
+use super::{Program, exports};
+use crate::bundle::resolve::CrateId;
+use crate::bundle::syntax::{Token, TokenId, Tokens};
+use anyhow::{Result, ensure};
+use std::collections::BTreeSet;
+
+/// The copies that each crate gains. Their calls are entered in the program's redirects.
+pub fn adopt(program: &mut Program) -> Result<Vec<Vec<Token>>> {
+    let links = program.links;
+    let called = links
+        .calls
+        .iter()
+        .flat_map(|(&(_, caller), macros)| macros.iter().map(move |&id| (id, caller)));
+    let called = called.chain(links.callbacks.iter().copied());
+    let mut unchanged: BTreeSet<_> = called
+        .filter(|(id, _)| links.exports.contains_key(id))
+        .collect();
+    let mut copies = vec![Vec::new(); program.crates.len()];
+    // A macro that calls an adopted one then differs too, so this takes rounds.
+    while let Some(&(id, caller)) = unchanged
+        .iter()
+        .find(|&&(id, caller)| differs(program, id, caller))
+    {
+        let name = format!("{}_in_{}", program.export_name(id), links.modules[caller]);
+        // The judge's compiler chooses among definitions of one name, so they move together.
+        let is_variant = |other: TokenId| program.export_name(other) == program.export_name(id);
+        let variants: Vec<_> = unchanged
+            .extract_if(.., |&(other, by)| by == caller && is_variant(other))
+            .collect();
+        for (variant, _) in variants {
+            let export = &links.exports[&variant];
+            ensure!(
+                !links.callbacks.contains(&(variant, caller)),
+                "{}: the macro `{}` depends on the crate that calls it, and is passed to another macro by name",
+                export.definition[0].place(),
+                export.name
+            );
+            copies[caller].extend(exports::copy(export, &name));
+        }
+        let calls = links
+            .calls
+            .iter()
+            .filter(|((_, by), macros)| *by == caller && macros.contains(&id));
+        program
+            .redirects
+            .extend(calls.map(|(&call, _)| (call, name.clone())));
+    }
+    Ok(copies)
+}
+
+fn differs(program: &Program, id: TokenId, caller: CrateId) -> bool {
+    let rules = &program.links.exports[&id].definition[3..];
+    match [id.krate as CrateId, caller].map(|host| program.rewrite(rules, host)) {
+        [Ok(at_home), Ok(abroad)] => at_home.spelling() != abroad.spelling(),
+        _ => true,
+    }
+}

@@ -1,0 +1,76 @@
+//! `#[macro_export]` puts a macro at the root of the bundle, where all crates meet. So it gets a
+//! name of its own there, and its library re-exports it under the old one.
+
+use super::{Program, Rewrite};
+use crate::bundle::resolve::{CrateId, SOLVER};
+use crate::bundle::shake::Export;
+use crate::bundle::syntax::{Token, TokenId, Tokens, made};
+
+impl Program<'_> {
+    pub(super) fn export_name(&self, definition: TokenId) -> String {
+        let name = self
+            .links
+            .exports
+            .get(&definition)
+            .map_or("", |export| export.name);
+        let module = &self.links.modules[definition.krate as usize];
+        format!("__{module}_{}", name.trim_start_matches("r#"))
+    }
+}
+
+impl Rewrite<'_> {
+    pub(super) fn export(&mut self, index: usize) {
+        let tokens = self.tokens;
+        let Some(definition) = tokens
+            .macro_definition_at(index)
+            .filter(|_| self.host != SOLVER)
+        else {
+            return;
+        };
+        let Some(export) = self.program.links.exports.get(&definition.name.id) else {
+            return;
+        };
+        if export.is_used_by_path && !export.is_used_textually {
+            return self.edits.replace(
+                index + 2..index + 3,
+                made(self.program.export_name(definition.name.id)),
+            );
+        }
+        let attributes = tokens.attributes_from(tokens.item_start(index));
+        for attribute in attributes.filter(|attribute| attribute.meta.has("macro_export")) {
+            self.edits.replace(attribute.range, Vec::new());
+        }
+    }
+}
+
+/// What a library gains at the end of its root: a second definition of each macro that is also
+/// needed under its old name, and the re-exports.
+pub fn at_root(program: &Program, host: CrateId) -> (Vec<Token>, Vec<Token>) {
+    let (mut copies, mut aliases) = (Vec::new(), Vec::new());
+    for (&id, export) in &program.links.exports {
+        if host == SOLVER || id.krate as usize != host || !export.is_used_by_path {
+            continue;
+        }
+        let name = program.export_name(id);
+        if export.is_used_textually {
+            copies.extend(copy(export, &name));
+        }
+        aliases.extend(conditional(
+            export,
+            format!("pub use crate::{name} as {};", export.name),
+        ));
+    }
+    (copies, aliases)
+}
+
+/// The macro again, exported as `name`.
+pub fn copy(export: &Export, name: &str) -> Vec<Token> {
+    let header = conditional(export, format!("#[macro_export]\nmacro_rules! {name}"));
+    [&header, &export.definition[3..]].concat()
+}
+
+fn conditional(export: &Export, text: String) -> Vec<Token> {
+    let mut tokens = [export.conditions.clone(), made(format!(" {text}"))].concat();
+    tokens[0].lead = "\n";
+    tokens
+}

@@ -1,0 +1,153 @@
+//! What macros do with their arguments besides compiling them. Macros are told apart by name
+//! alone here, which can only make the bundler more careful.
+
+use crate::bundle::load::Crate;
+use crate::bundle::syntax::{MacroCall, MacroDefinition, Quoting, T, Token, Tokens};
+use rustc_hash::FxHashSet;
+
+/// Their text ends up in a panic at most, and that may differ.
+const PANICKING: &[&str] = &[
+    "assert",
+    "assert_eq",
+    "assert_ne",
+    "compile_error",
+    "debug_assert",
+    "debug_assert_eq",
+    "debug_assert_ne",
+    "panic",
+    "todo",
+    "unimplemented",
+    "unreachable",
+];
+
+type Names = FxHashSet<&'static str>;
+
+pub struct Habits {
+    stringifying: Names,
+    /// Those that match doc comments, or have no rule that lets them pass.
+    documenting: Names,
+    conditional: Names,
+}
+
+impl Habits {
+    pub fn new(crates: &[Crate]) -> Self {
+        let definitions: Vec<_> = crates
+            .iter()
+            .flat_map(|krate| krate.tokens.macro_definitions())
+            .collect();
+        // Each pair says that the first name passes arguments on to the second.
+        let mut forwards = Vec::new();
+        for definition in &definitions {
+            let calls = definition
+                .body
+                .macro_calls()
+                .filter(|call| call.arguments.has("$"));
+            forwards.extend(calls.map(|call| (definition.name.name(), callee(&call))));
+        }
+        let renames = crates
+            .iter()
+            .flat_map(|krate| krate.tokens.windows(3))
+            .filter(|run| run[1].kind == T![as]);
+        forwards.extend(renames.map(|run| (run[2].name(), run[0].name())));
+
+        let those = |has_habit: fn(&MacroDefinition) -> bool| -> Names {
+            definitions
+                .iter()
+                .filter(|definition| has_habit(definition))
+                .map(|definition| definition.name.name())
+                .collect()
+        };
+        let with_forwarders = |mut names: Names| {
+            names.extend((!names.is_empty()).then_some("$"));
+            while let Some(&(from, _)) = forwards
+                .iter()
+                .find(|(from, to)| names.contains(to) && !names.contains(from))
+            {
+                names.insert(from);
+            }
+            names
+        };
+        let reading_docs = with_forwarders(those(|definition| {
+            definition.rules().any(|(matcher, _)| matcher.has("doc"))
+        }));
+        Self {
+            stringifying: with_forwarders(those(stringifies)),
+            documenting: &reading_docs | &those(|definition| !passes_attributes(definition)),
+            conditional: with_forwarders(those(builds_conditions)),
+        }
+    }
+
+    pub fn splices_conditions(&self, name: &str) -> bool {
+        self.conditional.contains(name)
+    }
+
+    pub fn mark_quoted(&self, tokens: &mut [Token]) {
+        let quoted = tokens.macro_calls().map(|call| {
+            let quoting = match callee(&call) {
+                "stringify" => Quoting::Stringified,
+                name if self.stringifying.contains(name) => Quoting::Echoed,
+                name if self.documenting.contains(name) => Quoting::Documented,
+                _ => Quoting::Unquoted,
+            };
+            (call.argument_range(), quoting)
+        });
+        for (range, quoting) in quoted.collect::<Vec<_>>() {
+            tokens[range]
+                .iter_mut()
+                .for_each(|token| token.quoting = token.quoting.max(quoting));
+        }
+    }
+}
+
+/// `$` stands for any macro that a variable names.
+fn callee(call: &MacroCall) -> &'static str {
+    if call.path.is(0, "$") && call.path.len() == 2 {
+        "$"
+    } else {
+        call.name.name()
+    }
+}
+
+/// Whether it turns an argument of more than one token into text that the program can see.
+fn stringifies(definition: &MacroDefinition) -> bool {
+    definition.rules().any(|(matcher, body)| {
+        let is_one_token = |name| {
+            ["ident", "literal", "lifetime"]
+                .iter()
+                .any(|kind| matcher.has_run(&[name, ":", kind]))
+        };
+        let attributes = body.attributes().map(|attribute| attribute.range);
+        let panics = body
+            .macro_calls()
+            .filter(|call| PANICKING.contains(&call.name.text));
+        let unseen: Vec<_> = attributes.chain(panics.map(|call| call.range)).collect();
+        let calls = body
+            .macro_calls()
+            .filter(|call| call.name.text == "stringify");
+        let mut seen =
+            calls.filter(|call| !unseen.iter().any(|range| range.contains(&call.range.start)));
+        seen.any(|call| {
+            call.arguments
+                .windows(2)
+                .any(|pair| pair.is(0, "$") && !is_one_token(pair[1].text))
+        })
+    })
+}
+
+fn passes_attributes(definition: &MacroDefinition) -> bool {
+    definition.rules().any(|(matcher, _)| {
+        matcher.has_run(&["$", "(", "#", "[", "$"]) || matcher.has_run(&[":", "item"])
+    })
+}
+
+fn builds_conditions(definition: &MacroDefinition) -> bool {
+    definition.rules().any(|(_, body)| {
+        let conditions =
+            (0..body.len()).filter(|&index| matches!(body[index].text, "cfg" | "cfg_attr"));
+        let mut groups = conditions.map(|index| index + 1 + usize::from(body.is(index + 1, "!")));
+        groups.any(|open| {
+            body.is(open, "(")
+                && body[open + 1..body.after_tree(open)].comma_separated()[0].has("$")
+        })
+    })
+}

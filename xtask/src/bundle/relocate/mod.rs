@@ -1,0 +1,120 @@
+//! Stage 4: makes each library a module of the solver, and mends what that would change.
+
+mod adopt;
+mod conditions;
+mod exports;
+mod habits;
+mod paths;
+
+use super::load::Crate;
+use super::resolve::CrateId;
+use super::shake::Links;
+use super::syntax::{Edits, Quoting, Token, TokenId, made};
+use anyhow::{Error, Result, anyhow};
+use habits::Habits;
+use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+pub fn relocate(crates: &mut [Crate], links: &mut Links) -> Result<()> {
+    let habits = Habits::new(crates);
+    crates
+        .iter_mut()
+        .for_each(|krate| habits.mark_quoted(&mut krate.tokens));
+    links
+        .exports
+        .values_mut()
+        .for_each(|export| habits.mark_quoted(&mut export.definition));
+
+    let mut program = Program {
+        crates,
+        links,
+        habits,
+        redirects: FxHashMap::default(),
+    };
+    let adopted = adopt::adopt(&mut program)?;
+    let mut relocated = Vec::new();
+    for (host, krate) in program.crates.iter().enumerate() {
+        let Some((close, body)) = krate.tokens.split_last() else {
+            relocated.push(Vec::new());
+            continue;
+        };
+        let (copies, aliases) = exports::at_root(&program, host);
+        let mut tokens =
+            program.rewrite(&[body, &adopted[host], &copies, &[*close]].concat(), host)?;
+        tokens.splice(tokens.len() - 1..tokens.len() - 1, aliases);
+        tokens[1] = made(program.links.modules[host].clone())[0].with_lead(" ");
+        relocated.push(tokens);
+    }
+    crates
+        .iter_mut()
+        .zip(relocated)
+        .for_each(|(krate, tokens)| krate.tokens = tokens);
+    Ok(())
+}
+
+struct Program<'a> {
+    crates: &'a [Crate<'a>],
+    links: &'a Links,
+    habits: Habits,
+    /// The calls, by their name and the crate that expands them, that go to an adopted copy.
+    redirects: FxHashMap<(TokenId, CrateId), String>,
+}
+
+impl Program<'_> {
+    /// `tokens`, which the crate `host` compiles, as the bundle has to spell them.
+    fn rewrite(&self, tokens: &[Token], host: CrateId) -> Result<Vec<Token>> {
+        let mut rewrite = Rewrite {
+            program: self,
+            host,
+            tokens,
+            edits: Edits::default(),
+            modules: Vec::new(),
+        };
+        for (index, token) in tokens.iter().enumerate() {
+            let is_made = token.origin.is_none() && !matches!(token.text, "$crate" | "::");
+            if token.quoting >= Quoting::Echoed && is_made {
+                return Err(rewrite.quoted(index));
+            } else if token.quoting != Quoting::Stringified {
+                rewrite.paths(index)?;
+                rewrite.conditions(index)?;
+                rewrite.export(index);
+            }
+        }
+        Ok(rewrite.edits.apply(tokens))
+    }
+}
+
+struct Rewrite<'a> {
+    program: &'a Program<'a>,
+    host: CrateId,
+    tokens: &'a [Token],
+    edits: Edits,
+    /// The modules that are open: each one's name, and the index of its closing brace.
+    modules: Vec<(&'static str, usize)>,
+}
+
+impl Rewrite<'_> {
+    fn replace(&mut self, range: Range<usize>, tokens: Vec<Token>) -> Result<()> {
+        if self.tokens[range.start].quoting == Quoting::Echoed {
+            return Err(self.quoted(range.start));
+        }
+        self.edits.replace(range, tokens);
+        Ok(())
+    }
+
+    fn place(&self, index: usize) -> String {
+        let written = self.tokens[..=index]
+            .iter()
+            .rfind(|token| token.origin.is_some());
+        written.unwrap_or(&self.tokens[index]).place()
+    }
+
+    fn quoted(&self, index: usize) -> Error {
+        anyhow!(
+            "{}: `{}` has to be spelt differently in the bundle or in its edition, but it is passed to \
+             a macro that may `stringify!` it",
+            self.place(index),
+            self.tokens[index].text
+        )
+    }
+}

@@ -1,0 +1,220 @@
+//! Rebuilds a procedural macro crate so that each macro also reports what it produced.
+//! That needs only stable Rust, and the macros run inside the real compilation.
+
+use super::Place;
+use super::recorder::{Call, Record};
+use crate::bundle::syntax::{
+    Edits, Source, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, lex, made,
+};
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+/// Compiled into the macro crate, never into this one.
+const REPORTER: &str = include_str!("reporter.rs");
+const MARK: &str = "xtask-expansion ";
+
+/// One run of a procedural macro.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Expansion {
+    pub kind: Kind,
+    pub name: String,
+    /// The attributes that a derive macro claims for itself.
+    pub helpers: Vec<String>,
+    pub site: Place,
+    /// The words and literals of its input, to tell apart the runs that share a site.
+    pub input: String,
+    pub output: Vec<Piece>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Kind {
+    Attribute,
+    Derive,
+    Call,
+}
+
+/// One token of a macro's output.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Piece {
+    pub text: String,
+    /// Where in the site's file it came from.
+    pub offset: Option<u32>,
+    pub is_joint: bool,
+    /// Whether it is hidden from the caller's code, by `Span::mixed_site`.
+    pub is_private: bool,
+}
+
+#[derive(Deserialize)]
+struct Report {
+    label: (Kind, String, Vec<String>),
+    file: String,
+    site: (usize, usize),
+    input: String,
+    output: Vec<(String, (usize, usize), bool, bool)>,
+}
+
+impl Expansion {
+    /// Reads a line of rustc's standard error; `None` if it is not a report.
+    pub fn parse(line: &str) -> Option<Result<Self>> {
+        let (_, report) = line.split_once(MARK).filter(|_| !line.starts_with('{'))?;
+        Some(
+            serde_json::from_str(report)
+                .map_err(Into::into)
+                .map(Self::new),
+        )
+    }
+
+    fn new(report: Report) -> Self {
+        let text = fs::read_to_string(&report.file).unwrap_or_default();
+        let first = text.len() - text.trim_start_matches('\u{feff}').len();
+        let later = text.match_indices('\n').map(|(offset, _)| offset + 1);
+        let lines: Vec<usize> = [first].into_iter().chain(later).collect();
+        let offset = |(line, column): (usize, usize)| {
+            let start = *lines.get(line.checked_sub(1)?)?;
+            Some((start + text[start..].char_indices().nth(column.checked_sub(1)?)?.0) as u32)
+        };
+        let output = report
+            .output
+            .into_iter()
+            .map(|(text, position, is_joint, is_private)| Piece {
+                text,
+                offset: offset(position),
+                is_joint,
+                is_private,
+            });
+        let (kind, name, helpers) = report.label;
+        Self {
+            kind,
+            name,
+            helpers,
+            site: Place::new(&report.file, offset(report.site).unwrap_or(0)),
+            input: report.input,
+            output: output.collect(),
+        }
+    }
+}
+
+/// Replaces the library that `call` has just built, and returns the names of its macros.
+pub fn rebuild(call: &Call, record: &Record, stem: &Path) -> Result<Vec<String>> {
+    let source = Source::read(&record.root)?;
+    let (tokens, _) = lex(
+        source.text.trim_start_matches('\u{feff}'),
+        record.edition.parse()?,
+        |_| None,
+    );
+    let (tokens, names) = instrument(&tokens);
+    let text: String = tokens
+        .iter()
+        .flat_map(|token| [token.lead, token.text])
+        .collect();
+
+    let package = Path::new(
+        record
+            .variables
+            .get("CARGO_MANIFEST_DIR")
+            .context("no package folder")?,
+    );
+    let copy = stem.with_extension("probe");
+    copy_package(package, &copy)?;
+    let root = copy.join(record.root.strip_prefix(package)?);
+    fs::write(&root, format!("{text}\nmod __xtask {{ {REPORTER} }}"))?;
+
+    let mut rustc = Command::new(&call.rustc);
+    for argument in &call.arguments {
+        match argument {
+            _ if Some(argument) == call.root() => rustc.arg(&root),
+            // The first build's list of inputs stays, as it names the real sources.
+            _ if argument.starts_with("--emit=") => rustc.arg("--emit=link"),
+            _ => rustc.arg(argument),
+        };
+    }
+    if !call
+        .arguments
+        .iter()
+        .any(|argument| argument == "--cap-lints")
+    {
+        rustc.arg("--cap-lints=allow");
+    }
+    let output = rustc.output()?;
+    ensure!(
+        output.status.success(),
+        "cannot observe the procedural macros of `{}`: {}",
+        record.name,
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Ok(names)
+}
+
+/// Moves each macro's function inside a new one that reports its result.
+fn instrument(tokens: &[Token]) -> (Vec<Token>, Vec<String>) {
+    let tree = Tree::parse(tokens, TopEntryPoint::SourceFile);
+    let (mut edits, mut names) = (Edits::default(), Vec::new());
+    for function in tree
+        .root()
+        .children()
+        .filter(|node| node.kind() == SyntaxKind::FN)
+    {
+        let marker = function
+            .attributes()
+            .find(|attribute| attribute.name().starts_with("proc_macro"));
+        let (Some(marker), Some(name), Some(last)) =
+            (marker, function.name(), function.attributes().last())
+        else {
+            continue;
+        };
+        let words = marker.arguments().iter().filter(|token| token.is_word());
+        let words: Vec<_> = words.map(Token::name).collect();
+        let (kind, offered, parameters) = match marker.name() {
+            "proc_macro_attribute" => ("Attribute", name.name(), &["arguments", "input"][..]),
+            "proc_macro_derive" => ("Derive", marker.arguments().text_at(0), &["input"][..]),
+            _ => ("Call", name.name(), &["input"][..]),
+        };
+        let label = serde_json::json!([kind, offered, words.get(2..).unwrap_or(&[])]).to_string();
+        let each = |suffix: &str| {
+            parameters
+                .iter()
+                .map(|name| [name, suffix].concat())
+                .collect::<String>()
+        };
+        let (declared, passed, name) = (
+            each(": __xtask::TokenStream,"),
+            each(".clone(),"),
+            name.text,
+        );
+        edits.insert(
+            last.range.end,
+            made(format!(
+                " pub fn {name}({declared}) -> __xtask::TokenStream {{ "
+            )),
+        );
+        edits.insert(
+            function.range().end,
+            made(format!(
+                " __xtask::report({MARK:?}, {label:?}, &[{passed}], {name}({passed})) }}"
+            )),
+        );
+        names.push(offered.to_owned());
+    }
+    (edits.apply(tokens), names)
+}
+
+fn copy_package(from: &Path, to: &Path) -> Result<()> {
+    fs::create_dir_all(to)?;
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        let (path, name) = (entry.path(), entry.file_name());
+        if path.is_file() {
+            fs::write(to.join(name), fs::read(path)?)?;
+        } else if entry.file_type()?.is_dir()
+            && name != ".git"
+            && !to.starts_with(&path)
+            && name != "target"
+        {
+            copy_package(&path, &to.join(name))?;
+        }
+    }
+    Ok(())
+}

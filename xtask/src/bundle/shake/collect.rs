@@ -1,0 +1,532 @@
+//! Builds the [`Index`]. Macro calls that stand for items are expanded to see what they declare,
+//! though the bundle keeps them as they were written.
+
+use super::Provider;
+use super::index::{Binding, CrateNames, Index, Item, ItemId, Kind, Namespace, ScopeId, Site};
+use super::lookup::Target;
+use super::mentions::{Import, Path, Segment, imports};
+use crate::bundle::load::{Crate, Role};
+use crate::bundle::resolve::{CrateId, SOLVER};
+use crate::bundle::syntax::macro_rules::{Rules, unwrap_fragments};
+use crate::bundle::syntax::{Node, SyntaxKind, Token, TokenId, Tokens, TopEntryPoint, Tree};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+/// Past these a call counts as opaque, and so stays with all that it mentions.
+const DEPTH_LIMIT: usize = 1_024;
+const TOKEN_BUDGET: usize = 20_000_000;
+
+pub fn index<'a>(crates: &'a [Crate], trees: &'a [Tree]) -> Index<'a> {
+    let mut collector = Collector {
+        index: Index::default(),
+        crates,
+        rules: FxHashMap::default(),
+        waiting: Vec::new(),
+        budget: TOKEN_BUDGET,
+    };
+    for (id, tree) in trees.iter().enumerate() {
+        collector.declare_crate(id, tree);
+    }
+    collector.collect_crate(SOLVER, &mut vec![false; crates.len()]);
+    collector.index
+}
+
+struct Collector<'a> {
+    index: Index<'a>,
+    crates: &'a [Crate<'a>],
+    rules: FxHashMap<ItemId, Rules<'a>>,
+    /// Macro calls that resolve only once the crate's imports are known.
+    waiting: Vec<(ItemId, Path, Position)>,
+    budget: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Position {
+    parent: ItemId,
+    /// The impl or trait that the items are members of.
+    container: Option<ItemId>,
+    site: Site,
+    is_pinned: bool,
+    is_conditional: bool,
+    depth: usize,
+}
+
+impl<'a> Collector<'a> {
+    fn declare_crate(&mut self, id: CrateId, tree: &'a Tree) {
+        let provider = |dependency: CrateId| match &self.crates[dependency] {
+            krate if krate.role == Role::Provided => {
+                Provider::Foreign(krate.unit.record.name.clone().leak())
+            }
+            _ => Provider::Crate(dependency),
+        };
+        let dependencies = self.crates[id].unit.dependencies.iter();
+        let externs =
+            dependencies.map(|(name, &dependency)| (&*name.clone().leak(), provider(dependency)));
+        let built_in = ["std", "core"].map(|name| (name, Provider::Foreign(name)));
+        self.index.crates.push(CrateNames {
+            name: self.crates[id].unit.record.name.clone().leak(),
+            role: self.crates[id].role,
+            externs: built_in.into_iter().chain(externs).collect(),
+            macro_crates: Vec::new(),
+            last_macro: None,
+            late_macros: Vec::new(),
+        });
+        let node = tree.root().children().next().unwrap_or(tree.root());
+        self.index
+            .add_scope(id, None, Some(id), closing_brace(node));
+        self.index.add_item(Item {
+            kind: Kind::Module(id),
+            node,
+            parent: None,
+            site: Site {
+                scope: id,
+                last_macro: None,
+            },
+            is_pinned: false,
+            is_conditional: false,
+        });
+    }
+
+    /// Dependencies come first, so that their macros are ready.
+    fn collect_crate(&mut self, id: CrateId, is_done: &mut [bool]) {
+        if std::mem::replace(&mut is_done[id], true) {
+            return;
+        }
+        for &dependency in self.crates[id].unit.dependencies.values() {
+            self.collect_crate(dependency, is_done);
+        }
+        let (root, first_item) = (self.index.items[id].clone(), self.index.items.len());
+        let position = Position {
+            parent: id,
+            container: None,
+            site: root.site,
+            is_pinned: id == SOLVER,
+            is_conditional: false,
+            depth: 0,
+        };
+        self.index.crates[id].last_macro = self.body(root.node, position);
+        loop {
+            self.index.resolve_globs(first_item);
+            let known = self.index.items.len();
+            for (call, path, position) in std::mem::take(&mut self.waiting) {
+                let macros = self
+                    .index
+                    .resolve(position.site, &path, Namespace::Macro)
+                    .targets;
+                if macros.iter().all(|&target| target == Target::Foreign) {
+                    self.waiting.push((call, path, position));
+                    continue;
+                }
+                let last = self.expand(call, path, &macros, position);
+                let late = self
+                    .index
+                    .textual_macros(last)
+                    .take_while(|&made| made >= known);
+                let late: Vec<_> = late.collect();
+                self.index.crates[id].late_macros.extend(late);
+            }
+            if self.index.items.len() == known {
+                break;
+            }
+        }
+        for (call, ..) in std::mem::take(&mut self.waiting) {
+            self.declare_opaque(call);
+        }
+        self.index.resolved_imports.get_mut().clear();
+    }
+
+    /// Collects the items in a node's braces, and returns the last macro in scope after them.
+    fn body(&mut self, node: Node<'a>, position: Position) -> Option<ItemId> {
+        use SyntaxKind::{ASSOC_ITEM_LIST, EXTERN_ITEM_LIST, ITEM_LIST};
+        match node
+            .children()
+            .find(|list| matches!(list.kind(), ITEM_LIST | ASSOC_ITEM_LIST | EXTERN_ITEM_LIST))
+        {
+            Some(list) => self.list(list, position),
+            None => position.site.last_macro,
+        }
+    }
+
+    fn list(&mut self, list: Node<'a>, mut position: Position) -> Option<ItemId> {
+        for node in list.children() {
+            let is_conditional = position.is_conditional
+                || node
+                    .attributes()
+                    .any(|attribute| attribute.name().starts_with("cfg"));
+            position.site.last_macro = self.item(
+                node,
+                Position {
+                    is_conditional,
+                    ..position
+                },
+            );
+        }
+        position.site.last_macro
+    }
+
+    fn item(&mut self, node: Node<'a>, position: Position) -> Option<ItemId> {
+        use Namespace::{Type, Value};
+        use SyntaxKind::*;
+        match (node.kind(), position.container) {
+            (MODULE, _) => return self.module(node, position),
+            (MACRO_RULES, _) => return Some(self.macro_rules(node, position)),
+            (MACRO_CALL, _) => return self.macro_call(node, position),
+            (FN | CONST | TYPE_ALIAS, Some(container)) => {
+                _ = self.add(Kind::Member(container), node, position)
+            }
+            (CONST, _) if node.name().is_none() => _ = self.add(Kind::Anonymous, node, position),
+            (FN | CONST | STATIC, _) => _ = self.declare(Kind::Value, node, position, &[Value]),
+            (TYPE_ALIAS, _) => _ = self.declare(Kind::Alias, node, position, &[Type]),
+            (STRUCT | UNION, _) => {
+                let is_record = node.child(RECORD_FIELD_LIST).is_some();
+                self.declare(
+                    Kind::Type(None),
+                    node,
+                    position,
+                    if is_record { &[Type] } else { &[Type, Value] },
+                );
+            }
+            (ENUM, _) => self.enumeration(node, position),
+            (TRAIT | IMPL, _) => {
+                let parent = match node.kind() {
+                    TRAIT => self.declare(Kind::Trait, node, position, &[Type]),
+                    _ => self.add(Kind::Impl, node, position),
+                };
+                self.body(
+                    node,
+                    Position {
+                        parent,
+                        container: Some(parent),
+                        ..position
+                    },
+                );
+            }
+            (EXTERN_BLOCK, _) => {
+                let parent = self.add(Kind::ExternBlock, node, position);
+                self.body(node, Position { parent, ..position });
+            }
+            (USE, _) => {
+                let tree = node.child(USE_TREE).map_or(&[][..], Node::tokens);
+                for import in imports(tree) {
+                    self.import(import, node, position);
+                }
+            }
+            (EXTERN_CRATE, _) => self.extern_crate(node, position),
+            _ => {}
+        }
+        position.site.last_macro
+    }
+
+    fn add(&mut self, kind: Kind, node: Node<'a>, position: Position) -> ItemId {
+        self.index.add_item(Item {
+            kind,
+            node,
+            parent: Some(position.parent),
+            site: position.site,
+            is_pinned: position.is_pinned,
+            is_conditional: position.is_conditional,
+        })
+    }
+
+    fn declare(
+        &mut self,
+        kind: Kind,
+        node: Node<'a>,
+        position: Position,
+        namespaces: &'static [Namespace],
+    ) -> ItemId {
+        let item = self.add(kind, node, position);
+        self.bind(item, self.index.items[item].name(), namespaces);
+        item
+    }
+
+    fn bind(&mut self, item: ItemId, name: &'static str, namespaces: &'static [Namespace]) {
+        let Item { node, site, .. } = self.index.items[item];
+        let within = self.visibility(node, site.scope);
+        self.index.bind(
+            site.scope,
+            name,
+            Binding {
+                item,
+                namespaces,
+                within,
+            },
+        );
+    }
+
+    fn visibility(&self, node: Node, scope: ScopeId) -> Option<ScopeId> {
+        let written = node
+            .child(SyntaxKind::VISIBILITY)
+            .map_or(&[][..], Node::tokens);
+        match (written.len(), written.text_at(2)) {
+            (1, _) => None,
+            (0, _) | (_, "self") => Some(scope),
+            (_, "super") => self.index.scopes[scope].parent.or(Some(scope)),
+            _ => Some(self.index.scopes[scope].krate),
+        }
+    }
+
+    fn inner_scope(&mut self, owner: ItemId) -> ScopeId {
+        let Item { node, site, .. } = self.index.items[owner];
+        self.index.add_scope(
+            self.index.crate_of(owner),
+            Some(site.scope),
+            Some(owner),
+            closing_brace(node),
+        )
+    }
+
+    fn module(&mut self, node: Node<'a>, position: Position) -> Option<ItemId> {
+        let parent = self.declare(
+            Kind::Module(self.index.scopes.len()),
+            node,
+            position,
+            &[Namespace::Type],
+        );
+        let site = Site {
+            scope: self.inner_scope(parent),
+            ..position.site
+        };
+        let last_macro = self.body(
+            node,
+            Position {
+                parent,
+                site,
+                ..position
+            },
+        );
+        let keeps_macros = node
+            .attributes()
+            .any(|attribute| attribute.meta.has("macro_use"));
+        if keeps_macros {
+            last_macro
+        } else {
+            position.site.last_macro
+        }
+    }
+
+    fn enumeration(&mut self, node: Node<'a>, position: Position) {
+        let item = self.declare(
+            Kind::Type(Some(self.index.scopes.len())),
+            node,
+            position,
+            &[Namespace::Type],
+        );
+        let scope = self.inner_scope(item);
+        let variants = node
+            .child(SyntaxKind::VARIANT_LIST)
+            .into_iter()
+            .flat_map(Node::children);
+        for name in variants.filter_map(Node::name) {
+            let namespaces = &[Namespace::Type, Namespace::Value];
+            self.index.bind(
+                scope,
+                name.name(),
+                Binding {
+                    item,
+                    namespaces,
+                    within: None,
+                },
+            );
+        }
+    }
+
+    fn import(&mut self, import: Import, node: Node<'a>, position: Position) {
+        let (name, namespaces) = (import.name, import.namespaces);
+        let item = self.add(Kind::Import(Rc::new(import)), node, position);
+        self.bind(item, name, namespaces);
+    }
+
+    fn extern_crate(&mut self, node: Node<'a>, position: Position) {
+        let Some(real) = node
+            .child(SyntaxKind::NAME_REF)
+            .map(|name| &name.tokens()[0])
+        else {
+            return;
+        };
+        let rename = node
+            .child(SyntaxKind::RENAME)
+            .and_then(|rename| rename.tokens().last());
+        let (name, krate) = (
+            rename.unwrap_or(real).name(),
+            self.index.scopes[position.site.scope].krate,
+        );
+        let names = &mut self.index.crates[krate];
+        let provider = match real.name() {
+            "self" => Provider::Crate(krate),
+            // All that `alloc` offers is in `std` under the same paths.
+            "alloc" => Provider::Foreign("std"),
+            real => names
+                .externs
+                .get(real)
+                .copied()
+                .unwrap_or(Provider::Foreign(real)),
+        };
+        if position.site.scope == krate {
+            names.externs.insert(name, provider);
+        }
+        if let Some(attribute) = node
+            .attributes()
+            .find(|attribute| attribute.name() == "macro_use")
+        {
+            names
+                .macro_crates
+                .push((provider, attribute.arguments().spelling()));
+        }
+        let is_self = real.text == "self";
+        let head = Segment {
+            name: if is_self { "crate" } else { real.name() },
+            id: real.id,
+        };
+        let path = Path {
+            is_global: !is_self,
+            segments: vec![head],
+        };
+        self.import(
+            Import {
+                path,
+                name,
+                namespaces: &[Namespace::Type],
+                end: real.id,
+            },
+            node,
+            position,
+        );
+    }
+
+    fn macro_rules(&mut self, node: Node<'a>, position: Position) -> ItemId {
+        let is_exported = node
+            .attributes()
+            .any(|attribute| attribute.meta.has("macro_export"));
+        let export = is_exported.then_some(self.index.items.len() + 1);
+        let item = self.add(Kind::Macro(export), node, position);
+        if is_exported {
+            let root = self.index.crate_of(item);
+            let export = self.add(
+                Kind::Export(item),
+                node,
+                Position {
+                    parent: root,
+                    is_pinned: false,
+                    ..position
+                },
+            );
+            let binding = Binding {
+                item: export,
+                namespaces: &[Namespace::Macro],
+                within: None,
+            };
+            self.index
+                .bind(root, self.index.items[item].name(), binding);
+        }
+        item
+    }
+
+    fn macro_call(&mut self, node: Node<'a>, position: Position) -> Option<ItemId> {
+        let call = self.add(Kind::Opaque(position.container), node, position);
+        let path = Path::new(node.child(SyntaxKind::PATH).map_or(&[][..], Node::tokens));
+        let textual = self.index.resolve_textually(position.site, &path);
+        if textual.is_empty() {
+            self.waiting.push((call, path, position));
+            return position.site.last_macro;
+        }
+        let macros: Vec<_> = textual.into_iter().map(Target::Item).collect();
+        self.expand(call, path, &macros, position)
+    }
+
+    /// There are several `macros` when the judge's compiler is to choose among them.
+    fn expand(
+        &mut self,
+        call: ItemId,
+        path: Path,
+        macros: &[Target],
+        mut position: Position,
+    ) -> Option<ItemId> {
+        let outputs = macros.iter().filter_map(|target| target.item());
+        let outputs: Option<Vec<_>> = outputs
+            .map(|definition| self.output(call, definition))
+            .collect();
+        let Some(outputs) = outputs.filter(|_| position.depth < DEPTH_LIMIT) else {
+            self.declare_opaque(call);
+            return position.site.last_macro;
+        };
+        self.index.items[call].kind = Kind::Expanded(path);
+        position.is_conditional |= outputs.len() > 1;
+        for output in outputs {
+            let inside = Position {
+                parent: call,
+                is_pinned: true,
+                depth: position.depth + 1,
+                ..position
+            };
+            position.site.last_macro = self.list(output, inside);
+        }
+        position.site.last_macro
+    }
+
+    fn output(&mut self, call: ItemId, definition: ItemId) -> Option<Node<'a>> {
+        let written = self.index.items[definition].definition()?;
+        let rules = self
+            .rules
+            .entry(definition)
+            .or_insert_with(|| Rules::new(&written));
+        let arguments = self.index.items[call]
+            .node
+            .child(SyntaxKind::TOKEN_TREE)?
+            .tokens();
+        let tokens = rules.expand(arguments.get(1..arguments.len() - 1)?)?;
+        self.budget = self.budget.checked_sub(tokens.len())?;
+        let conditions = &self.crates[self.index.crate_of(call)].conditions;
+        let tokens = conditions.apply(
+            unwrap_fragments(&tokens, false),
+            || TopEntryPoint::MacroItems,
+            Role::Solver,
+        );
+        let tree = Box::leak(Box::new(Tree::parse(
+            tokens.leak(),
+            TopEntryPoint::MacroItems,
+        )));
+        tree.error.is_none().then(|| tree.root())
+    }
+
+    /// Any word among its arguments may be a name that it declares.
+    fn declare_opaque(&mut self, call: ItemId) {
+        self.index.items[call].is_conditional = true;
+        let Item { node, site, .. } = self.index.items[call];
+        let tokens = node.tokens();
+        let is_statics = tokens
+            .macro_calls()
+            .next()
+            .is_some_and(|call| call.is_standard("thread_local"));
+        if is_statics {
+            self.index.items[call].kind = Kind::Value;
+        }
+        for (at, token) in tokens
+            .iter()
+            .enumerate()
+            .filter(|(_, token)| token.is_identifier())
+        {
+            let is_crate = self.index.crates[self.index.crate_of(call)]
+                .externs
+                .contains_key(token.name());
+            if !is_crate && (!is_statics || tokens.before(at) == "static") {
+                let namespaces = &[Namespace::Type, Namespace::Value];
+                self.index.bind(
+                    site.scope,
+                    token.name(),
+                    Binding {
+                        item: call,
+                        namespaces,
+                        within: None,
+                    },
+                );
+            }
+        }
+    }
+}
+
+fn closing_brace(node: Node) -> TokenId {
+    node.tokens()
+        .last()
+        .map_or(TokenId::NONE, |token: &Token| token.id)
+}

@@ -1,0 +1,199 @@
+//! The program's items and scopes.
+
+use super::Provider;
+use super::lookup::Resolution;
+use super::mentions::{Import, Path};
+use crate::bundle::load::Role;
+use crate::bundle::resolve::CrateId;
+use crate::bundle::syntax::{MacroDefinition, Node, TokenId, Tokens};
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+use std::iter::successors;
+use std::rc::Rc;
+
+pub type ItemId = usize;
+/// A crate's root scope has the crate's own number.
+pub type ScopeId = usize;
+
+#[derive(Default)]
+pub struct Index<'a> {
+    pub items: Vec<Item<'a>>,
+    pub scopes: Vec<Scope>,
+    pub crates: Vec<CrateNames>,
+    /// What each explicit import resolves to in each namespace; `None` while that is worked out.
+    pub resolved_imports: RefCell<FxHashMap<ItemId, Option<Rc<[Resolution; 3]>>>>,
+    pub resolved_globs: FxHashMap<ItemId, Resolution>,
+}
+
+pub struct CrateNames {
+    pub name: &'static str,
+    pub role: Role,
+    pub externs: FxHashMap<&'static str, Provider>,
+    /// The crates that it takes with `#[macro_use]`, and which macros if not all.
+    pub macro_crates: Vec<(Provider, Vec<&'static str>)>,
+    /// The last macro in textual scope at the end of its root.
+    pub last_macro: Option<ItemId>,
+    /// Macros made by expansions that had to wait for imports, and so missed their place in
+    /// the textual order.
+    pub late_macros: Vec<ItemId>,
+}
+
+#[derive(Clone)]
+pub struct Item<'a> {
+    pub kind: Kind,
+    pub node: Node<'a>,
+    /// The module, impl, trait or macro call that holds it.
+    pub parent: Option<ItemId>,
+    pub site: Site,
+    /// It cannot be cut out of its parent: it is the solver's, or a macro's output.
+    pub is_pinned: bool,
+    /// Whether only the judge's compiler can tell that it exists.
+    pub is_conditional: bool,
+}
+
+#[derive(Clone)]
+pub enum Kind {
+    Module(ScopeId),
+    /// One leaf of a `use`, or an `extern crate`.
+    Import(Rc<Import>),
+    /// An import inside a function or a macro's rules.
+    LocalImport(Rc<Import>),
+    /// A struct, a union, or an enum with the scope of its variants.
+    Type(Option<ScopeId>),
+    Alias,
+    Trait,
+    Impl,
+    /// A function, constant or type of this impl or trait.
+    Member(ItemId),
+    /// A function, constant or static.
+    Value,
+    /// `const _`.
+    Anonymous,
+    ExternBlock,
+    /// `macro_rules!`, with the item that names it at the crate's root if it is exported.
+    Macro(Option<ItemId>),
+    Export(ItemId),
+    /// A macro call whose output has been collected as its children.
+    Expanded(Path),
+    /// A macro call that could not be expanded, with the impl or trait that it stands in.
+    Opaque(Option<ItemId>),
+}
+
+/// A place to resolve names from.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Site {
+    pub scope: ScopeId,
+    /// The nearest macro in textual scope, whose own site leads to the one before.
+    pub last_macro: Option<ItemId>,
+}
+
+pub struct Scope {
+    pub krate: CrateId,
+    pub parent: Option<ScopeId>,
+    /// `None` for a block, which also sees its parent's names.
+    pub owner: Option<ItemId>,
+    pub closing_brace: TokenId,
+    pub names: FxHashMap<&'static str, Vec<Binding>>,
+    pub globs: Vec<Binding>,
+    /// The bindings that may be traits, which matter even when nothing names them.
+    pub maybe_traits: Vec<Binding>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Binding {
+    pub item: ItemId,
+    pub namespaces: &'static [Namespace],
+    /// The module that it is visible within; `None` for `pub`.
+    pub within: Option<ScopeId>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Namespace {
+    Type,
+    Value,
+    Macro,
+}
+
+impl Namespace {
+    pub const ALL: [Self; 3] = [Self::Type, Self::Value, Self::Macro];
+}
+
+impl<'a> Item<'a> {
+    pub fn name(&self) -> &'static str {
+        self.node.name().map_or("", |name| name.name())
+    }
+
+    pub fn definition(&self) -> Option<MacroDefinition<'a>> {
+        self.node.tokens().macro_definitions().next()
+    }
+
+    /// The names that it holds, for a module or an enum.
+    pub fn inner_scope(&self) -> Option<ScopeId> {
+        match self.kind {
+            Kind::Module(scope) | Kind::Type(Some(scope)) => Some(scope),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Index<'a> {
+    pub fn add_item(&mut self, item: Item<'a>) -> ItemId {
+        self.items.push(item);
+        self.items.len() - 1
+    }
+
+    pub fn add_scope(
+        &mut self,
+        krate: CrateId,
+        parent: Option<ScopeId>,
+        owner: Option<ItemId>,
+        closing_brace: TokenId,
+    ) -> ScopeId {
+        self.scopes.push(Scope {
+            krate,
+            parent,
+            owner,
+            closing_brace,
+            names: FxHashMap::default(),
+            globs: Vec::new(),
+            maybe_traits: Vec::new(),
+        });
+        self.scopes.len() - 1
+    }
+
+    pub fn bind(&mut self, scope: ScopeId, name: &'static str, binding: Binding) {
+        let scope = &mut self.scopes[scope];
+        match (&self.items[binding.item].kind, name) {
+            (_, "*") => return scope.globs.push(binding),
+            (Kind::Trait | Kind::Import(_) | Kind::LocalImport(_), _) => {
+                scope.maybe_traits.push(binding)
+            }
+            _ => {}
+        }
+        if name != "_" {
+            scope.names.entry(name).or_default().push(binding);
+        }
+    }
+
+    pub fn crate_of(&self, item: ItemId) -> CrateId {
+        self.scopes[self.items[item].site.scope].krate
+    }
+
+    /// The scope itself, then each one around it.
+    pub fn enclosing(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        successors(Some(scope), |&scope| self.scopes[scope].parent)
+    }
+
+    /// The module that a scope is, or is a block of.
+    pub fn module_of(&self, scope: ScopeId) -> ScopeId {
+        let module = self
+            .enclosing(scope)
+            .find(|&scope| self.scopes[scope].owner.is_some());
+        module.unwrap_or(scope)
+    }
+
+    /// The macros in textual scope, nearest first.
+    pub fn textual_macros(&self, last: Option<ItemId>) -> impl Iterator<Item = ItemId> {
+        successors(last, |&item| self.items[item].site.last_macro)
+    }
+}

@@ -1,0 +1,413 @@
+//! Name resolution: which items a path may mean, and which imports it passes through.
+
+use super::Provider;
+use super::index::{Binding, Index, ItemId, Kind, Namespace, ScopeId, Site};
+use super::mentions::{Import, Path, Segment};
+use crate::bundle::resolve::CrateId;
+use crate::bundle::syntax::TokenId;
+use rustc_hash::FxHashSet;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Target {
+    Item(ItemId),
+    /// Something in a crate that is not bundled.
+    Foreign,
+}
+
+impl Target {
+    pub fn item(self) -> Option<ItemId> {
+        match self {
+            Self::Item(item) => Some(item),
+            Self::Foreign => None,
+        }
+    }
+}
+
+/// What stands before the last name of `Owner::name`.
+#[derive(Clone, Copy)]
+pub enum Owner {
+    Type(ItemId),
+    /// A foreign type or a generic parameter, whose members in this program are a trait's.
+    Outside,
+    Unknown,
+}
+
+#[derive(Clone, Default)]
+pub struct Resolution {
+    pub targets: Vec<Target>,
+    /// The modules and imports that have to stay for the path to resolve.
+    pub via: Vec<ItemId>,
+    /// The segments that may name associated items.
+    pub members: Vec<(Owner, &'static str)>,
+    /// Set when the first segment comes from a prelude.
+    pub prelude: Option<Provider>,
+    pub is_textual: bool,
+}
+
+impl Index<'_> {
+    pub fn resolve(&self, site: Site, path: &Path, namespace: Namespace) -> Resolution {
+        let mut found = Resolution::default();
+        let Some((&head, tail)) = path.segments.split_first() else {
+            return found;
+        };
+        let namespace_at = |index: usize| {
+            if index == tail.len() {
+                namespace
+            } else {
+                Namespace::Type
+            }
+        };
+        match namespace_at(0) {
+            Namespace::Type if path.is_global => _ = self.extern_crate(site, head.name, &mut found),
+            _ if path.is_global => {}
+            namespace => self.head(site, path, head, namespace, &mut found),
+        }
+        for (index, segment) in tail.iter().enumerate() {
+            let owners = std::mem::take(&mut found.targets);
+            if owners.is_empty() {
+                found.members.push((
+                    if index == 0 {
+                        Owner::Outside
+                    } else {
+                        Owner::Unknown
+                    },
+                    segment.name,
+                ));
+            }
+            for owner in owners {
+                self.step(owner, segment.name, namespace_at(index + 1), &mut found);
+            }
+        }
+        found.tidy();
+        found
+    }
+
+    fn head(
+        &self,
+        site: Site,
+        path: &Path,
+        head: Segment,
+        namespace: Namespace,
+        found: &mut Resolution,
+    ) {
+        let (module, krate) = (self.module_of(site.scope), self.scopes[site.scope].krate);
+        let named = match head.name {
+            "crate" => Some(krate),
+            "$crate" => Some(head.id.krate as CrateId),
+            "self" => Some(module),
+            "super" => self.scopes[module].parent,
+            _ => None,
+        };
+        if let Some(scope) = named {
+            let owner = self.scopes[scope]
+                .owner
+                .filter(|_| namespace == Namespace::Type);
+            return found.targets.extend(owner.map(Target::Item));
+        }
+        if namespace == Namespace::Macro {
+            let textual = self.resolve_textually(site, path);
+            let late = self.crates[krate].late_macros.iter().copied();
+            let is_settled = textual.iter().any(|&item| !self.items[item].is_conditional);
+            let late = late.filter(|&item| self.items[item].name() == head.name);
+            found
+                .targets
+                .extend(textual.into_iter().chain(late).map(Target::Item));
+            found.is_textual = !found.targets.is_empty();
+            if is_settled {
+                return;
+            }
+        }
+        let before = found.targets.len();
+        self.search(module, head.name, namespace, found);
+        if found.targets.len() == before && !found.is_textual {
+            found.prelude = match namespace {
+                Namespace::Type => self.extern_crate(site, head.name, found),
+                Namespace::Macro => self.macro_use(krate, head.name, found),
+                Namespace::Value => None,
+            };
+        }
+        // A block's import shadows only within the block, so both meanings count.
+        if site.scope != module {
+            self.search(site.scope, head.name, namespace, found);
+        }
+    }
+
+    fn step(
+        &self,
+        owner: Target,
+        name: &'static str,
+        namespace: Namespace,
+        found: &mut Resolution,
+    ) {
+        let Target::Item(owner) = owner else {
+            found.members.push((Owner::Outside, name));
+            return found.targets.push(Target::Foreign);
+        };
+        found.via.push(owner);
+        match (&self.items[owner].kind, name) {
+            (Kind::Module(_), "self") => return found.targets.push(Target::Item(owner)),
+            (&Kind::Module(scope), "super") => {
+                let parent = self.scopes[scope]
+                    .parent
+                    .and_then(|parent| self.scopes[parent].owner);
+                return found.targets.extend(parent.map(Target::Item));
+            }
+            (Kind::Module(_), _) => {}
+            (Kind::Type(_), _) => found.members.push((Owner::Type(owner), name)),
+            _ => found.members.push((Owner::Unknown, name)),
+        }
+        if let Some(scope) = self.items[owner].inner_scope() {
+            self.search(scope, name, namespace, found);
+        }
+    }
+
+    /// The `macro_rules!` that a bare name means by textual order.
+    pub fn resolve_textually(&self, site: Site, path: &Path) -> Vec<ItemId> {
+        let (&[Segment { name, .. }], false) = (&path.segments[..], path.is_global) else {
+            return Vec::new();
+        };
+        let mut macros = Vec::new();
+        for item in self
+            .textual_macros(site.last_macro)
+            .filter(|&item| self.items[item].name() == name)
+        {
+            macros.push(item);
+            if !self.items[item].is_conditional {
+                break;
+            }
+        }
+        macros
+    }
+
+    fn extern_crate(&self, site: Site, name: &str, found: &mut Resolution) -> Option<Provider> {
+        let provider = *self.crates[self.scopes[site.scope].krate]
+            .externs
+            .get(name)?;
+        found.targets.push(match provider {
+            Provider::Crate(krate) => Target::Item(krate),
+            _ => Target::Foreign,
+        });
+        Some(provider)
+    }
+
+    fn macro_use(
+        &self,
+        krate: CrateId,
+        name: &'static str,
+        found: &mut Resolution,
+    ) -> Option<Provider> {
+        // A later `#[macro_use]` shadows an earlier one.
+        self.crates[krate]
+            .macro_crates
+            .iter()
+            .rev()
+            .find_map(|(provider, listed)| {
+                let (&Provider::Crate(source), true) =
+                    (provider, listed.is_empty() || listed.contains(&name))
+                else {
+                    return None;
+                };
+                self.search_from(
+                    source,
+                    None,
+                    name,
+                    Namespace::Macro,
+                    &mut FxHashSet::default(),
+                    found,
+                );
+                Some(match found.targets.first()?.item() {
+                    Some(item) => Provider::Macro(self.macro_id(item)),
+                    None => Provider::Reexport(source, name),
+                })
+            })
+    }
+
+    pub fn macro_id(&self, item: ItemId) -> TokenId {
+        self.items[item]
+            .node
+            .name()
+            .map_or(TokenId::NONE, |name| name.id)
+    }
+
+    /// Looks among a scope's own names, then through its globs.
+    pub fn search(&self, scope: ScopeId, name: &str, namespace: Namespace, found: &mut Resolution) {
+        self.search_from(
+            scope,
+            Some(scope),
+            name,
+            namespace,
+            &mut FxHashSet::default(),
+            found,
+        );
+    }
+
+    /// `viewer` is the smallest module around all the globs followed so far, if they share a crate.
+    fn search_from(
+        &self,
+        scope: ScopeId,
+        viewer: Option<ScopeId>,
+        name: &str,
+        namespace: Namespace,
+        seen: &mut FxHashSet<(ScopeId, Option<ScopeId>)>,
+        found: &mut Resolution,
+    ) {
+        let mut is_shadowed = false;
+        let bindings = self.scopes[scope].names.get(name).into_iter().flatten();
+        for binding in bindings.filter(|binding| binding.namespaces.contains(&namespace)) {
+            let (targets, via) = self.follow(binding.item, namespace);
+            // Which namespaces a foreign name fills is unknown.
+            is_shadowed |= !self.items[binding.item].is_conditional
+                && targets.iter().any(|target| target.item().is_some());
+            if self.is_visible(binding, viewer) {
+                found.targets.extend(targets);
+                found.via.extend(via);
+            }
+        }
+        if is_shadowed || self.scopes[scope].globs.is_empty() || !seen.insert((scope, viewer)) {
+            return;
+        }
+        for (glob, source, viewer) in self.globs(scope, viewer) {
+            let before = (found.targets.len(), found.via.len());
+            if let Some(source) = source {
+                self.search_from(source, viewer, name, namespace, seen, found);
+            }
+            if source.is_none() || before != (found.targets.len(), found.via.len()) {
+                found.via.extend(self.glob_route(glob));
+            }
+        }
+    }
+
+    /// The globs of `scope` that `viewer` sees: each with the scope that it opens, unless that is
+    /// foreign, and with the viewer to go on with.
+    pub fn globs(
+        &self,
+        scope: ScopeId,
+        viewer: Option<ScopeId>,
+    ) -> impl Iterator<Item = (ItemId, Option<ScopeId>, Option<ScopeId>)> {
+        let onward = viewer.and_then(|viewer| {
+            self.enclosing(viewer)
+                .find(|&around| self.enclosing(scope).any(|other| other == around))
+        });
+        let visible = self.scopes[scope]
+            .globs
+            .iter()
+            .filter(move |glob| self.is_visible(glob, viewer));
+        visible.flat_map(move |glob| {
+            let targets = self
+                .resolved_globs
+                .get(&glob.item)
+                .map_or(&[][..], |found| &found.targets);
+            let sources = targets
+                .iter()
+                .map(|target| self.items[target.item()?].inner_scope());
+            let unresolved = targets.is_empty().then_some(None);
+            sources
+                .chain(unresolved)
+                .map(move |source| (glob.item, source, onward))
+        })
+    }
+
+    /// A glob import, and all that has to stay for it to resolve.
+    pub fn glob_route(&self, glob: ItemId) -> impl Iterator<Item = ItemId> {
+        let found = self.resolved_globs.get(&glob).into_iter();
+        found.flat_map(Resolution::items).chain([glob])
+    }
+
+    pub fn is_visible(&self, binding: &Binding, viewer: Option<ScopeId>) -> bool {
+        binding.within.is_none_or(|within| {
+            viewer.is_some_and(|viewer| self.enclosing(viewer).any(|scope| scope == within))
+        })
+    }
+
+    /// What a bound item stands for, and the imports on the way there.
+    pub fn follow(&self, item: ItemId, namespace: Namespace) -> (Vec<Target>, Vec<ItemId>) {
+        match &self.items[item].kind {
+            Kind::Import(import) | Kind::LocalImport(import) => {
+                match self.resolve_import(item, import) {
+                    Some(all) if !all[namespace as usize].targets.is_empty() => {
+                        let found = &all[namespace as usize];
+                        (found.targets.clone(), [&found.via[..], &[item]].concat())
+                    }
+                    _ => Default::default(),
+                }
+            }
+            &Kind::Export(definition) => (vec![Target::Item(definition)], vec![item]),
+            _ => (vec![Target::Item(item)], Vec::new()),
+        }
+    }
+
+    /// `None` within its own resolution, as for the first `grid` of `use grid::grid`.
+    pub fn resolve_import(&self, item: ItemId, import: &Import) -> Option<Rc<[Resolution; 3]>> {
+        if let Some(known) = self.resolved_imports.borrow().get(&item) {
+            return known.clone();
+        }
+        self.resolved_imports.borrow_mut().insert(item, None);
+        let mut all =
+            Namespace::ALL.map(|namespace| match import.namespaces.contains(&namespace) {
+                true => self.resolve(self.items[item].site, &import.path, namespace),
+                false => Resolution::default(),
+            });
+        if all.iter().all(|found| found.targets.is_empty()) {
+            all.iter_mut()
+                .for_each(|found| found.targets.push(Target::Foreign));
+        }
+        // Only the exported form of a macro can be re-exported.
+        let found = &mut all[Namespace::Macro as usize];
+        if let Some(definition) = found.targets.first().and_then(|target| target.item())
+            && let (Kind::Macro(Some(export)), true) =
+                (&self.items[definition].kind, found.is_textual)
+        {
+            found.via.push(*export);
+            found.prelude = Some(Provider::Macro(self.macro_id(definition)));
+        }
+        let all = Some(Rc::new(all));
+        self.resolved_imports.borrow_mut().insert(item, all.clone());
+        all
+    }
+
+    /// Resolves the globs from `first` on. One may lean on another, so this runs until they settle.
+    pub fn resolve_globs(&mut self, first: ItemId) {
+        const ROUNDS: usize = 32;
+        for _ in 0..ROUNDS {
+            self.resolved_imports
+                .get_mut()
+                .retain(|&item, _| item < first);
+            let mut is_settled = true;
+            for item in first..self.items.len() {
+                let (Kind::Import(import) | Kind::LocalImport(import)) = &self.items[item].kind
+                else {
+                    continue;
+                };
+                if import.name != "*" {
+                    continue;
+                }
+                // A glob never supplies its own path.
+                let previous = self.resolved_globs.remove(&item);
+                let found = self.resolve(self.items[item].site, &import.path, Namespace::Type);
+                is_settled &= previous.is_some_and(|previous| previous.targets == found.targets);
+                self.resolved_globs.insert(item, found);
+            }
+            if is_settled {
+                break;
+            }
+        }
+    }
+}
+
+impl Resolution {
+    /// Its targets, and all that it passed through.
+    pub fn items(&self) -> impl Iterator<Item = ItemId> {
+        self.via
+            .iter()
+            .copied()
+            .chain(self.targets.iter().filter_map(|target| target.item()))
+    }
+
+    fn tidy(&mut self) {
+        self.via.sort_unstable();
+        self.via.dedup();
+        self.targets.sort_unstable_by_key(|target| target.item());
+        self.targets.dedup();
+    }
+}

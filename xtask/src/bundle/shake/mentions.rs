@@ -1,0 +1,272 @@
+//! Lists the names that a piece of code mentions. It reads tokens, not a tree, so that macro
+//! rules and arguments count like any other code.
+
+use super::index::Namespace;
+use crate::bundle::syntax::{SyntaxKind, T, Token, TokenId, Tokens};
+
+#[derive(Clone, Copy)]
+pub struct Segment {
+    pub name: &'static str,
+    pub id: TokenId,
+}
+
+#[derive(Clone, Default)]
+pub struct Path {
+    /// Whether it starts with `::`.
+    pub is_global: bool,
+    pub segments: Vec<Segment>,
+}
+
+/// One leaf of a `use` tree.
+#[derive(Clone)]
+pub struct Import {
+    pub path: Path,
+    /// The name that it binds, `_` or `*`.
+    pub name: &'static str,
+    pub namespaces: &'static [Namespace],
+    /// Its last token.
+    pub end: TokenId,
+}
+
+/// A path, and the closing brace of the `mod` within the code that it stands in, if any.
+pub type Located<T> = (T, Option<TokenId>);
+
+#[derive(Default)]
+pub struct Mentions {
+    pub paths: Vec<Located<Path>>,
+    pub calls: Vec<Located<Path>>,
+    pub imports: Vec<Located<Import>>,
+    /// `.name(..)`.
+    pub methods: Vec<&'static str>,
+    /// `<..>::name`, and the members that impls within the code define.
+    pub members: Vec<&'static str>,
+    /// The paths among macro arguments, which a macro may splice into other paths.
+    pub arguments: Vec<Path>,
+    /// The `a::b` of `a::b::$name`.
+    pub prefixes: Vec<Path>,
+    /// Whether it builds paths, method calls or macro calls out of macro variables.
+    pub splices: bool,
+    /// The names of the modules that it declares.
+    pub modules: Vec<&'static str>,
+    pub declares_alias: bool,
+}
+
+impl Path {
+    pub fn new(tokens: &[Token]) -> Self {
+        let segments = tokens.iter().filter(|token| token.is_path_segment());
+        Self {
+            is_global: tokens.is(0, "::"),
+            segments: segments
+                .map(|token| Segment {
+                    name: token.name(),
+                    id: token.id,
+                })
+                .collect(),
+        }
+    }
+
+    pub fn bare(name: &'static str) -> Self {
+        Self {
+            is_global: false,
+            segments: vec![Segment {
+                name,
+                id: TokenId::NONE,
+            }],
+        }
+    }
+
+    pub fn last(&self) -> Segment {
+        self.segments[self.segments.len() - 1]
+    }
+
+    /// The path as the module `depth` levels further out would write it.
+    fn lifted(mut self, depth: usize) -> Self {
+        let supers = self
+            .segments
+            .iter()
+            .take(depth)
+            .take_while(|segment| segment.name == "super")
+            .count();
+        if supers > 0 {
+            self.segments.drain(..supers - 1);
+            self.segments[0].name = "self";
+        }
+        self
+    }
+}
+
+/// The leaves of a `use` tree.
+pub fn imports(tree: &[Token]) -> Vec<Import> {
+    let mut leaves = Vec::new();
+    add_imports(tree, Path::default(), &mut leaves);
+    leaves
+}
+
+fn add_imports(tree: &[Token], mut path: Path, leaves: &mut Vec<Import>) {
+    let length = tree
+        .iter()
+        .take_while(|token| token.is_path_segment() || token.kind == T![::])
+        .count();
+    let written = Path::new(&tree[..length]);
+    path.is_global |= written.is_global && path.segments.is_empty();
+    path.segments.extend(written.segments);
+    let is_self = path.segments.len() > 1 && path.last().name == "self";
+    path.segments
+        .truncate(path.segments.len() - usize::from(is_self));
+    let name = match &tree[length..] {
+        [open, list @ .., _] if open.kind == T!['{'] => {
+            let branches = list.comma_separated().into_iter();
+            return branches.for_each(|branch| add_imports(branch, path.clone(), leaves));
+        }
+        _ if path.segments.is_empty() => return,
+        [] => path.last().name,
+        [keyword, rename] if keyword.kind == T![as] => rename.name(),
+        // A macro variable could be any name of the module.
+        _ => "*",
+    };
+    let namespaces = if is_self {
+        &[Namespace::Type][..]
+    } else {
+        &Namespace::ALL
+    };
+    leaves.push(Import {
+        path,
+        name,
+        namespaces,
+        end: tree[tree.len() - 1].id,
+    });
+}
+
+impl Mentions {
+    /// Adds what `tokens` mention, apart from the name `own` that they declare.
+    pub fn scan(&mut self, tokens: &[Token], own: Option<TokenId>) {
+        let tokens: Vec<Token> = tokens
+            .iter()
+            .filter(|token| !token.is_invisible())
+            .copied()
+            .collect();
+        let is_argument = tokens.inside_macros();
+        // The inline modules that are open, by the index of their closing brace.
+        let mut modules: Vec<usize> = Vec::new();
+        let mut index = 0;
+        while let Some(token) = tokens.get(index) {
+            modules.pop_if(|&mut close| close <= index);
+            let module = modules.last().map(|&close| tokens[close].id);
+            let mut next = index + 1;
+            match token.kind {
+                T![$] if tokens.get(next).is_some_and(Token::is_word) => {
+                    next += 1;
+                    self.variable(&tokens, index);
+                }
+                T![mod] => {
+                    let open = next + 1 + usize::from(tokens.is(next, "$"));
+                    self.modules.push(tokens.text_at(next));
+                    modules.extend(tokens.is(open, "{").then(|| tokens.after_tree(open) - 1));
+                }
+                T![use] if !tokens.is(next, "<") => {
+                    let length = tokens[next..]
+                        .iter()
+                        .take_while(|token| !matches!(token.text, ";" | ")" | "]"))
+                        .count();
+                    let tree = &tokens[next..next + length];
+                    let lift = |import: Import| {
+                        (
+                            Import {
+                                path: import.path.lifted(modules.len()),
+                                ..import
+                            },
+                            module,
+                        )
+                    };
+                    self.imports.extend(imports(tree).into_iter().map(lift));
+                    if tree.has("$") {
+                        self.splices = true;
+                        self.prefixes
+                            .extend(imports(tree).into_iter().map(|import| import.path));
+                        let words = tokens.iter().filter(|token| token.is_identifier());
+                        self.arguments
+                            .extend(words.map(|word| Path::bare(word.name())));
+                    }
+                }
+                T![type] => {
+                    self.declares_alias |= tokens.is(next + 1, "=") || tokens.is(next + 1, "<")
+                }
+                SyntaxKind::STRING if token.text.contains('{') => {
+                    self.paths
+                        .extend(captures(token.text).map(|name| (Path::bare(name), module)));
+                }
+                _ if Some(token.id) == own => {}
+                _ if token.is_path_segment()
+                    || token.kind == T![::] && tokens.starts_global_path(index) =>
+                {
+                    let (end, path) = self.path(&tokens, index);
+                    next = end;
+                    if let Some(path) = path.map(|path| path.lifted(modules.len())) {
+                        if is_argument[index] {
+                            self.arguments.push(path.clone());
+                        }
+                        match (tokens.text_at(end), tokens.text_at(end + 1)) {
+                            ("!", "(" | "[" | "{" | "$") => self.calls.push((path, module)),
+                            ("::", "$") => self.prefixes.push(path),
+                            _ => self.paths.push((path, module)),
+                        }
+                    }
+                }
+                _ => {}
+            }
+            index = next;
+        }
+    }
+
+    fn variable(&mut self, tokens: &[Token], dollar: usize) {
+        let is_range = tokens.before(dollar.wrapping_sub(1)) == ".";
+        self.splices |= matches!(tokens.text_at(dollar + 2), "::" | "!")
+            || matches!(tokens.before(dollar), "::" | "fn" | "const")
+            || tokens.before(dollar) == "." && !is_range;
+    }
+
+    /// Reads the path at `start`, unless it is a member's name; also returns where it ends.
+    fn path(&mut self, tokens: &[Token], start: usize) -> (usize, Option<Path>) {
+        let mut end = start + usize::from(tokens.is(start, "::"));
+        if !tokens.get(end).is_some_and(Token::is_path_segment) {
+            return (end.max(start + 1), None);
+        }
+        let name = tokens[end].name();
+        end += 1;
+        match tokens.before(start) {
+            "." if tokens.before(start - 1) != "." => {
+                if !matches!(tokens.text_at(end), "." | "," | ";" | "=" | "[") {
+                    self.methods.push(name);
+                }
+                return (end, None);
+            }
+            "::" | "fn" => {
+                self.members.push(name);
+                if tokens.before(start) == "::" {
+                    self.arguments.push(Path::bare(name));
+                }
+                return (end, None);
+            }
+            "const" => self.members.push(name),
+            _ => {}
+        }
+        while tokens.is(end, "::") && tokens.get(end + 1).is_some_and(Token::is_path_segment) {
+            end += 2;
+        }
+        (end, Some(Path::new(&tokens[start..end])))
+    }
+}
+
+/// The names that a format string may capture: `{name}`, and `name$` as a width or precision.
+fn captures(literal: &'static str) -> impl Iterator<Item = &'static str> {
+    let placeholders = literal
+        .split('{')
+        .skip(1)
+        .filter_map(|rest| Some(rest.split_once('}')?.0));
+    placeholders.flat_map(|placeholder| {
+        let words = placeholder.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        words
+            .map(|word| word.trim_start_matches('0'))
+            .filter(|word| !word.is_empty())
+    })
+}

@@ -1,0 +1,53 @@
+//! Stage 3: drops whatever `main` cannot reach.
+//!
+//! Names are resolved as rustc resolves them, but types are not inferred: a method stays if its
+//! type does and any surviving code calls a method of that name. Every doubt keeps the code.
+
+mod collect;
+mod facts;
+mod index;
+mod links;
+mod lookup;
+mod mentions;
+mod prune;
+mod reach;
+mod rules;
+mod traits;
+
+pub use links::{Export, Links, Provider};
+
+use super::load::Crate;
+use super::syntax::{TopEntryPoint, Tree};
+use anyhow::{Result, bail};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keep {
+    Reachable,
+    Everything,
+}
+
+/// Prunes the crates in place, and returns how what is left refers across crates.
+pub fn shake(crates: &mut [Crate], keep: Keep) -> Result<Links> {
+    let trees = crates
+        .iter()
+        .map(|krate| Tree::parse(&krate.tokens, TopEntryPoint::MacroItems));
+    let trees: Vec<_> = trees.collect();
+    for tree in &trees {
+        if let Some((at, complaint)) = &tree.error {
+            let place = tree.tokens[..*at]
+                .iter()
+                .rev()
+                .find(|token| token.origin.is_some());
+            let place = place.map(|token| token.place()).unwrap_or_default();
+            bail!("{place}: the bundler cannot parse this code: {complaint}");
+        }
+    }
+    let mut index = collect::index(crates, &trees);
+    let (live, links) = reach::reach(&mut index, keep);
+    let pruned = prune::prune(&index, &live, &trees);
+    for (krate, tokens) in crates.iter_mut().zip(pruned) {
+        krate.is_reached = tokens.is_some();
+        krate.tokens = tokens.unwrap_or_default();
+    }
+    Ok(links)
+}

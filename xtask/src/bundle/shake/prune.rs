@@ -1,0 +1,72 @@
+//! Cuts the items that were not reached out of each crate's tokens.
+
+use super::index::{Index, Kind};
+use crate::bundle::syntax::{Edits, Node, SyntaxKind, Token, TokenId, Tokens, Tree};
+use rustc_hash::FxHashSet;
+
+/// What is left of each crate; `None` if nothing is.
+pub fn prune(index: &Index, live: &[bool], trees: &[Tree]) -> Vec<Option<Vec<Token>>> {
+    let mut edits: Vec<Edits> = trees.iter().map(|_| Edits::default()).collect();
+    let (mut uses, mut live_leaves) = (Vec::new(), FxHashSet::default());
+    for (id, item) in index.items.iter().enumerate() {
+        if item.is_pinned || !item.parent.is_some_and(|parent| live[parent]) {
+            continue;
+        }
+        match &item.kind {
+            Kind::Export(_) | Kind::LocalImport(_) => {}
+            Kind::Import(_) if item.node.kind() == SyntaxKind::USE => {
+                uses.push((index.crate_of(id), item.node))
+            }
+            _ if !live[id] => edits[index.crate_of(id)].remove(item.node.range()),
+            _ => {}
+        }
+    }
+    for (item, _) in index
+        .items
+        .iter()
+        .zip(live)
+        .filter(|(_, is_live)| **is_live)
+    {
+        if let Kind::Import(import) = &item.kind {
+            live_leaves.insert(import.end);
+        }
+    }
+    uses.dedup_by_key(|(krate, node)| (*krate, node.range()));
+    for (krate, node) in uses {
+        prune_imports(node, &live_leaves, &mut edits[krate]);
+    }
+    let crates = edits.into_iter().zip(trees).zip(live);
+    crates
+        .map(|((edits, tree), is_live)| is_live.then(|| edits.apply(tree.tokens)))
+        .collect()
+}
+
+fn prune_imports(node: Node, live_leaves: &FxHashSet<TokenId>, edits: &mut Edits) {
+    let is_live = |node: &Node| {
+        node.tokens()
+            .iter()
+            .any(|token| live_leaves.contains(&token.id))
+    };
+    if !is_live(&node) {
+        return edits.remove(node.range_with_comma());
+    }
+    let branches = node.children().filter(|child| {
+        matches!(
+            child.kind(),
+            SyntaxKind::USE_TREE | SyntaxKind::USE_TREE_LIST
+        )
+    });
+    let kept: Vec<_> = node.children().filter(is_live).collect();
+    match kept[..] {
+        // `a::{b}` reads better as `a::b`.
+        [only]
+            if node.kind() == SyntaxKind::USE_TREE_LIST
+                && !matches!(only.tokens().text_at(0), "self" | "::") =>
+        {
+            edits.remove(node.range().start..only.range().start);
+            edits.remove(only.range().end..node.range().end);
+            prune_imports(only, live_leaves, edits);
+        }
+        _ => branches.for_each(|branch| prune_imports(branch, live_leaves, edits)),
+    }
+}

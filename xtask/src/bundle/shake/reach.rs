@@ -1,0 +1,518 @@
+//! Walks from the solver through everything that its code mentions.
+
+use super::facts::Facts;
+use super::index::{Binding, Index, Item, ItemId, Kind, Namespace, ScopeId, Site};
+use super::lookup::{Owner, Resolution, Target};
+use super::mentions::{Import, Mentions, Path};
+use super::rules::{self, Fact, Header};
+use super::traits::{self, TraitsInScope};
+use super::{Keep, Links, Provider};
+use crate::bundle::load::Role;
+use crate::bundle::resolve::SOLVER;
+use crate::bundle::syntax::{SyntaxKind, TokenId};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::rc::Rc;
+
+/// Which items stay, and the links between them.
+pub fn reach(index: &mut Index, keep: Keep) -> (Vec<bool>, Links) {
+    unpin_procedural_imports(index);
+    let mut members = FxHashMap::<_, Vec<_>>::default();
+    for (id, item) in index.items.iter().enumerate() {
+        if let Kind::Member(container) | Kind::Opaque(Some(container)) = item.kind {
+            members.entry(container).or_default().push(id);
+        }
+    }
+    let headers = rules::headers(index);
+    let mut facts = Facts::new(rules::rules(index, &headers, &members));
+    facts.keep([SOLVER]);
+    if keep == Keep::Everything {
+        let is_loaded = |&item: &ItemId| {
+            matches!(
+                index.crates[index.crate_of(item)].role,
+                Role::Dependency | Role::OwnLibrary
+            )
+        };
+        let all: Vec<_> = (0..index.items.len()).filter(is_loaded).collect();
+        all.iter()
+            .for_each(|&item| index.items[item].is_pinned = true);
+        facts.keep(all);
+    }
+    let mut walk = Walk {
+        index,
+        facts,
+        headers,
+        members,
+        state: State::default(),
+    };
+    loop {
+        while let Some(item) = walk.facts.next_unvisited() {
+            walk.visit(item);
+        }
+        if !walk.splice_arguments() {
+            break;
+        }
+    }
+    let live: Vec<_> = (0..walk.index.items.len())
+        .map(|item| walk.facts.is_live(item))
+        .collect();
+    let State {
+        mut links,
+        textual_exports,
+        library_calls,
+        ..
+    } = walk.state;
+    links.complete(index, &live, &textual_exports, &library_calls);
+    (live, links)
+}
+
+/// The solver stays whole, except for its imports of macros that have already run.
+fn unpin_procedural_imports(index: &mut Index) {
+    for id in 0..index.items.len() {
+        let Item {
+            kind: Kind::Import(_),
+            parent: Some(parent),
+            ..
+        } = index.items[id]
+        else {
+            continue;
+        };
+        if index.crate_of(id) == SOLVER && matches!(index.items[parent].kind, Kind::Module(_)) {
+            let mut targets = Namespace::ALL
+                .into_iter()
+                .flat_map(|namespace| index.follow(id, namespace).0)
+                .peekable();
+            let is_spent =
+                targets.peek().is_some() && targets.all(|target| is_stand_in(index, target));
+            index.items[id].is_pinned = !is_spent;
+        }
+    }
+}
+
+fn is_stand_in(index: &Index, target: Target) -> bool {
+    target.item().is_some_and(|item| {
+        matches!(index.items[item].kind, Kind::Macro(_))
+            && index.crates[index.crate_of(item)].role == Role::Procedural
+    })
+}
+
+struct Walk<'i, 'a> {
+    index: &'i mut Index<'a>,
+    facts: Facts,
+    headers: FxHashMap<ItemId, Header>,
+    members: FxHashMap<ItemId, Vec<ItemId>>,
+    state: State,
+}
+
+#[derive(Default)]
+struct State {
+    links: Links,
+    /// The exported macros that their own crate calls by textual scope.
+    textual_exports: FxHashSet<ItemId>,
+    /// The macros that libraries call by a bare name, without defining them above.
+    library_calls: FxHashSet<&'static str>,
+    macro_mentions: FxHashMap<ItemId, Rc<Mentions>>,
+    traits: FxHashMap<ScopeId, TraitsInScope>,
+    resolved_names: FxHashSet<(ScopeId, &'static str)>,
+    /// Whether any macro in use builds names out of its arguments. Only then do the next matter.
+    splices: bool,
+    arguments: Vec<(Context, Path)>,
+    spliced_names: FxHashSet<&'static str>,
+    spliced_scopes: FxHashSet<ScopeId>,
+}
+
+/// The code that a mention stands in.
+#[derive(Clone, Copy)]
+struct Context {
+    item: ItemId,
+    site: Site,
+    self_type: Option<ItemId>,
+    has_aliases: bool,
+}
+
+impl Walk<'_, '_> {
+    fn visit(&mut self, id: ItemId) {
+        let item = self.index.items[id].clone();
+        self.facts.keep(item.parent);
+        let mut context = Context {
+            item: id,
+            site: item.site,
+            self_type: None,
+            has_aliases: false,
+        };
+        let mut tokens = item.node.tokens();
+        match &item.kind {
+            Kind::Module(_) | Kind::Macro(_) | Kind::ExternBlock | Kind::LocalImport(_) => return,
+            Kind::Export(definition) => return self.facts.keep([*definition]),
+            Kind::Import(import) => {
+                let prelude = self.import(id, import, item.is_pinned);
+                let head = prelude.map(|provider| (import.path.segments[0].id, provider));
+                return self.state.links.import_heads.extend(head);
+            }
+            Kind::Expanded(path) => return drop(self.call(context, path, None)),
+            Kind::Trait | Kind::Impl => {
+                let body = item.node.child(SyntaxKind::ASSOC_ITEM_LIST);
+                tokens = &tokens[..tokens.len() - body.map_or(0, |body| body.tokens().len())];
+            }
+            Kind::Member(container) => {
+                let header = self.headers.get(container);
+                context.self_type = header.and_then(|header| header.self_type);
+                // A trait and its impls have to agree on their members.
+                let agrees =
+                    |header: &Header| header.implements.is_some() && !header.is_for_foreign_trait;
+                if header.is_none_or(agrees) {
+                    self.facts.learn(Fact::Named(item.name()));
+                }
+            }
+            _ => {}
+        }
+        let mut mentions = Mentions::default();
+        mentions.scan(tokens, item.node.name().map(|name| name.id));
+        self.read(context, Rc::new(mentions));
+    }
+
+    /// Keeps what an import needs: all that it names if it `is_whole`, else what lookups have
+    /// already found through it. Returns the prelude entry that it starts from.
+    fn import(&mut self, id: ItemId, import: &Import, is_whole: bool) -> Option<Provider> {
+        if import.name == "*" {
+            self.facts.keep(self.index.glob_route(id));
+            return self.index.resolved_globs.get(&id)?.prelude;
+        }
+        let all = self.index.resolve_import(id, import)?;
+        let is_real = |found: &Resolution| {
+            found
+                .targets
+                .iter()
+                .any(|&target| !is_stand_in(self.index, target))
+        };
+        let has_real = all.iter().any(is_real);
+        for found in all
+            .iter()
+            .filter(|found| is_whole && !found.targets.is_empty() && is_real(found) == has_real)
+        {
+            self.facts.keep(found.items());
+        }
+        let [.., as_macro] = &*all;
+        if !as_macro.is_textual
+            && import.path.segments.len() == 1
+            && self.index.crate_of(id) != SOLVER
+        {
+            self.state.library_calls.insert(import.path.last().name);
+        }
+        all.iter().find_map(|found| found.prelude)
+    }
+
+    /// Follows a piece of code, and the rules of every macro that it calls. Macros do not hide
+    /// items from each other, so all of it shares one block of imports.
+    fn read(&mut self, mut context: Context, mentions: Rc<Mentions>) {
+        let (mut pieces, mut called) = (vec![mentions], FxHashSet::default());
+        let (mut with_imports, mut with_calls) = (0, 0);
+        while with_calls < pieces.len() {
+            let imports: Vec<_> = pieces[with_imports..]
+                .iter()
+                .flat_map(|piece| &piece.imports)
+                .collect();
+            if !imports.is_empty() {
+                let declares = |name| pieces.iter().any(|piece| piece.modules.contains(&name));
+                for (provider, name, module) in self.local_imports(&mut context, &imports) {
+                    self.borrow(context, name, provider, module.filter(|_| !declares(name)));
+                }
+                with_calls = 0;
+            }
+            with_imports = pieces.len();
+            for piece in pieces[std::mem::replace(&mut with_calls, with_imports)..].to_vec() {
+                for (path, module) in &piece.calls {
+                    let macros = self
+                        .call(context, path, *module)
+                        .into_iter()
+                        .filter(|&item| called.insert(item));
+                    pieces.extend(macros.map(|item| self.macro_mentions(item)));
+                }
+            }
+        }
+
+        context.has_aliases = pieces.iter().any(|piece| piece.declares_alias);
+        for piece in &pieces {
+            self.state.splices |= piece.splices;
+            self.state
+                .arguments
+                .extend(piece.arguments.iter().map(|path| (context, path.clone())));
+            for (path, module) in &piece.paths {
+                let is_declared = piece.modules.contains(&path.segments[0].name);
+                self.path(context, path, module.filter(|_| !is_declared));
+            }
+            for prefix in &piece.prefixes {
+                self.path(context, prefix, None);
+                self.open_to_splicing(context, prefix);
+            }
+            piece
+                .methods
+                .iter()
+                .for_each(|name| self.member(context, name, Fact::Method(name)));
+            piece
+                .members
+                .iter()
+                .for_each(|name| self.member(context, name, Fact::Associated(name)));
+        }
+    }
+
+    /// Adds imports to the code's block, and returns the prelude names that they start from.
+    fn local_imports(
+        &mut self,
+        context: &mut Context,
+        imports: &[&(Import, Option<TokenId>)],
+    ) -> Vec<(Provider, &'static str, Option<TokenId>)> {
+        let host = self.index.items[context.item].clone();
+        let outer = &self.index.scopes[context.site.scope];
+        if outer.owner.is_some() {
+            context.site.scope = self.index.add_scope(
+                outer.krate,
+                Some(context.site.scope),
+                None,
+                outer.closing_brace,
+            );
+        }
+        let first = self.index.items.len();
+        for (import, _) in imports {
+            let kind = Kind::LocalImport(Rc::new(import.clone()));
+            let item = self.index.add_item(Item {
+                kind,
+                site: context.site,
+                is_conditional: true,
+                ..host
+            });
+            self.index.bind(
+                context.site.scope,
+                import.name,
+                Binding {
+                    item,
+                    namespaces: import.namespaces,
+                    within: None,
+                },
+            );
+        }
+        if imports.iter().any(|(import, _)| import.name == "*") {
+            self.index.resolve_globs(first);
+        }
+        let heads = (first..)
+            .zip(imports)
+            .filter_map(|(item, (import, module))| {
+                Some((
+                    self.import(item, import, true)?,
+                    import.path.segments[0].name,
+                    *module,
+                ))
+            });
+        heads.collect()
+    }
+
+    fn macro_mentions(&mut self, item: ItemId) -> Rc<Mentions> {
+        let mentions = self.state.macro_mentions.entry(item).or_insert_with(|| {
+            let mut mentions = Mentions::default();
+            let rules = self.index.items[item]
+                .definition()
+                .into_iter()
+                .flat_map(|definition| definition.rules());
+            rules.for_each(|(_, transcriber)| mentions.scan(transcriber, None));
+            Rc::new(mentions)
+        });
+        mentions.clone()
+    }
+
+    /// Keeps the macros that a call may mean, and returns them.
+    fn call(&mut self, context: Context, path: &Path, module: Option<TokenId>) -> Vec<ItemId> {
+        let found = self.index.resolve(context.site, path, Namespace::Macro);
+        let (name, krate) = (path.last(), self.index.crate_of(context.item));
+        self.keep(context, path, &found, module);
+        if path.segments.len() == 1 && !found.is_textual && krate != SOLVER {
+            self.state.library_calls.insert(name.name);
+        }
+        let macros: Vec<_> = found
+            .targets
+            .iter()
+            .filter_map(|target| target.item())
+            .collect();
+        if macros.is_empty() {
+            if name.name == "module_path" {
+                self.borrow(context, name.name, Provider::ModulePath, module);
+            }
+            // `write!` and its like call this on their first argument.
+            self.member(context, "write_fmt", Fact::Method("write_fmt"));
+            return macros;
+        }
+        self.state.links.declared_calls.insert(name.id);
+        if found.is_textual {
+            self.state.textual_exports.extend(&macros);
+        }
+        let foreign = macros
+            .iter()
+            .filter(|&&item| self.index.crate_of(item) != krate);
+        let foreign: Vec<_> = foreign.map(|&item| self.index.macro_id(item)).collect();
+        if !foreign.is_empty() {
+            self.state.links.calls.insert((name.id, krate), foreign);
+        }
+        macros
+    }
+
+    fn path(&mut self, context: Context, path: &Path, module: Option<TokenId>) {
+        match path.segments[..] {
+            [head, member, ref rest @ ..] if head.name == "Self" => {
+                self.owned_member(
+                    context,
+                    context.self_type.map_or(Owner::Unknown, Owner::Type),
+                    member.name,
+                );
+                return rest
+                    .iter()
+                    .for_each(|member| self.owned_member(context, Owner::Unknown, member.name));
+            }
+            [only]
+                if !path.is_global
+                    && module.is_none()
+                    && !self
+                        .state
+                        .resolved_names
+                        .insert((context.site.scope, only.name)) =>
+            {
+                return;
+            }
+            _ => {}
+        }
+        for namespace in [Namespace::Type, Namespace::Value] {
+            let found = self.index.resolve(context.site, path, namespace);
+            self.keep(context, path, &found, module);
+        }
+    }
+
+    fn keep(&mut self, context: Context, path: &Path, found: &Resolution, module: Option<TokenId>) {
+        self.facts.keep(found.items());
+        found
+            .members
+            .iter()
+            .for_each(|&(owner, name)| self.owned_member(context, owner, name));
+        if let Some(provider) = found.prelude {
+            self.borrow(context, path.segments[0].name, provider, module);
+        }
+    }
+
+    fn borrow(
+        &mut self,
+        context: Context,
+        name: &'static str,
+        provider: Provider,
+        module: Option<TokenId>,
+    ) {
+        let module = module.unwrap_or(self.index.scopes[context.site.scope].closing_brace);
+        self.state
+            .links
+            .borrowed
+            .entry(module)
+            .or_default()
+            .insert((name, provider));
+    }
+
+    fn owned_member(&mut self, context: Context, owner: Owner, name: &'static str) {
+        let fact = match owner {
+            Owner::Type(owner) if !context.has_aliases => Fact::Inherent(owner, name),
+            Owner::Outside if !context.has_aliases => Fact::Named(name),
+            _ => Fact::Associated(name),
+        };
+        self.member(context, name, fact);
+    }
+
+    fn member(&mut self, context: Context, name: &'static str, fact: Fact) {
+        self.facts.learn(fact);
+        self.facts.learn(Fact::Named(name));
+        for scope in [context.site.scope, self.index.module_of(context.site.scope)] {
+            let traits = self
+                .state
+                .traits
+                .entry(scope)
+                .or_insert_with(|| traits::in_scope(self.index, &self.members, scope));
+            self.facts.keep(std::mem::take(&mut traits.for_any_member));
+            self.facts
+                .keep(traits.by_member.remove(name).unwrap_or_default());
+        }
+    }
+
+    /// A macro can make `$module::$name` or `.$name()` of any of its arguments. Follows those
+    /// seen since the last time, and returns whether there were any.
+    fn splice_arguments(&mut self) -> bool {
+        if !self.state.splices || self.state.arguments.is_empty() {
+            return false;
+        }
+        for (context, path) in std::mem::take(&mut self.state.arguments) {
+            let name = path.last().name;
+            self.member(context, name, Fact::Associated(name));
+            self.open_to_splicing(context, &path);
+            if self.state.spliced_names.insert(name) {
+                let scopes: Vec<_> = self.state.spliced_scopes.iter().copied().collect();
+                scopes
+                    .into_iter()
+                    .for_each(|scope| self.splice(context, scope, name));
+            }
+            let found = self.index.resolve(context.site, &path, Namespace::Macro);
+            let is_call = self.state.links.declared_calls.contains(&path.last().id);
+            if !is_call && found.targets.iter().any(|target| target.item().is_some()) {
+                self.callback(context, path);
+            }
+        }
+        true
+    }
+
+    fn callback(&mut self, context: Context, path: Path) {
+        let (id, krate) = (path.last().id, self.index.crate_of(context.item));
+        self.read(
+            context,
+            Rc::new(Mentions {
+                calls: vec![(path, None)],
+                ..Mentions::default()
+            }),
+        );
+        let macros = self
+            .state
+            .links
+            .calls
+            .remove(&(id, krate))
+            .unwrap_or_default();
+        self.state
+            .links
+            .callbacks
+            .extend(macros.into_iter().map(|definition| (definition, krate)));
+    }
+
+    fn open_to_splicing(&mut self, context: Context, path: &Path) {
+        let found = self.index.resolve(context.site, path, Namespace::Type);
+        found
+            .targets
+            .into_iter()
+            .for_each(|target| self.open(context, target));
+    }
+
+    fn open(&mut self, context: Context, target: Target) {
+        if let Some(&Kind::Module(scope)) = target.item().map(|item| &self.index.items[item].kind)
+            && self.state.spliced_scopes.insert(scope)
+        {
+            let names: Vec<_> = self.state.spliced_names.iter().copied().collect();
+            names
+                .into_iter()
+                .for_each(|name| self.splice(context, scope, name));
+        }
+    }
+
+    fn splice(&mut self, context: Context, scope: ScopeId, name: &'static str) {
+        for namespace in Namespace::ALL {
+            let mut found = Resolution::default();
+            self.index.search(scope, name, namespace, &mut found);
+            self.facts.keep(found.items());
+            for target in found.targets {
+                match target.item() {
+                    Some(item) if namespace == Namespace::Macro => {
+                        let mentions = self.macro_mentions(item);
+                        self.read(context, mentions);
+                    }
+                    _ => self.open(context, target),
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,308 @@
+//! Expands one call of a `macro_rules!` macro, to learn which items it makes.
+
+use super::{MacroDefinition, PrefixEntryPoint, SyntaxKind, T, Token, Tokens, made, prefix_length};
+use rustc_hash::FxHashMap;
+
+pub struct Rules<'a> {
+    rules: Vec<(Vec<Piece<'a>>, Vec<Piece<'a>>)>,
+}
+
+enum Piece<'a> {
+    Token(&'a Token),
+    Group(&'a Token, Vec<Piece<'a>>, &'a Token),
+    /// `$name`, with its fragment specifier in a matcher.
+    Variable(&'a [Token], &'static str),
+    Repetition {
+        written: &'a [Token],
+        body: Vec<Piece<'a>>,
+        separator: &'a [Token],
+        operator: SyntaxKind,
+    },
+}
+
+type Captures<'a> = FxHashMap<&'static str, Capture<'a>>;
+
+enum Capture<'a> {
+    One(&'static str, &'a [Token]),
+    Many(Vec<Capture<'a>>),
+}
+
+impl<'a> Rules<'a> {
+    pub fn new(definition: &MacroDefinition<'a>) -> Self {
+        let rules = definition.rules();
+        let rules = rules.map(|(matcher, body)| (pieces(matcher, true), pieces(body, false)));
+        Self {
+            rules: rules.collect(),
+        }
+    }
+
+    /// One step of expansion; `None` if no rule matches. Fragments stay wrapped in invisible
+    /// brackets, as the macros that they are passed on to would see them.
+    pub fn expand(&self, arguments: &[Token]) -> Option<Vec<Token>> {
+        self.rules.iter().find_map(|(matcher, transcriber)| {
+            let mut captures = Captures::default();
+            match_pieces(matcher, arguments, &mut captures).filter(|rest| rest.is_empty())?;
+            let mut output = Vec::new();
+            transcribe(transcriber, &captures, &mut Vec::new(), &mut output);
+            Some(output)
+        })
+    }
+}
+
+/// Drops the invisible brackets, or those outside macro arguments. Around an expression they
+/// become parentheses, which keep its precedence.
+pub fn unwrap_fragments(tokens: &[Token], also_in_arguments: bool) -> Vec<Token> {
+    let inside = tokens.inside_macros();
+    let (mut output, mut open) = (Vec::with_capacity(tokens.len()), Vec::new());
+    let mut lead = None;
+    for (index, token) in tokens.iter().enumerate() {
+        if !token.is_invisible() || inside[index] && !also_in_arguments {
+            output.push(token.with_lead(lead.take().unwrap_or(token.lead)));
+        } else if token.opens() {
+            let is_compound = tokens.after_tree(index + 1) + 1 < tokens.after_tree(index);
+            open.push(token.text.starts_with("<expr") && is_compound);
+            lead = lead.or(Some(token.lead));
+            if open.ends_with(&[true]) {
+                output.push(made("(")[0].with_lead(lead.take().unwrap_or("")));
+            }
+        } else if open.pop() == Some(true) {
+            output.extend(made(")"));
+        }
+    }
+    output
+}
+
+fn pieces(tokens: &[Token], is_matcher: bool) -> Vec<Piece<'_>> {
+    let (mut output, mut index) = (Vec::new(), 0);
+    while index < tokens.len() {
+        let (piece, end) = variable(tokens, index, is_matcher)
+            .or_else(|| repetition(tokens, index, is_matcher))
+            .unwrap_or_else(|| {
+                let end = tokens.after_tree(index);
+                match &tokens[index..end] {
+                    [open, inside @ .., close] => {
+                        (Piece::Group(open, pieces(inside, is_matcher), close), end)
+                    }
+                    _ => (Piece::Token(&tokens[index]), end),
+                }
+            });
+        output.push(piece);
+        index = end;
+    }
+    output
+}
+
+fn variable(tokens: &[Token], start: usize, is_matcher: bool) -> Option<(Piece<'_>, usize)> {
+    let written = tokens.get(start..start + if is_matcher { 4 } else { 2 })?;
+    let is_variable = written[0].kind == T![$] && written[1].is_word();
+    is_variable.then(|| {
+        (
+            Piece::Variable(written, written.text_at(3)),
+            start + written.len(),
+        )
+    })
+}
+
+fn repetition(tokens: &[Token], start: usize, is_matcher: bool) -> Option<(Piece<'_>, usize)> {
+    let close = (tokens.is(start, "$") && tokens.is(start + 1, "(")).then_some(start + 1)?;
+    let close = tokens.after_tree(close) - 1;
+    let is_operator = |at: usize| matches!(tokens.text_at(at), "*" | "+" | "?");
+    let operator = (close + 1..close + 5).find(|&at| is_operator(at))?;
+    let piece = Piece::Repetition {
+        written: &tokens[start..=operator],
+        body: pieces(&tokens[start + 2..close], is_matcher),
+        separator: &tokens[close + 1..operator],
+        operator: tokens[operator].kind,
+    };
+    Some((piece, operator + 1))
+}
+
+fn variables(pieces: &[Piece], names: &mut Vec<&'static str>) {
+    for piece in pieces {
+        match piece {
+            Piece::Token(_) => {}
+            Piece::Variable(written, _) => names.push(written[1].text),
+            Piece::Group(_, body, _) | Piece::Repetition { body, .. } => variables(body, names),
+        }
+    }
+}
+
+/// Matches a prefix of `input`, and returns the rest.
+fn match_pieces<'a>(
+    pieces: &[Piece],
+    mut input: &'a [Token],
+    captures: &mut Captures<'a>,
+) -> Option<&'a [Token]> {
+    for piece in pieces {
+        input = match piece {
+            Piece::Token(token) => input.get(1..).filter(|_| input[0].text == token.text)?,
+            Piece::Group(open, body, _) => {
+                let end = input.is(0, open.text).then(|| input.after_tree(0))?;
+                match_pieces(body, input.get(1..end - 1)?, captures)
+                    .filter(|rest| rest.is_empty())?;
+                &input[end..]
+            }
+            Piece::Variable(written, specifier) => {
+                let (taken, rest) = input.split_at(fragment_length(input, specifier)?);
+                captures.insert(written[1].text, Capture::One(specifier, taken));
+                rest
+            }
+            Piece::Repetition {
+                body,
+                separator,
+                operator,
+                ..
+            } => {
+                let mut rounds = Vec::new();
+                while *operator != T![?] || rounds.is_empty() {
+                    let separator = if rounds.is_empty() { &[] } else { *separator };
+                    let mut round = Captures::default();
+                    let rest = (input.split_at_checked(separator.len()))
+                        .filter(|(start, _)| start.spelling() == separator.spelling())
+                        .and_then(|(_, rest)| match_pieces(body, rest, &mut round));
+                    match rest {
+                        Some(rest) if rest.len() < input.len() => input = rest,
+                        _ => break,
+                    }
+                    rounds.push(round);
+                }
+                if *operator == T![+] && rounds.is_empty() {
+                    return None;
+                }
+                let mut names = Vec::new();
+                variables(body, &mut names);
+                for name in names {
+                    let each = rounds.iter_mut().filter_map(|round| round.remove(name));
+                    captures.insert(name, Capture::Many(each.collect()));
+                }
+                input
+            }
+        };
+    }
+    Some(input)
+}
+
+fn fragment_length(input: &[Token], specifier: &str) -> Option<usize> {
+    let Some(first) = input.first() else {
+        return (specifier == "vis").then_some(0);
+    };
+    let is_literal =
+        |token: &Token| token.kind.is_literal() || matches!(token.text, "true" | "false");
+    let entry = match specifier {
+        _ if first.is_invisible() && first.text == "<vis>" && specifier == "vis" => {
+            return Some(input.after_tree(0));
+        }
+        "tt" if first.opens() => return Some(input.after_tree(0)),
+        "tt" => {
+            let fused = |pair: &&[Token]| pair[1].lead.is_empty() && pair[0].fuses_with(&pair[1]);
+            return Some(1 + input.windows(2).take(2).take_while(fused).count());
+        }
+        "ident" => return first.is_word().then_some(1),
+        "lifetime" => return (first.kind == SyntaxKind::LIFETIME_IDENT).then_some(1),
+        "literal" => {
+            let visible = input.iter().position(|token| !token.is_invisible())?;
+            let at = visible + usize::from(input.is(visible, "-"));
+            return is_literal(input.get(at)?).then(|| whole_trees(input, at + 1));
+        }
+        "block" => PrefixEntryPoint::Block,
+        "expr" | "expr_2021" if first.kind == T![_] || first.kind == T![let] => return None,
+        "expr" | "expr_2021" => PrefixEntryPoint::Expr,
+        "item" => PrefixEntryPoint::Item,
+        "meta" => PrefixEntryPoint::MetaItem,
+        "pat" => PrefixEntryPoint::PatTop,
+        "pat_param" => PrefixEntryPoint::Pat,
+        "path" => PrefixEntryPoint::Path,
+        "stmt" => PrefixEntryPoint::Stmt,
+        "ty" => PrefixEntryPoint::Ty,
+        "vis" => PrefixEntryPoint::Vis,
+        _ => return None,
+    };
+    let length = prefix_length(input, &entry).filter(|&length| length > 0 || specifier == "vis");
+    Some(whole_trees(input, length?))
+}
+
+/// Rounds a length up, past the end of any invisible group that it stops in.
+fn whole_trees(input: &[Token], length: usize) -> usize {
+    let mut ends = [0].into_iter().chain(input.trees().map(|tree| tree.end));
+    ends.find(|&end| end >= length).unwrap_or(length)
+}
+
+/// The capture of `name` in the current round of each enclosing repetition.
+fn current<'c, 'a>(
+    captures: &'c Captures<'a>,
+    name: &str,
+    rounds: &[usize],
+) -> Option<&'c Capture<'a>> {
+    rounds
+        .iter()
+        .try_fold(captures.get(name)?, |capture, &round| match capture {
+            Capture::Many(each) => each.get(round),
+            one => Some(one),
+        })
+}
+
+fn transcribe(
+    pieces: &[Piece],
+    captures: &Captures,
+    rounds: &mut Vec<usize>,
+    output: &mut Vec<Token>,
+) {
+    for piece in pieces {
+        match piece {
+            Piece::Token(token) => output.push(**token),
+            Piece::Group(open, body, close) => {
+                output.push(**open);
+                transcribe(body, captures, rounds, output);
+                output.push(**close);
+            }
+            Piece::Variable(written, _) => match current(captures, written[1].text, rounds) {
+                Some(Capture::One(specifier, tokens)) => {
+                    let lead = Some(written[0].lead).filter(|lead| !lead.is_empty());
+                    push_fragment(specifier, tokens, lead.unwrap_or(" "), output);
+                }
+                // It belongs to a macro that this one defines.
+                _ => output.extend(*written),
+            },
+            Piece::Repetition {
+                written,
+                body,
+                separator,
+                ..
+            } => {
+                let mut names = Vec::new();
+                variables(body, &mut names);
+                let count = names
+                    .iter()
+                    .find_map(|name| match current(captures, name, rounds)? {
+                        Capture::Many(each) => Some(each.len()),
+                        Capture::One(..) => None,
+                    });
+                if count.is_none() {
+                    output.extend(*written);
+                }
+                for round in 0..count.unwrap_or(0) {
+                    output.extend(if round == 0 { &[] } else { *separator });
+                    rounds.push(round);
+                    transcribe(body, captures, rounds, output);
+                    rounds.pop();
+                }
+            }
+        }
+    }
+}
+
+fn push_fragment(specifier: &str, tokens: &[Token], lead: &'static str, output: &mut Vec<Token>) {
+    let start = output.len();
+    let label = match specifier {
+        "tt" | "ident" | "lifetime" => None,
+        "expr" | "expr_2021" => Some("<expr>"),
+        "vis" => Some("<vis>"),
+        _ => Some("<fragment>"),
+    };
+    output.extend(label.map(|label| Token::new(Token::FRAGMENT_START, label)));
+    output.extend(tokens);
+    output.extend(label.map(|_| Token::new(Token::FRAGMENT_END, "<end>")));
+    if let Some(first) = output.get_mut(start) {
+        first.lead = lead;
+    }
+}

@@ -1,0 +1,108 @@
+//! Stage 6: compiles the file as a judge would, and traces each complaint back to its source.
+
+mod compiler;
+mod editions;
+
+pub use compiler::{Compiled, Compiler, Depth};
+pub use editions::audit;
+
+use super::load::Crate;
+use super::print::Printed;
+use super::resolve::SOLVER;
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
+use std::iter::successors;
+
+/// The crates compile and their bundle does not.
+#[derive(Debug)]
+pub struct Broken(String);
+
+impl std::error::Error for Broken {}
+
+impl std::fmt::Display for Broken {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+/// The diagnostic's place in the bundle, then each macro call that it was expanded from.
+fn trail(diagnostic: &Diagnostic) -> impl Iterator<Item = &DiagnosticSpan> {
+    let primary = diagnostic.spans.iter().find(|span| span.is_primary);
+    let spans = successors(primary, |span| Some(&span.expansion.as_ref()?.span));
+    spans.filter(|span| span.file_name.ends_with(compiler::FILE_NAME))
+}
+
+impl Compiled {
+    /// The lints to allow. Cargo accepted the crates, so a lint that denies the bundle is one that
+    /// it had capped or that skips other crates' macros. So is a warning about library code.
+    pub fn spurious_lints(&self, printed: &Printed) -> Vec<String> {
+        let is_solvers = |span: &DiagnosticSpan| {
+            printed
+                .tokens_from(span.byte_start)
+                .next()
+                .is_some_and(|(krate, token)| {
+                    krate == SOLVER
+                        && token
+                            .origin
+                            .is_some_and(|origin| origin.text_after().starts_with(token.text))
+                })
+        };
+        let spurious = self
+            .diagnostics
+            .iter()
+            .filter(|said| said.level == DiagnosticLevel::Error || !trail(said).all(is_solvers));
+        let codes = spurious.filter_map(|said| Some(said.code.as_ref()?.code.clone()));
+        codes
+            .filter(|code| code.starts_with(char::is_lowercase))
+            .collect()
+    }
+
+    pub fn blame(&self, printed: &Printed, crates: &[Crate], compiler: &Compiler) -> Broken {
+        const SHOWN: usize = 5;
+        let newer = crates
+            .iter()
+            .find(|krate| krate.is_reached && krate.unit.edition() > compiler.edition);
+        let mut text = "the package compiles, but its bundle does not. ".to_owned();
+        text += &match (newer, compiler.is_judges) {
+            (Some(krate), _) => format!(
+                "`{}` is written in edition {}, and may use something that edition {} lacks:",
+                krate.unit.package("NAME"),
+                krate.unit.edition(),
+                compiler.edition
+            ),
+            (None, true) => {
+                "It may use something that the judge's compiler or crates lack:".to_owned()
+            }
+            (None, false) => "The fault is in the bundling, not in your code:".to_owned(),
+        };
+        let errors = self
+            .diagnostics
+            .iter()
+            .filter(|said| said.level == DiagnosticLevel::Error);
+        for error in errors
+            .filter(|error| !error.message.starts_with("aborting"))
+            .take(SHOWN)
+        {
+            let origin = |span: &DiagnosticSpan| {
+                printed
+                    .tokens_from(span.byte_start)
+                    .find_map(|(_, token)| token.origin)
+            };
+            let mut origins = trail(error).filter_map(origin);
+            match origins.next() {
+                Some(origin) => text += &format!("\n  {origin}: {}", error.message),
+                None => {
+                    text += &format!(
+                        "\n  {}",
+                        error.rendered.as_ref().unwrap_or(&error.message).trim_end()
+                    )
+                }
+            }
+            text.extend(
+                origins
+                    .last()
+                    .map(|origin| format!(" (in the macro called at {origin})")),
+            );
+        }
+        Broken(text + &self.other_output)
+    }
+}
