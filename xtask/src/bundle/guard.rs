@@ -3,7 +3,7 @@
 use super::load::{Crate, Hazard, Role};
 use super::resolve::Place;
 use super::resolve::migration::{Change, Finding};
-use super::syntax::{Edition, Origin, Token, Tokens};
+use super::syntax::{Edition, Origin, T, Token, Tokens};
 use anyhow::{Error, Result, anyhow, bail};
 use rustc_hash::FxHashMap;
 
@@ -41,6 +41,26 @@ const NOTICEABLE: &[&str] = &[
     "strong_count",
     "sync_channel",
     "try_unwrap",
+];
+
+const GUARD_METHODS: &[&str] = &[
+    "borrow",
+    "borrow_mut",
+    "lock",
+    "read",
+    "write",
+    "try_borrow",
+    "try_borrow_mut",
+    "try_lock",
+    "try_read",
+    "try_write",
+];
+const GUARD_TYPES: &[&str] = &[
+    "MutexGuard",
+    "Ref",
+    "RefMut",
+    "RwLockReadGuard",
+    "RwLockWriteGuard",
 ];
 
 pub fn check(crates: &[Crate], edition: Edition) -> Result<()> {
@@ -86,9 +106,14 @@ pub fn check(crates: &[Crate], edition: Edition) -> Result<()> {
             }
         }
     }
-    crates
+    for krate in crates
         .iter()
-        .try_for_each(|krate| no_wider_expressions(krate, crates, edition))
+        .filter(|krate| krate.unit.edition().at_least_2024() != edition.at_least_2024())
+    {
+        no_wider_expressions(krate, crates, edition)?;
+        no_guard_before_else(krate, &destructors, edition)?;
+    }
+    Ok(())
 }
 
 pub fn edition_refusal(origin: Origin, change: &str, krate: &Crate, edition: Edition) -> Error {
@@ -138,7 +163,7 @@ fn no_native_code(krate: &Crate) -> Result<()> {
 
 /// From edition 2024, `$name:expr` also matches `_` and `const { .. }`. No lint looks backwards.
 fn no_wider_expressions(krate: &Crate, crates: &[Crate], edition: Edition) -> Result<()> {
-    if edition.at_least_2024() || !krate.unit.edition().at_least_2024() {
+    if edition.at_least_2024() {
         return Ok(());
     }
     let is_wider =
@@ -166,6 +191,39 @@ fn no_wider_expressions(krate: &Crate, crates: &[Crate], edition: Edition) -> Re
     Ok(())
 }
 
+/// From edition 2024, `if let` drops its temporaries before the `else`. rustc's lint misses one
+/// that is used through `Deref`, as in `if let Some(known) = memo.borrow().get(&key)`.
+fn no_guard_before_else(krate: &Crate, destructors: &Destructors, edition: Edition) -> Result<()> {
+    let tokens = &krate.tokens;
+    let starts = (0..tokens.len())
+        .filter(|&index| tokens[index].kind == T![if] && tokens.is(index + 1, "let"));
+    for start in starts.filter(|_| destructors.matter_in(krate)) {
+        let rest = &tokens[start..];
+        let mut trees = rest.trees().skip_while(|tree| !rest.is(tree.start, "="));
+        let (Some(equals), Some(block)) =
+            (trees.next(), trees.find(|tree| rest.is(tree.start, "{")))
+        else {
+            continue;
+        };
+        let value = &rest[equals.end..block.start];
+        let takes_guard = GUARD_METHODS
+            .iter()
+            .any(|method| value.has_run(&[".", method, "(", ")"]));
+        if let Some(origin) = rest[0].origin
+            && rest.is(block.end, "else")
+            && (takes_guard || destructors.are_guards && value.has("("))
+        {
+            return Err(edition_refusal(
+                origin,
+                "`if let` releases a borrow or lock at another point",
+                krate,
+                edition,
+            ));
+        }
+    }
+    Ok(())
+}
+
 /// Whether the moment that a value is dropped can show in the program's output.
 pub struct Destructors<'a> {
     crates: &'a [Crate<'a>],
@@ -173,14 +231,21 @@ pub struct Destructors<'a> {
     pub are_written: bool,
     /// They use a standard type that locks, flushes or counts.
     are_used: bool,
+    /// Their own functions may return a value that has both `Deref` and a destructor.
+    are_guards: bool,
 }
 
 impl<'a> Destructors<'a> {
     pub fn new(crates: &'a [Crate]) -> Self {
         let own = || crates.iter().filter(|krate| !krate.unit.is_published());
+        let implements = |name| own().any(|krate| krate.tokens.has_run(&[name, "for"]));
+        let names_guard = own()
+            .flat_map(|krate| &krate.tokens)
+            .any(|token| GUARD_TYPES.contains(&token.text));
         Self {
             crates,
-            are_written: own().any(|krate| krate.tokens.has_run(&["Drop", "for"])),
+            are_written: implements("Drop"),
+            are_guards: names_guard || implements("Drop") && implements("Deref"),
             are_used: own()
                 .flat_map(|krate| &krate.tokens)
                 .any(|token| NOTICEABLE.contains(&token.text)),

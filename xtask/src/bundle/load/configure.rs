@@ -196,6 +196,13 @@ impl Pass<'_> {
             // Its file will not be there, and documents nothing that is still read.
             "doc" if attribute.meta.has("!") => true,
             "deny" | "forbid" | "warn" => self.role != Role::Solver,
+            // Only a full build raises these, so `--quick` would not notice their return.
+            "allow"
+                if attribute.meta.has("arithmetic_overflow")
+                    || attribute.meta.has("unconditional_panic") =>
+            {
+                false
+            }
             name => self.role == Role::Dependency && INERT.contains(&name),
         };
         if is_dropped {

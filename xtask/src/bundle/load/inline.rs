@@ -5,7 +5,7 @@ use super::procedural::Expansions;
 use super::{Crate, Hazard, Role, environment};
 use crate::bundle::syntax::macro_rules::{Rules, unwrap_fragments};
 use crate::bundle::syntax::{
-    Edits, MacroCall, MacroDefinition, T, Token, TokenId, Tokens, TopEntryPoint, Tree, hygiene,
+    Edits, MacroCall, MacroDefinition, T, Token, TokenId, Tokens, TopEntryPoint, Tree, Variables,
     made, string_literal,
 };
 use anyhow::{Result, ensure};
@@ -319,7 +319,7 @@ impl<'a, 'c> Inliner<'a, 'c> {
         let mut output = unwrap_fragments(&Rules::new(&definition).expand(&arguments)?, true);
         let is_private: Vec<_> = output.iter().map(|token| token.id != CALLERS).collect();
         self.stamp += 1;
-        hygiene::separate(&mut output, |index| is_private[index], self.stamp);
+        Variables::new(self.stamp.to_string()).separate(&mut output, |index| is_private[index]);
         let nested: Vec<_> = output
             .macro_definitions()
             .map(|nested| nested.range)

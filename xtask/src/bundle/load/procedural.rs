@@ -3,15 +3,18 @@
 use super::Hazard;
 use crate::bundle::resolve::probe::{Expansion, Kind};
 use crate::bundle::syntax::{
-    Edition, Edits, Origin, PrefixEntryPoint, T, Token, Tokens, hygiene, lex, prefix_length,
+    Edition, Edits, Origin, PrefixEntryPoint, T, Token, Tokens, Variables, lex, prefix_length,
 };
 use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 pub struct Expansions<'a> {
     all: &'a [Expansion],
     by_offset: FxHashMap<u32, Vec<usize>>,
     is_spliced: Vec<bool>,
+    /// By hygiene. One macro's variables can be in the output of the next.
+    private: FxHashMap<u32, Variables>,
     edition: Edition,
 }
 
@@ -25,10 +28,15 @@ impl<'a> Expansions<'a> {
                 .push(index);
         }
         let is_spliced = vec![false; all.len()];
+        let private = all.iter().enumerate().filter(|(_, run)| run.hygiene != 0);
+        let private = private
+            .map(|(stamp, run)| (run.hygiene, Variables::new(format!("p{stamp}"))))
+            .collect();
         Self {
             all,
             by_offset,
             is_spliced,
+            private,
             edition,
         }
     }
@@ -218,20 +226,20 @@ impl<'a> Expansions<'a> {
     }
 
     /// A run's output. The tokens that it passed on from `input` get their layout back.
-    fn output(&self, run: usize, site: Origin, input: &[Token]) -> Vec<Token> {
+    fn output(&mut self, run: usize, site: Origin, input: &[Token]) -> Vec<Token> {
         let pieces = &self.all[run].output;
         let (mut text, mut starts) = (String::new(), Vec::new());
         for piece in pieces {
             starts.push(text.len());
             text.extend([piece.text.as_str(), if piece.is_joint { "" } else { " " }]);
         }
-        let mut is_private = Vec::new();
+        let mut hygienes = Vec::new();
         let (mut tokens, _) = lex(
             text.leak(),
             self.edition.max(Edition::Edition2018),
             |offset| {
                 let piece = &pieces[starts.partition_point(|&start| start <= offset) - 1];
-                is_private.push(piece.is_private);
+                hygienes.push(piece.hygiene);
                 Some(Origin {
                     offset: piece.offset.unwrap_or(site.offset),
                     ..site
@@ -239,8 +247,10 @@ impl<'a> Expansions<'a> {
             },
         );
         lay_out(&mut tokens, input);
-        if is_private.contains(&true) {
-            hygiene::separate(&mut tokens, |index| is_private[index], run);
+        for hygiene in BTreeSet::from_iter(&hygienes) {
+            if let Some(variables) = self.private.get_mut(hygiene) {
+                variables.separate(&mut tokens, |index| hygienes[index] == *hygiene);
+            }
         }
 
         // A doc comment came through as an attribute, and is back as a comment.
@@ -303,14 +313,23 @@ fn lay_out(tokens: &mut [Token], input: &[Token]) {
         };
         let hugs = matches!(
             previous.text,
-            "(" | "[" | "." | "::" | "&" | "#" | "$" | "!" | "<"
+            "(" | "[" | "." | "::" | "&" | "#" | "$" | "<"
         ) || matches!(token.text, ")" | "]" | "," | ";" | "." | "?" | ":" | ">")
-            || previous.is_identifier() && matches!(token.text, "(" | "!" | "<" | "::");
+            || previous.is_identifier() && matches!(token.text, "(" | "!" | "<" | "::")
+            || matches!(
+                (previous.text, token.text),
+                ("!", "(" | "[") | (">", "::" | "(")
+            );
         tokens[index].lead = match key(&token).and_then(|key| written.get(&key)) {
             Some(&(neighbour, lead)) if neighbour == key(&previous) || lead.contains('\n') => lead,
             _ if token.lead.is_empty() => "",
             _ if breaks => format!("\n{}", "    ".repeat(depth)).leak(),
-            _ if hugs && !previous.fuses_with(&token) && !previous.kind.is_literal() => "",
+            _ if hugs
+                && !previous.fuses_with(&token)
+                && !(previous.kind.is_literal() && token.text == ".") =>
+            {
+                ""
+            }
             _ => " ",
         };
     }

@@ -24,6 +24,8 @@ pub struct Expansion {
     /// The attributes that a derive macro claims for itself.
     pub helpers: Vec<String>,
     pub site: Place,
+    /// That of the tokens which it hides from the caller's code, with `Span::mixed_site`.
+    pub hygiene: u32,
     /// The words and literals of its input, to tell apart the runs that share a site.
     pub input: String,
     pub output: Vec<Piece>,
@@ -43,8 +45,7 @@ pub struct Piece {
     /// Where in the site's file it came from.
     pub offset: Option<u32>,
     pub is_joint: bool,
-    /// Whether it is hidden from the caller's code, by `Span::mixed_site`.
-    pub is_private: bool,
+    pub hygiene: u32,
 }
 
 #[derive(Deserialize)]
@@ -52,8 +53,9 @@ struct Report {
     label: (Kind, String, Vec<String>),
     file: String,
     site: (usize, usize),
+    hygiene: u32,
     input: String,
-    output: Vec<(String, (usize, usize), bool, bool)>,
+    output: Vec<(String, (usize, usize), bool, u32)>,
 }
 
 impl Expansion {
@@ -79,11 +81,11 @@ impl Expansion {
         let output = report
             .output
             .into_iter()
-            .map(|(text, position, is_joint, is_private)| Piece {
+            .map(|(text, position, is_joint, hygiene)| Piece {
                 text,
                 offset: offset(position),
                 is_joint,
-                is_private,
+                hygiene,
             });
         let (kind, name, helpers) = report.label;
         Self {
@@ -91,6 +93,7 @@ impl Expansion {
             name,
             helpers,
             site: Place::new(&report.file, offset(report.site).unwrap_or(0)),
+            hygiene: report.hygiene,
             input: report.input,
             output: output.collect(),
         }

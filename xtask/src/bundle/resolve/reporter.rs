@@ -14,12 +14,13 @@ pub fn report(mark: &str, label: &str, inputs: &[TokenStream], output: TokenStre
     }
     collect_pieces(output.clone(), &mut pieces);
     eprintln!(
-        "\n{}{{\"label\":{},\"file\":{},\"site\":[{},{}],\"input\":{},\"output\":[{}]}}",
+        "\n{}{{\"label\":{},\"file\":{},\"site\":[{},{}],\"hygiene\":{},\"input\":{},\"output\":[{}]}}",
         mark,
         label,
         quoted(&site.local_file().unwrap_or_default().to_string_lossy()),
         site.line(),
         site.column(),
+        hygiene(Span::mixed_site()),
         quoted(&words),
         pieces.join(",")
     );
@@ -73,16 +74,22 @@ fn collect_pieces(stream: TokenStream, pieces: &mut Vec<String>) {
 fn piece(text: &str, span: Span, position: (usize, usize), is_joint: bool) -> String {
     let same_file = span.local_file() == Span::call_site().local_file();
     let (line, column) = if same_file { position } else { (0, 0) };
-    // Spans cannot be compared on stable Rust, but their debug forms show the hygiene.
-    let is_private = format!("{:?}", span) == format!("{:?}", span.resolved_at(Span::mixed_site()));
     format!(
         "[{},[{},{}],{},{}]",
         quoted(text),
         line,
         column,
         is_joint,
-        is_private
+        hygiene(span)
     )
+}
+
+/// Spans cannot be compared on stable Rust, but their debug forms start with `#` and a number
+/// that tells who may see a name.
+fn hygiene(span: Span) -> u32 {
+    let form = format!("{:?}", span);
+    let number = form.trim_start_matches('#').split(' ').next();
+    number.and_then(|number| number.parse().ok()).unwrap_or(0)
 }
 
 fn quoted(text: &str) -> String {

@@ -3,7 +3,7 @@
 use super::Provider;
 use super::index::{Binding, Index, ItemId, Kind, Namespace, ScopeId, Site};
 use super::mentions::{Import, Path, Segment};
-use crate::bundle::resolve::CrateId;
+use crate::bundle::resolve::{CrateId, SOLVER};
 use crate::bundle::syntax::TokenId;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
@@ -105,18 +105,8 @@ impl Index<'_> {
                 .filter(|_| namespace == Namespace::Type);
             return found.targets.extend(owner.map(Target::Item));
         }
-        if namespace == Namespace::Macro {
-            let textual = self.resolve_textually(site, path);
-            let late = self.crates[krate].late_macros.iter().copied();
-            let is_settled = textual.iter().any(|&item| !self.items[item].is_conditional);
-            let late = late.filter(|&item| self.items[item].name() == head.name);
-            found
-                .targets
-                .extend(textual.into_iter().chain(late).map(Target::Item));
-            found.is_textual = !found.targets.is_empty();
-            if is_settled {
-                return;
-            }
+        if namespace == Namespace::Macro && self.textual_head(site, path, found) {
+            return;
         }
         let before = found.targets.len();
         self.search(module, head.name, namespace, found);
@@ -130,6 +120,56 @@ impl Index<'_> {
         // A block's import shadows only within the block, so both meanings count.
         if site.scope != module {
             self.search(site.scope, head.name, namespace, found);
+        }
+    }
+
+    /// Returns whether the textual order settles what a macro's bare name means.
+    fn textual_head(&self, site: Site, path: &Path, found: &mut Resolution) -> bool {
+        let (name, krate) = (path.last().name, self.scopes[site.scope].krate);
+        let is_namesake = |&item: &ItemId| self.items[item].name() == name;
+        let mut macros = self.resolve_textually(site, path);
+        let is_settled = macros.iter().any(|&item| !self.items[item].is_conditional);
+        let hides_another = self
+            .textual_macros(site.last_macro)
+            .filter(is_namesake)
+            .count()
+            > macros.len();
+        macros.extend(
+            self.crates[krate]
+                .late_macros
+                .iter()
+                .copied()
+                .filter(is_namesake),
+        );
+        found
+            .targets
+            .extend(macros.iter().copied().map(Target::Item));
+
+        // A library's exported macro is renamed, so from now on it is found by its path.
+        let exports = macros.iter().map(|&item| match self.items[item].kind {
+            Kind::Macro(export) if krate != SOLVER && !hides_another => export,
+            _ => None,
+        });
+        match (macros.first(), exports.collect::<Option<Vec<_>>>()) {
+            (Some(&first), Some(exports)) => {
+                let mut by_path = Resolution::default();
+                self.search(
+                    self.module_of(site.scope),
+                    name,
+                    Namespace::Macro,
+                    &mut by_path,
+                );
+                match by_path.targets.contains(&Target::Item(first)) {
+                    true => found.via.extend(by_path.via),
+                    false => found.prelude = Some(Provider::Macro(self.macro_id(first))),
+                }
+                found.via.extend(exports);
+                true
+            }
+            (first, _) => {
+                found.is_textual = first.is_some();
+                is_settled
+            }
         }
     }
 
@@ -351,15 +391,6 @@ impl Index<'_> {
         if all.iter().all(|found| found.targets.is_empty()) {
             all.iter_mut()
                 .for_each(|found| found.targets.push(Target::Foreign));
-        }
-        // Only the exported form of a macro can be re-exported.
-        let found = &mut all[Namespace::Macro as usize];
-        if let Some(definition) = found.targets.first().and_then(|target| target.item())
-            && let (Kind::Macro(Some(export)), true) =
-                (&self.items[definition].kind, found.is_textual)
-        {
-            found.via.push(*export);
-            found.prelude = Some(Provider::Macro(self.macro_id(definition)));
         }
         let all = Some(Rc::new(all));
         self.resolved_imports.borrow_mut().insert(item, all.clone());

@@ -3,6 +3,7 @@
 //! Names are resolved as rustc resolves them, but types are not inferred: a method stays if its
 //! type does and any surviving code calls a method of that name. Every doubt keeps the code.
 
+mod arms;
 mod collect;
 mod facts;
 mod index;
@@ -28,6 +29,9 @@ pub enum Keep {
 
 /// Prunes the crates in place, and returns how what is left refers across crates.
 pub fn shake(crates: &mut [Crate], keep: Keep) -> Result<Links> {
+    if keep == Keep::Reachable {
+        arms::prune(crates);
+    }
     let trees = crates
         .iter()
         .map(|krate| Tree::parse(&krate.tokens, TopEntryPoint::MacroItems));

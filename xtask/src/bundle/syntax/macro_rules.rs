@@ -72,6 +72,19 @@ pub fn unwrap_fragments(tokens: &[Token], also_in_arguments: bool) -> Vec<Token>
     output
 }
 
+/// The words that every call has to contain, for `matcher` to match it.
+pub fn required_words(matcher: &[Token]) -> Vec<&'static str> {
+    let (mut pending, mut words) = (pieces(matcher, true), Vec::new());
+    while let Some(piece) = pending.pop() {
+        match piece {
+            Piece::Token(token) if token.is_identifier() => words.push(token.name()),
+            Piece::Group(_, body, _) => pending.extend(body),
+            _ => {}
+        }
+    }
+    words
+}
+
 fn pieces(tokens: &[Token], is_matcher: bool) -> Vec<Piece<'_>> {
     let (mut output, mut index) = (Vec::new(), 0);
     while index < tokens.len() {

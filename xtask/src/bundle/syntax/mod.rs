@@ -4,7 +4,7 @@
 //! and would hold all of it until the end anyway.
 
 mod edits;
-pub mod hygiene;
+mod hygiene;
 pub mod macro_rules;
 mod patterns;
 mod source;
@@ -12,6 +12,7 @@ mod token;
 mod tree;
 
 pub use edits::Edits;
+pub use hygiene::Variables;
 pub use patterns::{Attribute, MacroCall, MacroDefinition, Tokens};
 pub use ra_ap_parser::{Edition, PrefixEntryPoint, SyntaxKind, T, TopEntryPoint};
 pub use source::{Origin, Source};

@@ -46,10 +46,14 @@ impl Compiled {
                             .is_some_and(|origin| origin.text_after().starts_with(token.text))
                 })
         };
-        let spurious = self
-            .diagnostics
-            .iter()
-            .filter(|said| said.level == DiagnosticLevel::Error || !trail(said).all(is_solvers));
+        let spurious = self.diagnostics.iter().filter(|said| {
+            // A macro expanded ahead of time has lost its calls, and a crate imported as `_` its purpose.
+            let is_spent = said
+                .code
+                .as_ref()
+                .is_some_and(|code| matches!(&*code.code, "unused_macros" | "unused_imports"));
+            said.level == DiagnosticLevel::Error || is_spent || !trail(said).all(is_solvers)
+        });
         let codes = spurious.filter_map(|said| Some(said.code.as_ref()?.code.clone()));
         codes
             .filter(|code| code.starts_with(char::is_lowercase))

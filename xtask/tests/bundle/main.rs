@@ -1,0 +1,58 @@
+//! The bundler, through the real binary. `cases/` and `refusals/` hold one workspace a file, in
+//! the form that `case.rs` describes.
+
+mod case;
+mod command;
+#[path = "../common/mod.rs"]
+mod common;
+mod problems;
+
+use case::{Case, compile_and_run};
+use rstest::rstest;
+use std::path::PathBuf;
+
+#[rstest]
+fn behaves_as_under_cargo(#[files("tests/bundle/cases/*.txt")] path: PathBuf) {
+    let case = Case::read(&path);
+    let expected = case
+        .project
+        .cargo(&["run", "--quiet", "--release", "--package", "app"]);
+    assert!(!expected.stdout.is_empty(), "{}", expected.stderr);
+
+    let readable = case.bundle(&[]).succeeds();
+    assert!(
+        !readable.stderr.contains("kept whole"),
+        "{}",
+        readable.stderr
+    );
+    let minified = case.bundle(&["--minify"]).succeeds();
+    for (text, flag) in [
+        (&readable.stdout, "-Cdebug-assertions=on"),
+        (&minified.stdout, "-O"),
+    ] {
+        let ran = compile_and_run(&case.project, text, flag);
+        assert_eq!(
+            (ran.code, &ran.stdout),
+            (expected.code, &expected.stdout),
+            "{text}"
+        );
+        assert!(!text.to_lowercase().contains("unreached"), "{text}");
+    }
+    if case.is_snapshotted() {
+        insta::assert_snapshot!(case.name, readable.stdout);
+    }
+}
+
+#[rstest]
+fn is_refused(#[files("tests/bundle/refusals/*.txt")] path: PathBuf) {
+    let case = Case::read(&path);
+    let refusal = case.bundle(&[]).fails();
+    assert_eq!(refusal.stdout, "");
+    // The compiler's own wording changes between releases.
+    let ours: Vec<_> = refusal
+        .stderr
+        .lines()
+        .take_while(|line| !line.starts_with("error["))
+        .collect();
+    insta::assert_snapshot!(case.name, ours.join("\n").replace('\\', "/"));
+}
