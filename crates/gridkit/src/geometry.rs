@@ -1,6 +1,5 @@
 //! Positions and the steps between them. Everything here takes constant time.
 
-use std::fmt;
 use std::ops::{Add, Mul, Sub};
 
 /// A cell's place, counted from the top left. Positions sort in reading order.
@@ -120,11 +119,5 @@ impl Mul<i32> for Step {
     #[inline]
     fn mul(self, times: i32) -> Step {
         Step::new(self.rows * times, self.cols * times)
-    }
-}
-
-impl fmt::Display for Pos {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "({}, {})", self.row, self.col)
     }
 }

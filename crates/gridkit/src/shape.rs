@@ -114,6 +114,11 @@ impl Shape {
         Pos::new(pos.row.rem_euclid(rows), pos.col.rem_euclid(cols))
     }
 
+    /// Whether `step` can both start and end on a cell.
+    pub(crate) fn fits(self, step: Step) -> bool {
+        self.contains(Pos::new(step.rows.wrapping_abs(), step.cols.wrapping_abs()))
+    }
+
     /// The place of `pos` in rows laid `stride` apart. Every lookup by position comes through
     /// here, so a column past the edge can never read the next row.
     #[inline]
@@ -135,5 +140,5 @@ pub(crate) fn position(offset: usize, stride: usize) -> Pos {
 #[cold]
 #[track_caller]
 fn outside(pos: Pos, rows: usize, cols: usize) -> ! {
-    panic!("position {} is outside the {} x {} grid", pos, rows, cols)
+    panic!("{:?} is outside the {} x {} grid", pos, rows, cols)
 }

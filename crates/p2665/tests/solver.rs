@@ -1,5 +1,9 @@
 use rstest::rstest;
 
+#[allow(dead_code)] // Its `main`.
+#[path = "../examples/explain.rs"]
+mod explain;
+
 testkit::solver_tests!();
 
 #[rstest]
@@ -36,4 +40,10 @@ fn outputs_and_errors() {
         "2 11 10",
         "4000000000 1",
     ]));
+}
+
+#[test]
+fn draws_the_sample() {
+    let input = testkit::fixture("p2665/sample_1.in");
+    insta::assert_snapshot!(explain::explain(input.as_bytes()).unwrap());
 }

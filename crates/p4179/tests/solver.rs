@@ -1,5 +1,9 @@
 use rstest::rstest;
 
+#[allow(dead_code)] // Its `main`.
+#[path = "../examples/explain.rs"]
+mod explain;
+
 testkit::solver_tests!();
 
 #[rstest]
@@ -35,4 +39,20 @@ fn outputs_and_errors() {
         "1 2 JJ",
         "1000000 1000000 J",
     ]));
+}
+
+#[test]
+fn the_published_picture_is_current() {
+    let input = testkit::fixture("p4179/near_exits_burn.in");
+    assert!(
+        explain::explain(input.as_bytes()).unwrap().to_string() == include_str!("../explain.svg"),
+        "redraw it: cargo run -p p4179 --example explain \
+         < fixtures/p4179/near_exits_burn.in > crates/p4179/explain.svg"
+    );
+}
+
+#[test]
+fn draws_a_lost_race() {
+    let picture = explain::explain("3 3 #F# #J# ###".as_bytes()).unwrap();
+    assert!(picture.to_string().contains("Joe cannot get out."));
 }

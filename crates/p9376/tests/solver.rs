@@ -1,5 +1,9 @@
 use rstest::rstest;
 
+#[allow(dead_code)] // Its `main`.
+#[path = "../examples/explain.rs"]
+mod explain;
+
 testkit::solver_tests!();
 
 #[rstest]
@@ -29,4 +33,11 @@ fn outputs_and_errors() {
         "1 99999999999 2 $$",
         "99999999999 2 2 $$ ..",
     ]));
+}
+
+#[test]
+fn draws_one_map_of_the_sample() {
+    let input = testkit::fixture("p9376/sample_1.in");
+    insta::assert_snapshot!(explain::explain(input.as_bytes(), 3).unwrap());
+    assert!(explain::explain(input.as_bytes(), 4).is_err());
 }

@@ -1,50 +1,110 @@
 //! The distance to every cell at once.
 
+use super::board::{self, Board};
 use super::{Flood, Maze};
-use crate::{Pos, Shape};
+use crate::{Grid, Pos, Shape};
 
-/// A distance for each cell that a search reached.
+/// The distance to each cell that a search reached; a *field*.
+///
+/// ```
+/// use gridkit::{Grid, Maze, Pos, ORTHOGONAL};
+///
+/// let grid = Grid::from_rows([*b"o..#.", *b"..o#."])?;
+/// let maze = Maze::new(&grid, ORTHOGONAL, |&cell| (cell != b'#').then_some(1));
+/// let field = maze.distances(grid.find_all(b'o'));
+/// assert_eq!(field.get(Pos::new(1, 1)), Some(1));
+/// assert_eq!(field.get(Pos::new(1, 4)), None);
+/// assert_eq!(field.iter().count(), 6);
+/// # Ok::<(), gridkit::GridError>(())
+/// ```
 #[derive(Clone)]
 pub struct Distances {
-    shape: Shape,
-    stride: usize,
+    board: Board,
+    /// Each distance plus one, so that untouched memory reads as unreached.
     field: Vec<u32>,
+    flood: Flood,
 }
 
 impl Distances {
-    /// The distance to `pos`.
-    #[inline]
-    pub fn get(&self, pos: Pos) -> Option<u32> {
-        self.field[self.shape.offset(pos, self.stride)].checked_sub(1)
+    /// The shape of the grid that was searched, in constant time.
+    pub fn shape(&self) -> Shape {
+        self.board.shape
     }
 
-    /// Each reached cell with its distance.
+    /// The distance to `pos`, or `None` if it was not reached, in constant time.
+    ///
+    /// # Panics
+    /// If `pos` is outside the grid.
+    #[inline]
+    #[track_caller]
+    pub fn get(&self, pos: Pos) -> Option<u32> {
+        self.field[self.board.cell(pos)].checked_sub(1)
+    }
+
+    /// Each reached cell with its distance, in reading order and O(area) time.
     pub fn iter(&self) -> impl Iterator<Item = (Pos, u32)> + '_ {
-        self.shape
-            .positions()
-            .filter_map(move |pos| Some((pos, self.get(pos)?)))
+        let rows = self.field[self.board.origin..].chunks(self.board.stride);
+        rows.zip(0..).flat_map(|(line, row)| {
+            let reached = line.iter().zip(0..).filter(|(&stored, _)| stored != 0);
+            reached.map(move |(stored, col)| (Pos { row, col }, stored - 1))
+        })
+    }
+
+    /// The distances as a grid, in O(area) time.
+    pub fn to_grid(&self) -> Grid<Option<u32>> {
+        Grid::from_fn(self.shape(), |pos| self.get(pos))
+    }
+
+    fn blank(board: Board) -> Distances {
+        let (field, flood) = (vec![0; board.size], Flood::default());
+        Distances {
+            board,
+            field,
+            flood,
+        }
+    }
+
+    fn fill(&mut self, maze: &Maze, sources: Vec<u32>, is_goal: impl Fn(usize) -> bool) {
+        let field = &mut self.field[..];
+        self.flood
+            .run(maze, [Vec::new(), sources], move |cell, distance| {
+                field[cell] = distance + 1;
+                is_goal(cell)
+            });
     }
 }
 
 impl Maze {
-    /// The distances as far as the nearest of `goals`.
+    /// The least cost from any of `sources` to every cell.
+    pub fn distances(&self, sources: impl IntoIterator<Item = Pos>) -> Distances {
+        let mut distances = Distances::blank(self.board);
+        distances.fill(self, self.board.cells(sources), |_| false);
+        distances
+    }
+
+    /// Like [`Maze::distances`], but reaches only the cells that are no farther than the nearest
+    /// of `goals`.
     pub fn distances_until(
         &self,
         sources: impl IntoIterator<Item = Pos>,
         goals: impl IntoIterator<Item = Pos>,
     ) -> Distances {
-        let mut field = vec![0; self.shape.rows * self.stride];
-        let record = |cell: usize, distance| field[cell - self.origin] = distance + 1;
-        Flood::default().run(
-            self,
-            [Vec::new(), self.cells(sources)],
-            &self.cells(goals),
-            record,
-        );
-        Distances {
-            shape: self.shape,
-            stride: self.stride,
-            field,
-        }
+        let (mut distances, goals) = (Distances::blank(self.board), self.board.subset(goals));
+        distances.fill(self, self.board.cells(sources), |cell| {
+            board::has(&goals, cell)
+        });
+        distances
+    }
+
+    /// Like [`Maze::distances`], but reuses the memory of `distances`, which may come from any maze.
+    pub fn distances_into(
+        &self,
+        distances: &mut Distances,
+        sources: impl IntoIterator<Item = Pos>,
+    ) {
+        distances.board = self.board;
+        distances.field.clear();
+        distances.field.resize(self.board.size, 0);
+        distances.fill(self, self.board.cells(sources), |_| false);
     }
 }

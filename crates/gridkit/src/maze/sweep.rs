@@ -1,0 +1,101 @@
+//! Hadlock's detour search, 64 cells at a time, for unit costs and orthogonal steps.
+//!
+//! Call the vertical and the horizontal step towards the goal *forward*. A route with k backward
+//! steps is 2k longer than the Manhattan distance. All that forward steps reach is found in one
+//! pass over the rows, since addition carries a bit along a run of open cells. So an open or
+//! thinly walled board takes a few passes, where a flood would visit every cell.
+
+use super::{board, Maze};
+
+/// Winding routes need a pass for every backward step. Giving up after this many passes' worth of
+/// rows wastes about a tenth of the flood that follows. A pass counts as at least a quarter, so the
+/// short ones in a labyrinth are abandoned sooner.
+const PASSES: usize = 12;
+
+/// The answer to [`Maze::distance`], or `None` if a flood would find it sooner.
+pub(super) fn distance(maze: &Maze, source: usize, goal: usize) -> Option<Option<u32>> {
+    if !board::has(&maze.open, source) || !board::has(&maze.open, goal) {
+        return None;
+    }
+    // Carries run rightwards, so start from the end on the left, and flip the rows to run down.
+    let mut ends = [source, goal].map(|cell| maze.board.position(cell));
+    ends.sort_by_key(|pos| pos.col);
+    let (height, width) = (maze.board.shape.rows, maze.board.stride.div_ceil(64));
+    let flipped = ends[0].row > ends[1].row;
+    let line = |row: usize| if flipped { height - row } else { row + 1 };
+    let [start, end] = ends.map(|pos| (line(pos.row as usize), pos.col as usize));
+
+    let mut free = vec![0_u64; (height + 2) * width];
+    let rows = maze.open[maze.board.origin / 8..].chunks(maze.board.stride / 8);
+    for (row, bytes) in rows.take(height).enumerate() {
+        for (word, eight) in free[line(row) * width..].iter_mut().zip(bytes.chunks(8)) {
+            *word = little_endian(eight);
+        }
+    }
+    // Before a row's turn in a pass, its seeds are the cells one backward step from the last pass.
+    let mut seeds = vec![0_u64; free.len()];
+    let mut seeded = vec![false; height + 2];
+    seeds[start.0 * width + start.1 / 64] = 1 << (start.1 % 64);
+    seeded[start.0] = true;
+
+    let (mut top, mut bottom, mut budget) = (start.0, start.0, PASSES * height);
+    let mut length = (end.0 - start.0 + end.1 - start.1) as u32;
+    let mut reached = vec![0; width];
+    while top <= bottom {
+        let (mut row, last) = (top.max(1), bottom);
+        let mut descending = false;
+        (top, bottom) = (usize::MAX, 0);
+        reached.fill(0);
+        while row <= height && (descending || row <= last) {
+            if std::mem::take(&mut seeded[row]) || descending {
+                budget = budget.checked_sub(1)?;
+                let (above, here) = seeds[(row - 1) * width..].split_at_mut(width);
+                descending = advance(&mut free[row * width..], here, above, &mut reached);
+                if descending {
+                    seeded[row - 1..=row].fill(true);
+                    (top, bottom) = (top.min(row - 1), row);
+                }
+                if row == end.0 && reached[end.1 / 64] >> (end.1 % 64) & 1 == 1 {
+                    return Some(Some(length));
+                }
+            }
+            row += 1;
+        }
+        length += 2;
+        budget = budget.checked_sub(height / 4)?;
+    }
+    Some(None)
+}
+
+/// Takes one row's turn. `reached` comes in as the cells reached in the row above and leaves as
+/// this row's; the cells left of and above them seed the next pass. Returns whether there are any.
+#[inline]
+fn advance(free: &mut [u64], seeds: &mut [u64], above: &mut [u64], reached: &mut [u64]) -> bool {
+    let width = reached.len();
+    let (free, seeds, above) = (&mut free[..width], &mut seeds[..width], &mut above[..width]);
+    let (mut carry, mut any) = (0, 0);
+    for word in 0..width {
+        let entered = (reached[word] | seeds[word] | carry) & free[word];
+        let run = (free[word].wrapping_add(entered) ^ free[word] | entered) & free[word];
+        free[word] ^= run;
+        above[word] |= run;
+        reached[word] = run;
+        seeds[word] = run >> 1;
+        if word > 0 {
+            seeds[word - 1] |= run << 63;
+        }
+        carry = run >> 63;
+        any |= run;
+    }
+    any != 0
+}
+
+#[inline]
+fn little_endian(bytes: &[u8]) -> u64 {
+    match *bytes {
+        [a, b, c, d, e, f, g, h] => u64::from_le_bytes([a, b, c, d, e, f, g, h]),
+        _ => bytes
+            .iter()
+            .rfold(0, |word, &byte| word << 8 | u64::from(byte)),
+    }
+}

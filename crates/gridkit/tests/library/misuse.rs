@@ -1,0 +1,96 @@
+//! Every mistake ends in a message that names it, never in another cell's value.
+
+use gridkit::{Bfs, Dijkstra, Grid, GridError, Maze, Picture, Pos, Shape, Step, ORTHOGONAL};
+use std::panic::{catch_unwind, AssertUnwindSafe};
+
+fn panic_of<T>(mistake: impl FnOnce() -> T) -> String {
+    let payload = catch_unwind(AssertUnwindSafe(mistake))
+        .err()
+        .expect("a panic");
+    let literal = payload.downcast_ref::<&str>().map(|text| text.to_string());
+    literal
+        .or(payload.downcast_ref().cloned())
+        .expect("a message")
+}
+
+#[test]
+fn a_position_outside_the_grid() {
+    let mut grid = Grid::from_fn(Shape::new(2, 3), |_| 0);
+    let mut maze = Maze::new(&grid, ORTHOGONAL, |_| Some(1));
+    for outside in [
+        Pos::new(0, 3),
+        Pos::new(1, -1),
+        Pos::new(2, 0),
+        Pos::new(-1, 0),
+    ] {
+        let (inside, shape) = (Pos::ORIGIN, grid.shape());
+        let messages = [
+            panic_of(|| grid[outside]),
+            panic_of(|| grid[outside] = 1),
+            panic_of(|| maze.set(outside, None)),
+            panic_of(|| maze.distance([outside], inside)),
+            panic_of(|| maze.path([inside], outside)),
+            panic_of(|| maze.race([inside], [outside], [])),
+            panic_of(|| maze.distances_until([inside], [outside])),
+            panic_of(|| maze.distances([inside]).get(outside)),
+            panic_of(|| grid.components(ORTHOGONAL, |_, _| true).label(outside)),
+            panic_of(|| Bfs::new(shape, [outside])),
+            panic_of(|| Picture::new(shape).route(&[outside], "red")),
+        ];
+        assert_eq!(
+            messages,
+            [(); 11].map(|()| format!("{outside:?} is outside the 2 x 3 grid"))
+        );
+    }
+}
+
+#[test]
+fn other_panics() {
+    let messages = [
+        panic_of(|| Shape::new(0, 3)),
+        panic_of(|| Shape::new(usize::MAX, 2)).replace(&usize::MAX.to_string(), "MAX"),
+        panic_of(|| Shape::new(1, 1).ray(Pos::ORIGIN, Step::new(0, 0))),
+        panic_of(|| Bfs::new((2, 3), [(0, 3)])),
+        panic_of(|| Bfs::new((usize::MAX, 2), [])),
+        panic_of(|| Dijkstra::new((1 << 11, 1 << 11, 1 << 11), [])),
+        panic_of(|| Bfs::new(1, [0]).path_to(0)),
+        panic_of(|| {
+            let mut bfs = Bfs::new(1, [0]);
+            bfs.pop();
+            bfs.with_parents()
+        }),
+        panic_of(|| {
+            let mut search = Dijkstra::new(2, []);
+            search.push(0, 2);
+            search.pop();
+            search.push(1, u64::MAX - 1);
+        }),
+    ];
+    insta::assert_snapshot!(messages.join("\n"));
+}
+
+#[test]
+#[ignore = "walks 17 million cells; run it with --release"]
+fn a_distance_too_great_for_u32() {
+    let line = Grid::from_fn(Shape::new(1, 17_000_000), |_| ());
+    let maze = Maze::new(&line, ORTHOGONAL, |_| Some(255));
+    let message = panic_of(|| maze.distance([Pos::ORIGIN], line.shape().last()));
+    assert_eq!(message, "a distance overflows u32");
+}
+
+#[test]
+fn errors() {
+    let parse = |text: &str| Grid::parse(Shape::new(2, 2), b".#", text.lines());
+    let results: [Result<Grid<u8>, GridError>; 7] = [
+        Grid::from_rows(Vec::<Vec<u8>>::new()),
+        Grid::from_rows([[]]),
+        Grid::from_rows([vec![1, 2], vec![3, 4], vec![5]]),
+        parse(".."),
+        parse("..\n..."),
+        parse("..\n.x"),
+        parse("벽\n.."),
+    ];
+    insta::assert_snapshot!(results
+        .map(|result| result.unwrap_err().to_string())
+        .join("\n"));
+}

@@ -1,0 +1,43 @@
+//! Draws the doors to open in one map of the input, the first by default:
+//! `cargo run -p p9376 --example explain -- [MAP] < INPUT > doors.svg`
+
+#[allow(dead_code)] // Its `main`.
+#[path = "../src/main.rs"]
+mod solver;
+
+use gridkit::Picture;
+use proconio::{input, source::line::LineSource};
+use std::error::Error;
+use std::io::{stdin, BufRead};
+
+pub fn explain(input: impl BufRead, number: usize) -> Result<Picture, Box<dyn Error>> {
+    let mut source = LineSource::new(input);
+    input! { from &mut source, maps: usize }
+    if !(1..=maps).contains(&number) {
+        return Err(format!("there is no map {number}: the input has {maps}").into());
+    }
+    for _ in 1..number {
+        solver::read(&mut source)?;
+    }
+    let (map, ends) = solver::read(&mut source)?;
+    let (maze, (doors, meeting)) = (solver::maze(&map), solver::meeting(&map, ends)?);
+    let mut picture = Picture::new(map.shape())
+        .fill(map.find_all(solver::WALL), "#343a46")
+        .fill(map.find_all(solver::DOOR), "#b7a99a");
+    for leg in ends.iter().filter_map(|&end| maze.path([end], meeting)) {
+        let opened = leg.iter().copied().filter(|&pos| map[pos] == solver::DOOR);
+        picture = picture.fill(opened, "#ffd43b").route(&leg, "#1c7ed6");
+    }
+    Ok(picture
+        .mark([ends[0], ends[1]], "$", "#1864ab")
+        .caption(&format!(
+            "Map {number} of {maps}. Doors to open (yellow): {doors}"
+        )))
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let number = std::env::args().nth(1).map_or(Ok(1), |word| word.parse());
+    let number = number.map_err(|_| "MAP must be a map's number, from 1")?;
+    print!("{}", explain(stdin().lock(), number)?);
+    Ok(())
+}
