@@ -10,8 +10,7 @@
 //! **Cost.** One 0-1 search: O(n²) time and memory.
 
 use gridkit::{Grid, Maze, Pos, Shape, ORTHOGONAL};
-use proconio::input;
-use proconio::source::{line::LineSource, Source};
+use proconio::source::{line::LineSource, Readable, Source};
 use std::error::Error;
 use std::io::{stdin, BufRead};
 use std::iter::from_fn;
@@ -28,7 +27,7 @@ fn fewest_to_whiten(rooms: &Grid<u8>) -> u32 {
 }
 
 pub fn read(source: &mut LineSource<impl BufRead>) -> Result<Grid<u8>, Box<dyn Error>> {
-    input! { from &mut *source, side: usize }
+    let side = usize::read(source);
     let rows = from_fn(|| source.next_token().map(str::to_owned));
     let rooms = Grid::parse(Shape::checked(side, side)?, b"01", rows)?;
     if rooms[Pos::ORIGIN] == BLACK || rooms[rooms.shape().last()] == BLACK {

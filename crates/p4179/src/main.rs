@@ -12,8 +12,7 @@
 //! **Cost.** Each cell is taken once: O(RC) time and memory.
 
 use gridkit::{Grid, Maze, Pos, Shape, ORTHOGONAL};
-use proconio::input;
-use proconio::source::{line::LineSource, Source};
+use proconio::source::{line::LineSource, Readable, Source};
 use std::error::Error;
 use std::io::{stdin, BufRead};
 use std::iter::from_fn;
@@ -32,7 +31,7 @@ pub fn escape(map: &Grid<u8>, joe: Pos) -> Option<(Pos, u32)> {
 }
 
 pub fn read(source: &mut LineSource<impl BufRead>) -> Result<(Grid<u8>, Pos), Box<dyn Error>> {
-    input! { from &mut *source, rows: usize, cols: usize }
+    let (rows, cols) = (usize::read(source), usize::read(source));
     let lines = from_fn(|| source.next_token().map(str::to_owned));
     let map = Grid::parse(Shape::checked(rows, cols)?, b"#.JF", lines)?;
     let joes: Vec<Pos> = map.find_all(b'J').collect();

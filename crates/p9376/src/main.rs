@@ -12,8 +12,7 @@
 //! **Cost.** Three 0-1 searches: O(hw) time and memory for each map.
 
 use gridkit::{Grid, Maze, Pos, Shape, ORTHOGONAL};
-use proconio::input;
-use proconio::source::{line::LineSource, Source};
+use proconio::source::{line::LineSource, Readable, Source};
 use std::error::Error;
 use std::io::{stdin, BufRead};
 use std::iter::from_fn;
@@ -41,7 +40,7 @@ pub fn meeting(map: &Grid<u8>, ends: [Pos; 3]) -> Result<(u32, Pos), &'static st
 
 /// The next map in its frame, with the places of both prisoners and of the outside.
 pub fn read(source: &mut LineSource<impl BufRead>) -> Result<(Grid<u8>, [Pos; 3]), Box<dyn Error>> {
-    input! { from &mut *source, rows: usize, cols: usize }
+    let (rows, cols) = (usize::read(source), usize::read(source));
     let lines = from_fn(|| source.next_token().map(str::to_owned));
     let map = Grid::parse(Shape::checked(rows, cols)?, b".*#$", lines)?.padded(b'.');
     let prisoners: Vec<Pos> = map.find_all(b'$').collect();
@@ -53,9 +52,9 @@ pub fn read(source: &mut LineSource<impl BufRead>) -> Result<(Grid<u8>, [Pos; 3]
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut source = LineSource::new(stdin().lock());
-    input! { from &mut source, maps: usize }
+
     let mut answers = String::new();
-    for number in 1..=maps {
+    for number in 1..=usize::read(&mut source) {
         let best = read(&mut source).and_then(|(map, ends)| Ok(meeting(&map, ends)?));
         let (doors, _) = best.map_err(|error| format!("map {number}: {error}"))?;
         answers += &format!("{doors}\n");

@@ -1,4 +1,4 @@
-//! Where each position lives in a maze's flat arrays, and sets of cells kept as bits.
+//! Where each position lives in a maze's flat arrays.
 
 use crate::shape::position;
 use crate::{Pos, Shape, Step};
@@ -15,10 +15,10 @@ pub(super) struct Board {
 }
 
 impl Board {
-    /// The board for walking `shape` by `steps`, and those steps as offsets.
-    pub fn new(shape: Shape, steps: &[Step]) -> (Board, Vec<[usize; 4]>) {
+    /// The board for walking `shape` by `steps`, which must fit in it.
+    pub fn new(shape: Shape, steps: &[Step]) -> Board {
         let (mut rows, mut cols) = (1, 1);
-        for step in steps.iter().filter(|&&step| shape.fits(step)) {
+        for step in steps {
             rows = rows.max(step.rows.unsigned_abs() as usize);
             cols = cols.max(step.cols.unsigned_abs() as usize);
         }
@@ -28,23 +28,17 @@ impl Board {
         let size = stride.checked_mul(shape.rows + 2 * rows + 1);
         let size = size.filter(|&size| size <= u32::MAX as usize);
         let size = size.expect("the maze and its margin exceed 2^32 cells");
-        let board = Board {
+        Board {
             shape,
             stride,
             origin,
             size,
-        };
-        (board, board.offsets(steps))
+        }
     }
 
-    pub fn offsets(self, steps: &[Step]) -> Vec<[usize; 4]> {
-        let mut groups = vec![[0; 4]; steps.len().div_ceil(4)];
-        for (offset, step) in groups.iter_mut().flatten().zip(steps) {
-            if self.shape.fits(*step) {
-                *offset = (step.rows as isize * self.stride as isize + step.cols as isize) as usize;
-            }
-        }
-        groups
+    /// What `step` adds to a cell, with wrapping.
+    pub fn offset(self, step: &Step) -> usize {
+        (step.rows as isize * self.stride as isize + step.cols as isize) as usize
     }
 
     #[inline]
@@ -61,35 +55,5 @@ impl Board {
     #[inline]
     pub fn position(self, cell: usize) -> Pos {
         position(cell - self.origin, self.stride)
-    }
-
-    pub fn subset(self, positions: impl IntoIterator<Item = Pos>) -> Vec<u8> {
-        let mut bits = vec![0; self.size / 8];
-        for cell in self.cells(positions) {
-            bits[cell as usize / 8] |= 1 << (cell % 8);
-        }
-        bits
-    }
-}
-
-#[inline]
-pub(super) fn has(bits: &[u8], cell: usize) -> bool {
-    bits[cell / 8] >> (cell % 8) & 1 != 0
-}
-
-/// Gathers bytes that are 0 or 1 into bits. The product lines eight of them up in its top byte.
-pub(super) fn pack(bytes: &[u8], bits: &mut [u8]) {
-    for (byte, eight) in bits.iter_mut().zip(bytes.chunks_exact(8)) {
-        let eight = u64::from_le_bytes(std::array::from_fn(|index| eight[index]));
-        *byte = (eight.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-    }
-}
-
-/// The inverse of [`pack`]. The product holds eight copies, each shifted one bit further.
-pub(super) fn unpack(bits: &[u8], bytes: &mut Vec<u8>) {
-    bytes.resize(bits.len() * 8, 0);
-    for (&byte, eight) in bits.iter().zip(bytes.chunks_exact_mut(8)) {
-        let copies = u64::from(byte).wrapping_mul(0x8040_2010_0804_0201);
-        eight.copy_from_slice(&(copies >> 7 & 0x0101_0101_0101_0101).to_be_bytes());
     }
 }

@@ -1,7 +1,6 @@
 //! The distance to every cell at once.
 
-use super::board::{self, Board};
-use super::{Flood, Maze};
+use super::{bits, Board, Flood, Maze};
 use crate::{Grid, Pos, Shape};
 
 /// The distance to each cell that a search reached; a *field*.
@@ -64,13 +63,12 @@ impl Distances {
         }
     }
 
-    fn fill(&mut self, maze: &Maze, sources: Vec<u32>, is_goal: impl Fn(usize) -> bool) {
+    fn fill(&mut self, maze: &Maze, sources: &[u32], is_goal: impl Fn(usize) -> bool) {
         let field = &mut self.field[..];
-        self.flood
-            .run(maze, [Vec::new(), sources], move |cell, distance| {
-                field[cell] = distance + 1;
-                is_goal(cell)
-            });
+        self.flood.run(maze, sources, &[], move |cell, distance| {
+            field[cell] = distance + 1;
+            is_goal(cell)
+        });
     }
 }
 
@@ -78,7 +76,7 @@ impl Maze {
     /// The least cost from any of `sources` to every cell.
     pub fn distances(&self, sources: impl IntoIterator<Item = Pos>) -> Distances {
         let mut distances = Distances::blank(self.board);
-        distances.fill(self, self.board.cells(sources), |_| false);
+        distances.fill(self, &self.board.cells(sources), |_| false);
         distances
     }
 
@@ -89,9 +87,10 @@ impl Maze {
         sources: impl IntoIterator<Item = Pos>,
         goals: impl IntoIterator<Item = Pos>,
     ) -> Distances {
-        let (mut distances, goals) = (Distances::blank(self.board), self.board.subset(goals));
-        distances.fill(self, self.board.cells(sources), |cell| {
-            board::has(&goals, cell)
+        let goals = bits::of(&self.board.cells(goals), self.board.size);
+        let mut distances = Distances::blank(self.board);
+        distances.fill(self, &self.board.cells(sources), |cell| {
+            bits::has(&goals, cell)
         });
         distances
     }
@@ -105,6 +104,6 @@ impl Maze {
         distances.board = self.board;
         distances.field.clear();
         distances.field.resize(self.board.size, 0);
-        distances.fill(self, self.board.cells(sources), |_| false);
+        distances.fill(self, &self.board.cells(sources), |_| false);
     }
 }

@@ -1,9 +1,10 @@
 //! Shortest paths where a move's cost depends only on the cell entered.
 //!
 //! Positions become *cells*, which index a flat board with a margin of wall on every side, and
-//! steps become offsets. `flood` is the search behind every query; `sweep` is a short cut that
-//! [`Maze::distance`] tries first.
+//! steps become offsets. `flood` can answer every query; `sweep` is a short cut that is tried
+//! first when there are few sources and goals.
 
+mod bits;
 mod board;
 mod distances;
 mod flood;
@@ -13,7 +14,7 @@ pub use distances::Distances;
 
 use crate::{Grid, Pos, Step, ORTHOGONAL};
 use board::Board;
-use flood::Flood;
+use flood::{Flood, Found};
 
 /// A grid prepared for searching: its walls, what each other cell costs to enter, and the steps
 /// that a walker may take.
@@ -45,8 +46,9 @@ use flood::Flood;
 #[derive(Clone, Debug)]
 pub struct Maze {
     board: Board,
-    /// In groups of four, so that the inner loop unrolls. Spare places hold 0, which leads nowhere.
-    offsets: Vec<[usize; 4]>,
+    offsets: Vec<usize>,
+    /// Whether the steps are those of [`ORTHOGONAL`], in any order.
+    orthogonal: bool,
     /// One bit for each cell, set unless it is a wall.
     open: Vec<u8>,
     /// The cost of entering each cell; empty while all are 1.
@@ -60,7 +62,11 @@ impl Maze {
     /// # Panics
     /// If the grid, with a margin as wide as the longest step that fits in it, has 2³² cells.
     pub fn new<T>(grid: &Grid<T>, steps: &[Step], cost: impl Fn(&T) -> Option<u8>) -> Maze {
-        let (board, offsets) = Board::new(grid.shape, steps);
+        let orthogonal = steps.len() == 4 && ORTHOGONAL.iter().all(|step| steps.contains(step));
+        let mut steps = steps.to_vec();
+        steps.retain(|&step| grid.shape.fits(step));
+        let board = Board::new(grid.shape, &steps);
+        let offsets = steps.iter().map(|step| board.offset(step)).collect();
         let (mut open, mut costs) = (vec![0; board.size / 8], Vec::new());
         let mut line = vec![0; board.stride];
         for (row, start) in grid.rows().zip((board.origin..).step_by(board.stride)) {
@@ -70,7 +76,7 @@ impl Maze {
                 *byte = u8::from(cost.is_some());
                 unit &= cost.unwrap_or(1) == 1;
             }
-            board::pack(&line, &mut open[start / 8..]);
+            bits::pack(&line, &mut open[start / 8..]);
             if !unit {
                 costs.resize(board.size, 1);
                 for (byte, cell) in costs[start..].iter_mut().zip(row) {
@@ -81,6 +87,7 @@ impl Maze {
         Maze {
             board,
             offsets,
+            orthogonal,
             open,
             costs,
         }
@@ -102,13 +109,8 @@ impl Maze {
     /// The least cost from any of `sources` to `goal`, or `None` if there is no way.
     pub fn distance(&self, sources: impl IntoIterator<Item = Pos>, goal: Pos) -> Option<u32> {
         let (sources, goal) = (self.board.cells(sources), self.board.cell(goal));
-        let plain = self.costs.is_empty() && self.board.offsets(ORTHOGONAL) == self.offsets;
-        if let (&[source], true) = (&sources[..], plain) {
-            if let Some(answer) = sweep::distance(self, source as usize, goal) {
-                return answer;
-            }
-        }
-        let found = Flood::default().run(self, [Vec::new(), sources], |cell, _| cell == goal);
+        let flood = || Flood::default().run(self, &sources, &[], |cell, _| cell == goal);
+        let found = sweep::race(self, &sources, &[], &[goal as u32]).unwrap_or_else(flood);
         found.map(|(_, distance)| distance)
     }
 
@@ -128,7 +130,7 @@ impl Maze {
         // A cell was claimed by whichever of its neighbours was visited first. Ranks count down,
         // so that untouched memory reads as never visited.
         let (mut ranks, mut rank) = (vec![0; self.board.size], u32::MAX);
-        Flood::default().run(self, [Vec::new(), sources.clone()], |cell, _| {
+        Flood::default().run(self, &sources, &[], |cell, _| {
             rank -= 1;
             ranks[cell] = rank;
             cell == goal
@@ -137,11 +139,7 @@ impl Maze {
             .iter()
             .for_each(|&cell| ranks[cell as usize] = u32::MAX);
         let parent = |&cell: &usize| {
-            let before = self
-                .offsets
-                .iter()
-                .flatten()
-                .map(|&offset| cell.wrapping_sub(offset));
+            let before = self.offsets.iter().map(|&offset| cell.wrapping_sub(offset));
             before
                 .max_by_key(|&cell| ranks[cell])
                 .filter(|_| ranks[cell] != u32::MAX)
@@ -171,24 +169,25 @@ impl Maze {
         chasers: impl IntoIterator<Item = Pos>,
         goals: impl IntoIterator<Item = Pos>,
     ) -> Option<(Pos, u32)> {
-        let board = self.board;
-        let mut teams = [board.cells(chasers), board.cells(runners)];
-        let (goals, mut flood, mut deadlines) = (board.subset(goals), Flood::default(), Vec::new());
-        if !self.costs.is_empty() {
-            deadlines.resize(board.size, u32::MAX);
-            flood.run(
-                self,
-                [Vec::new(), std::mem::take(&mut teams[0])],
-                |cell, far| {
-                    deadlines[cell] = far;
-                    false
-                },
-            );
+        let (runners, chasers) = (self.board.cells(runners), self.board.cells(chasers));
+        let goals = self.board.cells(goals);
+        let flood = || self.race_by_flood(&runners, &chasers, &goals);
+        let (cell, distance) =
+            sweep::race(self, &runners, &chasers, &goals).unwrap_or_else(flood)?;
+        Some((self.board.position(cell), distance))
+    }
+
+    fn race_by_flood(&self, runners: &[u32], chasers: &[u32], goals: &[u32]) -> Found {
+        let (goals, mut flood) = (bits::of(goals, self.board.size), Flood::default());
+        if self.costs.is_empty() {
+            return flood.run(self, runners, chasers, |cell, _| bits::has(&goals, cell));
         }
-        let in_time = |cell, far| far < *deadlines.get(cell).unwrap_or(&u32::MAX);
-        let (cell, distance) = flood.run(self, teams, |cell, far| {
-            board::has(&goals, cell) && in_time(cell, far)
-        })?;
-        Some((board.position(cell), distance))
+        let mut deadlines = vec![u32::MAX; self.board.size];
+        flood.run(self, chasers, &[], |cell, distance| {
+            deadlines[cell] = distance;
+            false
+        });
+        let in_time = |cell, distance| bits::has(&goals, cell) && distance < deadlines[cell];
+        flood.run(self, runners, &[], in_time)
     }
 }

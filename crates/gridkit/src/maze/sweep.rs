@@ -5,18 +5,44 @@
 //! pass over the rows, since addition carries a bit along a run of open cells. So an open or
 //! thinly walled board takes a few passes, where a flood would visit every cell.
 
-use super::{board, Maze};
+use super::{bits, Found, Maze};
 
 /// Winding routes need a pass for every backward step. Giving up after this many passes' worth of
 /// rows wastes about a tenth of the flood that follows. A pass counts as at least a quarter, so the
 /// short ones in a labyrinth are abandoned sooner.
 const PASSES: usize = 12;
 
-/// The answer to [`Maze::distance`], or `None` if a flood would find it sooner.
-pub(super) fn distance(maze: &Maze, source: usize, goal: usize) -> Option<Option<u32>> {
-    if !board::has(&maze.open, source) || !board::has(&maze.open, goal) {
+/// Each source is swept to each goal, so beyond this many pairs one flood is the better bet.
+const PAIRS: usize = 8;
+
+/// What a flood would find, or `None` if it would find it sooner.
+pub(super) fn race(maze: &Maze, runners: &[u32], chasers: &[u32], goals: &[u32]) -> Option<Found> {
+    let open = |cell: &u32| bits::has(&maze.open, *cell as usize);
+    // Sources being open, a goal in a wall is out of reach, and routes can be walked backwards.
+    let goals = goals.iter().filter(|goal| open(goal));
+    let pairs = (runners.len() + chasers.len()).saturating_mul(goals.clone().count());
+    let plain = maze.orthogonal && maze.costs.is_empty();
+    if !plain || pairs > PAIRS || !runners.iter().chain(chasers).all(open) {
         return None;
     }
+    let mut wins = Vec::new();
+    for goal in goals.map(|&goal| goal as usize) {
+        let nearest = |team: &[u32]| {
+            let closer = |best: u32, &from| Some(best.min(distance(maze, from as usize, goal)?));
+            team.iter().try_fold(NEVER, closer)
+        };
+        let arrival = nearest(runners)?;
+        if arrival < nearest(chasers)? {
+            wins.push((goal, arrival));
+        }
+    }
+    Some(wins.into_iter().min_by_key(|&(_, arrival)| arrival))
+}
+
+const NEVER: u32 = u32::MAX;
+
+/// The distance between two open cells, [`NEVER`] if there is no way, or `None` on giving up.
+fn distance(maze: &Maze, source: usize, goal: usize) -> Option<u32> {
     // Carries run rightwards, so start from the end on the left, and flip the rows to run down.
     let mut ends = [source, goal].map(|cell| maze.board.position(cell));
     ends.sort_by_key(|pos| pos.col);
@@ -56,7 +82,7 @@ pub(super) fn distance(maze: &Maze, source: usize, goal: usize) -> Option<Option
                     (top, bottom) = (top.min(row - 1), row);
                 }
                 if row == end.0 && reached[end.1 / 64] >> (end.1 % 64) & 1 == 1 {
-                    return Some(Some(length));
+                    return Some(length);
                 }
             }
             row += 1;
@@ -64,7 +90,7 @@ pub(super) fn distance(maze: &Maze, source: usize, goal: usize) -> Option<Option
         length += 2;
         budget = budget.checked_sub(height / 4)?;
     }
-    Some(None)
+    Some(NEVER)
 }
 
 /// Takes one row's turn. `reached` comes in as the cells reached in the row above and leaves as

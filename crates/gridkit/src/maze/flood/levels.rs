@@ -1,0 +1,67 @@
+//! Breadth-first search, for a maze in which every cost is 1.
+
+use super::{corridor, reserve, spread, Found, Steps, Visit};
+
+/// A level is `queue[head..tail]`: chasers first, and runners from `split` on.
+#[inline(never)]
+pub(super) fn search(
+    free: &mut [u8],
+    steps: impl Steps,
+    queue: &mut Vec<u32>,
+    mut split: usize,
+    mut visit: impl Visit,
+) -> Found {
+    let (mut head, mut tail, mut last_width) = (0, queue.len(), 0);
+    let (mut distance, mut found) = (0, None);
+    while split < tail && found.is_none() {
+        let width = tail - head;
+        let room = width * steps.count();
+        if tail + room > queue.len() {
+            queue.copy_within(head..tail, 0);
+            (head, split, tail) = (0, split - head, width);
+            reserve(queue, tail + room, free.len());
+        }
+        if width == 1 && last_width == 1 {
+            distance = corridor::follow(free, steps, &mut queue[head], distance, |_| 1, &mut visit);
+        }
+        let (level, next) = queue.split_at_mut(tail);
+        let runner = |cell| {
+            if visit(cell, distance) {
+                found = Some((cell, distance));
+            }
+        };
+        let chasing = spread(free, steps, &level[head..split], next, |_| ());
+        let (runners, next) = (&level[split..], &mut next[chasing..]);
+        // On open ground a frontier is a line, which grows or shrinks by a cell at either end.
+        let running = if width > 16 && width.abs_diff(last_width) <= 2 {
+            spread_in_the_open(free, steps, runners, next, runner)
+        } else {
+            spread(free, steps, runners, next, runner)
+        };
+        (head, split, tail) = (tail, tail + chasing, tail + chasing + running);
+        (distance, last_width) = (distance + 1, width);
+    }
+    found
+}
+
+/// Like [`spread`], and faster where the branches can be predicted.
+#[inline(never)]
+fn spread_in_the_open(
+    free: &mut [u8],
+    steps: impl Steps,
+    cells: &[u32],
+    next: &mut [u32],
+    mut visit: impl FnMut(usize),
+) -> usize {
+    let mut count = 0;
+    for &cell in cells {
+        visit(cell as usize);
+        steps.around(cell as usize, |neighbor| {
+            if free[neighbor] != 0 {
+                (free[neighbor], next[count]) = (0, neighbor as u32);
+                count += 1;
+            }
+        });
+    }
+    count
+}
