@@ -47,6 +47,7 @@ impl Problem {
         Limits {
             time: Duration::from_millis(milliseconds.into()),
             memory: u64::from(megabytes) * MEGABYTE,
+            strict: true,
         }
     }
 }

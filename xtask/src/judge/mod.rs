@@ -92,6 +92,7 @@ impl Judge {
         Limits {
             time: (self.limits.time * 5).max(Duration::from_secs(10)),
             memory: self.limits.memory.max(2048 * MEGABYTE),
+            strict: false,
         }
     }
 

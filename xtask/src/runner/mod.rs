@@ -15,8 +15,6 @@ use anyhow::{Context, Result};
 use platform::Process;
 use std::fmt;
 use std::process::{Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
 use std::time::{Duration, Instant};
 
 pub const MEGABYTE: u64 = 1 << 20;
@@ -33,6 +31,9 @@ pub struct Limits {
     pub time: Duration,
     /// Peak resident bytes.
     pub memory: u64,
+    /// Whether they are a solution's, which is worth a slower start to treat as a judge would.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+    pub strict: bool,
 }
 
 /// What a process took.
@@ -91,14 +92,17 @@ pub fn run(mut command: Command, input: Stdio, pipe: Option<Stdio>, limits: Limi
     let process = Process::spawn(&mut command, limits)
         .with_context(|| format!("cannot run {}", command.get_program().display()))?;
     let mut watched_memory = 0;
-    let time = watch(&process, || {
+    while !process.exits_within(WATCH_INTERVAL) {
         watched_memory = process.memory().max(watched_memory);
         let usage = Usage {
             time: start.elapsed(),
             memory: watched_memory,
         };
-        breach(usage).is_some() || interrupt::check().is_err()
-    }) - start;
+        if breach(usage).is_some() || interrupt::check().is_err() {
+            break;
+        }
+    }
+    let time = start.elapsed();
     let (status, memory) = process.finish()?;
     interrupt::check()?;
 
@@ -112,22 +116,5 @@ pub fn run(mut command: Command, input: Stdio, pipe: Option<Stdio>, limits: Limi
         usage,
         errors: errors.tail(64 << 10)?,
         output,
-    })
-}
-
-/// Waits for `process` to exit, killing it once `must_stop`. Returns the moment of its exit.
-fn watch(process: &Process, mut must_stop: impl FnMut() -> bool + Send) -> Instant {
-    let (running, exited) = mpsc::channel::<()>();
-    thread::scope(|scope| {
-        scope.spawn(move || {
-            while exited.recv_timeout(WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                if must_stop() {
-                    process.kill();
-                }
-            }
-        });
-        process.wait();
-        drop(running);
-        Instant::now()
     })
 }

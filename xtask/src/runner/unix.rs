@@ -4,8 +4,10 @@ use super::Limits;
 use std::fs::File;
 use std::io::{self, ErrorKind, IsTerminal};
 use std::mem::zeroed;
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
+use std::time::Duration;
 use system::MAXRSS_UNIT;
 pub use system::{STACK_FLAGS, nameless_file};
 
@@ -18,13 +20,17 @@ pub fn stop_signals() -> Vec<libc::c_int> {
 
 pub struct Process {
     id: libc::pid_t,
+    /// Becomes readable when the process exits, where the system offers that.
+    exit: Option<OwnedFd>,
 }
 
 impl Process {
     pub fn spawn(command: &mut Command, limits: Limits) -> io::Result<Self> {
-        system::prepare(command.process_group(0), limits);
+        system::prepare(command.process_group(0), limits)?;
+        let id = command.spawn()?.id().cast_signed();
         Ok(Self {
-            id: command.spawn()?.id().cast_signed(),
+            id,
+            exit: system::exit_descriptor(id),
         })
     }
 
@@ -33,24 +39,38 @@ impl Process {
         system::memory(self.id)
     }
 
-    pub fn kill(&self) {
-        // SAFETY: no pointers. The id is still ours, since only `finish` reaps the process.
+    /// May give up early. It does not reap the process, and `finish` reports any failure to wait.
+    pub fn exits_within(&self, timeout: Duration) -> bool {
+        // With no descriptor to wake us, nap for a millisecond.
+        let (fd, timeout) = match &self.exit {
+            Some(exit) => (exit.as_raw_fd(), timeout.as_millis() as libc::c_int),
+            None => (-1, 1),
+        };
+        let options = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT;
+        // SAFETY: zeroes are a valid `siginfo_t`, and both pointers outlive their calls.
+        unsafe {
+            libc::poll(
+                &mut libc::pollfd {
+                    fd,
+                    events: libc::POLLIN,
+                    revents: 0,
+                },
+                1,
+                timeout,
+            );
+            let mut exit: libc::siginfo_t = zeroed();
+            libc::waitid(libc::P_PID, self.id.cast_unsigned(), &mut exit, options) == -1
+                || exit.si_pid() != 0
+        }
+    }
+
+    /// Kills whatever still runs. Returns the exit status and the peak resident bytes.
+    pub fn finish(self) -> io::Result<(ExitStatus, u64)> {
+        // SAFETY: no pointers. The id is still ours, since the process has not been reaped.
         unsafe {
             libc::killpg(self.id, libc::SIGKILL);
             libc::kill(self.id, libc::SIGKILL);
         }
-    }
-
-    /// Blocks until the process has exited. `finish` reports any failure to wait.
-    pub fn wait(&self) {
-        let (id, options) = (self.id.cast_unsigned(), libc::WEXITED | libc::WNOWAIT);
-        // SAFETY: zeroes are a valid `siginfo_t`, and it outlives the call.
-        let _ = retry(|| unsafe { libc::waitid(libc::P_PID, id, &mut zeroed(), options) });
-    }
-
-    /// Kills any children left over. Returns the exit status and the peak resident bytes.
-    pub fn finish(self) -> io::Result<(ExitStatus, u64)> {
-        self.kill();
         // SAFETY: zeroes are a valid `rusage`.
         let (mut status, mut usage) = (0, unsafe { zeroed::<libc::rusage>() });
         // SAFETY: both pointers outlive the call.
@@ -76,6 +96,7 @@ fn retry(mut call: impl FnMut() -> libc::c_int) -> io::Result<()> {
 #[cfg(target_os = "linux")]
 mod system {
     use super::*;
+    use crate::runner::MEGABYTE;
     use std::env;
     use std::ffi::OsString;
     use std::fs::read_to_string;
@@ -99,12 +120,15 @@ mod system {
         env::join_paths(kept).ok()
     });
 
-    /// Lets the stack fill the memory limit, as on judges.
+    /// Lets a solution's stack fill its memory limit, as on judges.
     ///
     /// A child's peak starts at the size of the memory it came from. With `pre_exec` that is a
-    /// fork of our present heap, where `posix_spawn` would charge it our own peak.
-    pub fn prepare(command: &mut Command, limits: Limits) {
+    /// fork of our present heap, where the faster `posix_spawn` charges it our own peak.
+    pub fn prepare(command: &mut Command, limits: Limits) -> io::Result<()> {
         command.envs(LIBRARY_PATH.iter().map(|path| ("LD_LIBRARY_PATH", path)));
+        if !limits.strict {
+            return allow_stack(256 * MEGABYTE);
+        }
         // SAFETY: it only hands free pages back to the kernel.
         #[cfg(target_env = "gnu")]
         unsafe {
@@ -113,16 +137,34 @@ mod system {
         // SAFETY: the closure makes only system calls, on values that outlive them.
         unsafe {
             command.pre_exec(move || {
-                let mut stack: libc::rlimit = zeroed();
-                libc::getrlimit(libc::RLIMIT_STACK, &mut stack);
-                stack.rlim_cur = stack.rlim_max.min(limits.memory as libc::rlim_t);
-                retry(|| libc::setrlimit(libc::RLIMIT_STACK, &stack))?;
+                allow_stack(limits.memory)?;
                 // Dumping the core of a crash would be timed as part of the run.
                 retry(|| libc::setrlimit(libc::RLIMIT_CORE, &zeroed()))?;
                 // Nobody would enforce the limits if we were killed outright.
                 retry(|| libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL))
             })
         };
+        Ok(())
+    }
+
+    /// Sets the limit of the calling process, which the programs that it runs inherit.
+    fn allow_stack(bytes: u64) -> io::Result<()> {
+        // SAFETY: zeroes are a valid `rlimit`, and it outlives both calls.
+        unsafe {
+            let mut stack: libc::rlimit = zeroed();
+            retry(|| libc::getrlimit(libc::RLIMIT_STACK, &mut stack))?;
+            stack.rlim_cur = stack.rlim_max.min(bytes as libc::rlim_t);
+            retry(|| libc::setrlimit(libc::RLIMIT_STACK, &stack))
+        }
+    }
+
+    /// `None` before Linux 5.3.
+    pub fn exit_descriptor(id: libc::pid_t) -> Option<OwnedFd> {
+        // SAFETY: no pointers, and a descriptor that comes back is ours alone.
+        match unsafe { libc::syscall(libc::SYS_pidfd_open, id, 0) } {
+            -1 => None,
+            descriptor => Some(unsafe { OwnedFd::from_raw_fd(descriptor as libc::c_int) }),
+        }
     }
 
     /// That of the largest among a process and its descendants, as in `ru_maxrss`.
@@ -163,7 +205,13 @@ mod system {
     pub const STACK_FLAGS: &[&str] = &["-Clink-arg=-Wl,-stack_size,0x20000000"];
     pub const MAXRSS_UNIT: u64 = 1;
 
-    pub fn prepare(_: &mut Command, _: Limits) {}
+    pub fn prepare(_: &mut Command, _: Limits) -> io::Result<()> {
+        Ok(())
+    }
+
+    pub fn exit_descriptor(_: libc::pid_t) -> Option<OwnedFd> {
+        None
+    }
 
     pub fn memory(id: libc::pid_t) -> u64 {
         // SAFETY: zeroes are a valid `rusage_info_v0`, which is what this flavour fills in.

@@ -6,13 +6,15 @@ use std::io;
 use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle};
 use std::process::{Child, Command, ExitStatus};
 use std::ptr::{null, null_mut};
+use std::time::Duration;
+use windows_sys::Win32::Foundation::WAIT_TIMEOUT;
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
     JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_EXTENDED_LIMIT_INFORMATION as Information,
     JobObjectExtendedLimitInformation as CLASS, QueryInformationJobObject, SetInformationJobObject,
     TerminateJobObject,
 };
-use windows_sys::Win32::System::Threading::{INFINITE, WaitForSingleObject};
+use windows_sys::Win32::System::Threading::WaitForSingleObject;
 
 pub use tempfile::tempfile as nameless_file;
 
@@ -69,19 +71,16 @@ impl Process {
         information.PeakProcessMemoryUsed as u64
     }
 
-    pub fn kill(&self) {
+    pub fn exits_within(&self, timeout: Duration) -> bool {
+        let (handle, timeout) = (self.child.as_raw_handle(), timeout.as_millis() as u32);
+        // SAFETY: the handle is open.
+        unsafe { WaitForSingleObject(handle, timeout) != WAIT_TIMEOUT }
+    }
+
+    /// Kills whatever still runs. Returns the exit status and the peak committed bytes.
+    pub fn finish(mut self) -> io::Result<(ExitStatus, u64)> {
         // SAFETY: the handle is open.
         unsafe { TerminateJobObject(self.job.as_raw_handle(), 1) };
-    }
-
-    /// Blocks until the process has exited. `finish` reports any failure to wait.
-    pub fn wait(&self) {
-        // SAFETY: the handle is open.
-        unsafe { WaitForSingleObject(self.child.as_raw_handle(), INFINITE) };
-    }
-
-    /// Kills any children left over. Returns the exit status and the peak committed bytes.
-    pub fn finish(mut self) -> io::Result<(ExitStatus, u64)> {
         Ok((self.child.wait()?, self.memory()))
     }
 }
