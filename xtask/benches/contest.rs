@@ -21,7 +21,7 @@ const GENERATE: &str = r#"fn main() {
     std::env::args().skip(1).for_each(|number| println!("{number}"));
 }"#;
 
-const SHELL_LOOP: &str = "for ((seed = 0; seed < $1; seed++)); do
+const SHELL_LOOP: &str = "for ((seed = 0; seed < 1000; seed++)); do
     target/release/examples/generate $seed 10 > input
     target/release/sum < input > output
     target/release/examples/brute < input > answer
@@ -71,11 +71,9 @@ fn main() {
             [xtask(&["test", "sum"]), oj],
         );
     }
-    for rounds in ["1000", "10000"] {
-        let ours = xtask(&["stress", "sum", "--rounds", rounds]);
-        let shell = project.command("bash", &["-c", SHELL_LOOP, "loop", rounds]);
-        race(&project, &format!("stress, {rounds} rounds"), [ours, shell]);
-    }
+    let ours = xtask(&["stress", "sum", "--rounds", "1000"]);
+    let shell = project.command("bash", &["-c", SHELL_LOOP]);
+    race(&project, "stress, 1000 rounds", [ours, shell]);
 }
 
 /// Runs the two commands in turn, and prints their median times.

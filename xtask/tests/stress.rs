@@ -147,3 +147,19 @@ fn splits_commands_as_a_shell_would_and_expands_nothing() {
     );
     assert_eq!(project.read("fixtures/sum/stress_9.out"), "no such size\n");
 }
+
+#[test]
+fn the_manual_s_generator_and_metadata_work() {
+    let block = |fence| {
+        let (_, rest) = include_str!("../docs/contest.md")
+            .split_once(fence)
+            .unwrap();
+        rest.split_once("```").unwrap().0
+    };
+    let project = project(block("```toml\n[package.metadata.problem]"), "size % 50");
+    project.write("crates/sum/examples/generate.rs", block("```rust"));
+    project
+        .xtask(&["stress", "sum", "--seed", "1"])
+        .fails()
+        .says("WA");
+}
