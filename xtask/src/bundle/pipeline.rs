@@ -10,7 +10,7 @@ use super::syntax::Edition;
 use super::verify::{self, Broken, Compiled, Compiler, Depth};
 use super::{guard, output, relocate};
 use crate::workspace::Program;
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Result, anyhow};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::thread;
@@ -107,11 +107,19 @@ impl Pipeline {
                 .is::<Broken>()
                 .then(|| attempt(Keep::Everything).ok())
                 .flatten();
-            let mut whole = whole.ok_or(error)?;
-            whole.remarks.push(
-                "the libraries are kept whole, as the shaken bundle did not compile".to_owned(),
-            );
-            Ok::<_, Error>(whole)
+            let Some(mut whole) = whole else {
+                return Err(error);
+            };
+            let cause = error
+                .to_string()
+                .lines()
+                .nth(1)
+                .unwrap_or_default()
+                .to_owned();
+            whole.remarks.push(format!(
+                "the libraries are kept whole, as the shaken bundle did not compile:\n{cause}"
+            ));
+            Ok(whole)
         })?;
         if let Some(judge) = self.judge.filter(|_| !provided.is_empty()) {
             let names: Vec<_> = provided

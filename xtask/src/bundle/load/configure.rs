@@ -5,9 +5,10 @@ use super::{Role, unfold};
 use crate::bundle::judges;
 use crate::bundle::resolve::Unit;
 use crate::bundle::syntax::{
-    Attribute, Edits, Node, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, made,
+    Attribute, Edits, MacroDefinition, Node, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, made,
 };
 use std::env::consts;
+use std::ops::Range;
 
 /// The machines that judges and contestants have. A library's code for any other is dropped.
 const PLATFORMS: &[(&str, &[&str])] = &[
@@ -145,6 +146,12 @@ impl Pass<'_> {
             && let Some(attribute) = self.tokens.attribute_at(node.range().start)
         {
             self.attribute(attribute, owner(node));
+        } else if self.role == Role::Dependency && node.kind() == SyntaxKind::MACRO_RULES {
+            let definition = node.tokens().macro_definitions().next();
+            definition.into_iter().for_each(|definition| {
+                let start = node.range().start + definition.range.start;
+                self.macro_rules(definition, start);
+            });
         } else if self.role == Role::Dependency
             && let Some(items) = unfold::cfg_if(node, |predicate| {
                 self.conditions.decide(predicate, self.role)
@@ -191,22 +198,68 @@ impl Pass<'_> {
                         .edits
                         .replace(owner.range(), unfold::conditional_path(owner, &attribute));
                 }
-                verdict => verdict.is_some(),
+                verdict => {
+                    verdict.is_some() || parts.iter().skip(1).all(|meta| self.is_spent(meta))
+                }
             },
-            // Its file will not be there, and documents nothing that is still read.
-            "doc" if attribute.meta.has("!") => true,
-            "deny" | "forbid" | "warn" => self.role != Role::Solver,
-            // Only a full build raises these, so `--quick` would not notice their return.
-            "allow"
-                if attribute.meta.has("arithmetic_overflow")
-                    || attribute.meta.has("unconditional_panic") =>
-            {
-                false
-            }
-            name => self.role == Role::Dependency && INERT.contains(&name),
+            _ => self.is_spent(attribute.meta),
         };
         if is_dropped {
             self.edits.replace(attribute.range, Vec::new());
+        }
+    }
+
+    fn is_spent(&self, meta: &[Token]) -> bool {
+        match meta.text_at(0) {
+            // Its file will not be there, and documents nothing that is still read.
+            "doc" if meta.has("!") => true,
+            "deny" | "forbid" | "warn" => self.role != Role::Solver,
+            // Only a full build raises these, so `--quick` would not notice their return.
+            "allow" if meta.has("arithmetic_overflow") || meta.has("unconditional_panic") => false,
+            name => self.role == Role::Dependency && INERT.contains(&name),
+        }
+    }
+
+    /// Takes the tests and docs out of what a macro writes, where that cannot upset its rules.
+    fn macro_rules(&mut self, definition: MacroDefinition, start: usize) {
+        for (_, transcriber) in definition.rule_ranges() {
+            let (body, offset) = (
+                &definition.body[transcriber.clone()],
+                start + 4 + transcriber.start,
+            );
+            let is_argument = body.inside_macros();
+            for attribute in body
+                .attributes()
+                .filter(|attribute| !is_argument[attribute.range.start])
+            {
+                let Range { start, end } = attribute.range;
+                let is_test = matches!(
+                    attribute.meta.spelling()[..],
+                    ["test"] | ["cfg", "(", "test", ")"]
+                );
+                let keyword = body
+                    .attributes_from(start)
+                    .last()
+                    .map_or(end, |last| last.range.end);
+                let mut item = body[keyword..]
+                    .trees()
+                    .filter(|_| is_test && matches!(body.text_at(keyword), "fn" | "mod"));
+                let dropped = match item
+                    .find(|tree| matches!(body.text_at(keyword + tree.start), "{" | ";"))
+                {
+                    Some(last) => body.item_start(start)..keyword + last.end,
+                    None if attribute.name() == "doc"
+                        || attribute.name() != "allow" && self.is_spent(attribute.meta) =>
+                    {
+                        start..end
+                    }
+                    None => continue,
+                };
+                if body.can_spare(dropped.clone()) {
+                    self.edits
+                        .remove(offset + dropped.start..offset + dropped.end);
+                }
+            }
         }
     }
 }

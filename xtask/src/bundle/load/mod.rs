@@ -10,7 +10,7 @@ mod unfold;
 
 use super::resolve::migration::Finding;
 use super::resolve::{CrateId, Graph, Place, Provenance, SOLVER, Unit};
-use super::syntax::{Token, TokenId, made};
+use super::syntax::{Token, made};
 use anyhow::Result;
 use configure::Conditions;
 use rustc_hash::FxHashSet;
@@ -75,11 +75,6 @@ pub fn load<'a>(graph: &'a Graph, provided: &[CrateId]) -> Result<Vec<Crate<'a>>
         next = dependencies
             .find(|&(name, &id)| crates[id].role == Role::Unnamed && words.contains(name.as_str()))
             .map(|(_, &id)| id);
-    }
-    for (krate, loaded) in (0..).zip(&mut crates) {
-        for (index, token) in (0..).zip(&mut loaded.tokens) {
-            token.id = TokenId { krate, index };
-        }
     }
     Ok(crates)
 }

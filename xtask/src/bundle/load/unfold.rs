@@ -1,7 +1,7 @@
 //! Rewrites two conditional forms as plain `#[cfg]` items, which the later stages see through.
 
 use crate::bundle::syntax::{
-    Attribute, Node, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, made,
+    Attribute, Node, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, made, under_attributes,
 };
 
 /// The items of `cfg_if! { if #[cfg(..)] { .. } else .. }`, each under its own condition.
@@ -33,7 +33,7 @@ pub fn cfg_if(node: Node, decide: impl Fn(&[Token]) -> Option<bool>) -> Option<V
                 return None;
             }
             for item in items.root().children() {
-                output.extend(guarded(
+                output.extend(under_attributes(
                     [&conditions, own.as_deref().unwrap_or(&[])].concat(),
                     item.tokens(),
                 ));
@@ -66,27 +66,15 @@ pub fn conditional_path(module: Node, attribute: &Attribute) -> Vec<Token> {
         &made(")]"),
     ];
     [
-        guarded(
+        under_attributes(
             condition("all", predicate),
             &[before, &certain.concat(), after].concat(),
         ),
-        guarded(condition("not", predicate), &[before, after].concat()),
+        under_attributes(condition("not", predicate), &[before, after].concat()),
     ]
     .concat()
 }
 
 fn condition(operator: &str, predicate: &[Token]) -> Vec<Token> {
     [&made(format!("#[cfg({operator}(")), predicate, &made("))]")].concat()
-}
-
-fn guarded(mut attributes: Vec<Token>, item: &[Token]) -> Vec<Token> {
-    let first = attributes.len();
-    attributes.extend(item);
-    attributes[first].lead = " ";
-    attributes[0].lead = if item[0].lead.is_empty() {
-        "\n"
-    } else {
-        item[0].lead
-    };
-    attributes
 }

@@ -14,7 +14,6 @@ const PANICKING: &[&str] = &[
     "debug_assert",
     "debug_assert_eq",
     "debug_assert_ne",
-    "panic",
     "todo",
     "unimplemented",
     "unreachable",
@@ -117,9 +116,9 @@ fn stringifies(definition: &MacroDefinition) -> bool {
                 .any(|kind| matcher.has_run(&[name, ":", kind]))
         };
         let attributes = body.attributes().map(|attribute| attribute.range);
-        let panics = body
-            .macro_calls()
-            .filter(|call| PANICKING.contains(&call.name.text));
+        let panics = body.macro_calls().filter(|call| {
+            PANICKING.contains(&call.name.text) || call.name.text.ends_with("panic")
+        });
         let unseen: Vec<_> = attributes.chain(panics.map(|call| call.range)).collect();
         let calls = body
             .macro_calls()

@@ -16,6 +16,7 @@ use recorder::Record;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -123,7 +124,7 @@ pub fn resolve(program: Program, edition: Edition, scratch: &Path) -> Result<Gra
     let root = root.context("Cargo did not check the program")?;
     let by_record = artifacts.iter().flat_map(|artifact| {
         let files = artifact.filenames.iter();
-        files.map(move |file| (Record::path(file.as_std_path()), artifact))
+        files.map(move |file| (key(file.as_std_path()), artifact))
     });
     let mut walk = Walk {
         program,
@@ -164,25 +165,33 @@ pub fn artifacts(mut build: Command) -> Result<Vec<Artifact>> {
     Ok(artifacts)
 }
 
+/// A compiled file's name holds a hash, and so tells its crate however the folder is spelt.
+fn key(compiled: &Path) -> OsString {
+    Record::path(compiled)
+        .file_name()
+        .unwrap_or_default()
+        .to_owned()
+}
+
 struct Walk<'a> {
     program: Program<'a>,
     edition: Edition,
-    artifacts: FxHashMap<PathBuf, &'a Artifact>,
-    seen: FxHashMap<PathBuf, CrateId>,
+    artifacts: FxHashMap<OsString, &'a Artifact>,
+    seen: FxHashMap<OsString, CrateId>,
     units: Vec<Unit>,
 }
 
 impl Walk<'_> {
     fn visit(&mut self, compiled: &Path) -> Result<CrateId> {
-        let path = Record::path(compiled);
-        if let Some(&id) = self.seen.get(&path) {
+        let name = key(compiled);
+        if let Some(&id) = self.seen.get(&name) {
             return Ok(id);
         }
         let artifact = *self
             .artifacts
-            .get(&path)
+            .get(&name)
             .context("a dependency is not Cargo's")?;
-        let mut record: Record = serde_json::from_slice(&std::fs::read(&path)?)?;
+        let mut record: Record = serde_json::from_slice(&std::fs::read(Record::path(compiled))?)?;
         record
             .findings
             .retain(|finding| finding.lint().since <= self.edition);
@@ -197,7 +206,7 @@ impl Walk<'_> {
             _ => Provenance::OtherRegistry,
         };
         let id = self.units.len();
-        self.seen.insert(path, id);
+        self.seen.insert(name, id);
         self.units.push(Unit {
             record,
             provenance,

@@ -196,7 +196,7 @@ fn instrument(tokens: &[Token]) -> (Vec<Token>, Vec<String>) {
         edits.insert(
             function.range().end,
             made(format!(
-                " __xtask::report({MARK:?}, {label:?}, &[{passed}], {name}({passed})) }}"
+                " __xtask::report({MARK:?}, {label:?}, &[{passed}], || {name}({passed})) }}"
             )),
         );
         names.push(offered.to_owned());

@@ -5,8 +5,20 @@ extern crate proc_macro;
 pub use self::proc_macro::TokenStream;
 use self::proc_macro::{Delimiter, Spacing, Span, TokenTree};
 
+thread_local!(static IS_RUNNING: ::std::cell::Cell<bool> = ::std::cell::Cell::new(false));
+
 /// Prints one line of JSON about a macro's run on standard error, and passes its output on.
-pub fn report(mark: &str, label: &str, inputs: &[TokenStream], output: TokenStream) -> TokenStream {
+pub fn report<F>(mark: &str, label: &str, inputs: &[TokenStream], run: F) -> TokenStream
+where
+    F: FnOnce() -> TokenStream,
+{
+    // One macro may call another as a plain function.
+    if IS_RUNNING.with(|flag| flag.replace(true)) {
+        return run();
+    }
+    let output = run();
+    IS_RUNNING.with(|flag| flag.set(false));
+
     let site = Span::call_site();
     let (mut words, mut pieces) = (String::new(), Vec::new());
     for input in inputs {

@@ -48,6 +48,8 @@ struct Position {
     site: Site,
     is_pinned: bool,
     is_conditional: bool,
+    /// The call and the macro that the items come from.
+    expansion: Option<(ItemId, ItemId)>,
     depth: usize,
 }
 
@@ -83,6 +85,7 @@ impl<'a> Collector<'a> {
                 last_macro: None,
             },
             is_pinned: false,
+            template: None,
             is_conditional: false,
         });
     }
@@ -102,6 +105,7 @@ impl<'a> Collector<'a> {
             site: root.site,
             is_pinned: id == SOLVER,
             is_conditional: false,
+            expansion: None,
             depth: 0,
         };
         self.index.crates[id].last_macro = self.body(root.node, position);
@@ -172,7 +176,19 @@ impl<'a> Collector<'a> {
             (MACRO_RULES, _) => return Some(self.macro_rules(node, position)),
             (MACRO_CALL, _) => return self.macro_call(node, position),
             (FN | CONST | TYPE_ALIAS, Some(container)) => {
-                _ = self.add(Kind::Member(container), node, position)
+                let template = position
+                    .expansion
+                    .filter(|_| position.parent == container)
+                    .and_then(|(call, definition)| self.template(node, call, definition));
+                let member = self.add(
+                    Kind::Member(container),
+                    node,
+                    Position {
+                        is_pinned: position.is_pinned && template.is_none(),
+                        ..position
+                    },
+                );
+                self.index.items[member].template = template;
             }
             (CONST, _) if node.name().is_none() => _ = self.add(Kind::Anonymous, node, position),
             (FN | CONST | STATIC, _) => _ = self.declare(Kind::Value, node, position, &[Value]),
@@ -224,6 +240,7 @@ impl<'a> Collector<'a> {
             parent: Some(position.parent),
             site: position.site,
             is_pinned: position.is_pinned,
+            template: None,
             is_conditional: position.is_conditional,
         })
     }
@@ -444,7 +461,7 @@ impl<'a> Collector<'a> {
     ) -> Option<ItemId> {
         let outputs = macros.iter().filter_map(|target| target.item());
         let outputs: Option<Vec<_>> = outputs
-            .map(|definition| self.output(call, definition))
+            .map(|definition| Some((definition, self.output(call, definition)?)))
             .collect();
         let Some(outputs) = outputs.filter(|_| position.depth < DEPTH_LIMIT) else {
             self.declare_opaque(call);
@@ -452,10 +469,11 @@ impl<'a> Collector<'a> {
         };
         self.index.items[call].kind = Kind::Expanded(path);
         position.is_conditional |= outputs.len() > 1;
-        for output in outputs {
+        for (definition, output) in outputs {
             let inside = Position {
                 parent: call,
                 is_pinned: true,
+                expansion: Some((call, definition)),
                 depth: position.depth + 1,
                 ..position
             };
@@ -487,6 +505,41 @@ impl<'a> Collector<'a> {
             TopEntryPoint::MacroItems,
         )));
         tree.error.is_none().then(|| tree.root())
+    }
+
+    fn template(&self, member: Node, call: ItemId, definition: ItemId) -> Option<[TokenId; 2]> {
+        let (definition, call) = (
+            &self.index.items[definition],
+            self.index.items[call].node.tokens(),
+        );
+        let ends = [member.tokens().first()?.id, member.tokens().last()?.id];
+        let rules = definition.node.tokens();
+        // An exported macro may be copied, and one that a macro makes is not in the crate's text.
+        let is_own_text = matches!(definition.kind, Kind::Macro(None)) && !definition.is_pinned;
+        let [first, last] = ends.map(|id| {
+            rules
+                .binary_search_by_key(&id, |token| token.id)
+                .ok()
+                .filter(|_| is_own_text)
+        });
+        let (first, last) = first.zip(last).filter(|(first, last)| first < last)?;
+        let is_whole = matches!(rules.before(first), "{" | "}" | ";")
+            && rules[first..]
+                .trees()
+                .any(|tree| first + tree.end == last + 1);
+        let is_argument = call.iter().any(|token| token.id == ends[0]);
+        let transcriber = definition
+            .definition()?
+            .rule_ranges()
+            .into_iter()
+            .map(|(_, range)| range.start);
+        let offset = definition.definition()?.range.start + 4;
+        let start = transcriber
+            .map(|start| offset + start)
+            .filter(|&start| start <= first)
+            .last()?;
+        (is_whole && !is_argument && rules[start..].can_spare(first - start..last + 1 - start))
+            .then_some(ends)
     }
 
     /// Any word among its arguments may be a name that it declares.

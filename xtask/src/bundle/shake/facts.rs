@@ -51,8 +51,12 @@ impl Facts {
         }
     }
 
+    pub fn holds(&self, fact: Fact) -> bool {
+        self.known.contains(&fact)
+    }
+
     pub fn is_live(&self, item: ItemId) -> bool {
-        self.known.contains(&Fact::Live(item))
+        self.holds(Fact::Live(item))
     }
 
     /// A live item whose own code has not been read yet.

@@ -1,6 +1,7 @@
 //! What shaking learns about names that cross from one crate to another. These stop resolving
 //! once the crates share a file, so relocation has to supply them.
 
+use super::facts::Facts;
 use super::index::{Index, ItemId, Kind, Namespace};
 use super::lookup::Resolution;
 use crate::bundle::resolve::{CrateId, SOLVER};
@@ -63,11 +64,16 @@ impl Links {
     pub(super) fn complete(
         &mut self,
         index: &Index,
-        live: &[bool],
+        facts: &Facts,
         textual_exports: &FxHashSet<ItemId>,
         library_calls: &FxHashSet<&str>,
     ) {
-        for (id, item) in index.items.iter().enumerate().filter(|&(id, _)| live[id]) {
+        for (id, item) in index
+            .items
+            .iter()
+            .enumerate()
+            .filter(|&(id, _)| facts.is_live(id))
+        {
             if let (Kind::Macro(Some(export)), Some(definition)) = (&item.kind, item.definition()) {
                 let around = successors(Some(id), |&id| index.items[id].parent)
                     .map(|id| index.items[id].node);
@@ -80,7 +86,7 @@ impl Links {
                     conditions: conditions
                         .flat_map(|cfg| [&made("#["), cfg.meta, &made("]")].concat())
                         .collect(),
-                    is_used_by_path: live[*export],
+                    is_used_by_path: facts.is_live(*export),
                     is_used_textually: textual_exports.contains(&id),
                 };
                 self.exports.insert(definition.name.id, export);
@@ -91,7 +97,7 @@ impl Links {
             for (provider, _) in krate
                 .macro_crates
                 .iter()
-                .filter(|_| live[id] && id != SOLVER)
+                .filter(|_| facts.is_live(id) && id != SOLVER)
             {
                 if let Provider::Foreign(name) = *provider
                     && !matches!(name, "std" | "core")
@@ -100,10 +106,12 @@ impl Links {
                 }
             }
             let mut name = if id == SOLVER { "solver" } else { krate.name }.to_owned();
-            while live[id] && (self.modules.contains(&name) || is_taken_at_root(index, &name, id)) {
+            while facts.is_live(id)
+                && (self.modules.contains(&name) || is_taken_at_root(index, &name, id))
+            {
                 name.push('_');
             }
-            self.modules.push(if live[id] {
+            self.modules.push(if facts.is_live(id) {
                 name
             } else {
                 format!("{name}_unused")

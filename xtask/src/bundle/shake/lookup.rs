@@ -76,7 +76,13 @@ impl Index<'_> {
                 ));
             }
             for owner in owners {
-                self.step(owner, segment.name, namespace_at(index + 1), &mut found);
+                self.step(
+                    site,
+                    owner,
+                    segment.name,
+                    namespace_at(index + 1),
+                    &mut found,
+                );
             }
         }
         found.tidy();
@@ -175,6 +181,7 @@ impl Index<'_> {
 
     fn step(
         &self,
+        site: Site,
         owner: Target,
         name: &'static str,
         namespace: Namespace,
@@ -198,7 +205,16 @@ impl Index<'_> {
             _ => found.members.push((Owner::Unknown, name)),
         }
         if let Some(scope) = self.items[owner].inner_scope() {
-            self.search(scope, name, namespace, found);
+            let viewer =
+                (self.scopes[scope].krate == self.scopes[site.scope].krate).then_some(site.scope);
+            self.search_from(
+                scope,
+                viewer,
+                name,
+                namespace,
+                &mut FxHashSet::default(),
+                found,
+            );
         }
     }
 

@@ -18,7 +18,7 @@ mod traits;
 pub use links::{Export, Links, Provider};
 
 use super::load::Crate;
-use super::syntax::{TopEntryPoint, Tree};
+use super::syntax::{TokenId, TopEntryPoint, Tree};
 use anyhow::{Result, bail};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -31,6 +31,11 @@ pub enum Keep {
 pub fn shake(crates: &mut [Crate], keep: Keep) -> Result<Links> {
     if keep == Keep::Reachable {
         arms::prune(crates);
+    }
+    for (krate, loaded) in (0..).zip(&mut *crates) {
+        for (index, token) in (0..).zip(&mut loaded.tokens) {
+            token.id = TokenId { krate, index };
+        }
     }
     let trees = crates
         .iter()
@@ -47,8 +52,8 @@ pub fn shake(crates: &mut [Crate], keep: Keep) -> Result<Links> {
         }
     }
     let mut index = collect::index(crates, &trees);
-    let (live, links) = reach::reach(&mut index, keep);
-    let pruned = prune::prune(&index, &live, &trees);
+    let (facts, links) = reach::reach(&mut index, keep);
+    let pruned = prune::prune(&index, &facts, &trees);
     for (krate, tokens) in crates.iter_mut().zip(pruned) {
         krate.is_reached = tokens.is_some();
         krate.tokens = tokens.unwrap_or_default();

@@ -1,15 +1,25 @@
 //! Cuts the items that were not reached out of each crate's tokens.
 
+use super::facts::Facts;
 use super::index::{Index, Kind};
+use super::rules::Fact;
 use crate::bundle::syntax::{Edits, Node, SyntaxKind, Token, TokenId, Tokens, Tree};
 use rustc_hash::FxHashSet;
 
 /// What is left of each crate; `None` if nothing is.
-pub fn prune(index: &Index, live: &[bool], trees: &[Tree]) -> Vec<Option<Vec<Token>>> {
+pub fn prune(index: &Index, facts: &Facts, trees: &[Tree]) -> Vec<Option<Vec<Token>>> {
     let mut edits: Vec<Edits> = trees.iter().map(|_| Edits::default()).collect();
     let (mut uses, mut live_leaves) = (Vec::new(), FxHashSet::default());
     for (id, item) in index.items.iter().enumerate() {
-        if item.is_pinned || !item.parent.is_some_and(|parent| live[parent]) {
+        if let (Kind::Import(import), true) = (&item.kind, facts.is_live(id)) {
+            live_leaves.insert(import.end);
+        }
+        if let Some([first, last]) = item.template {
+            if !facts.holds(Fact::Template(first)) {
+                edits[first.krate as usize].remove(first.index as usize..last.index as usize + 1);
+            }
+            continue;
+        } else if item.is_pinned || !item.parent.is_some_and(|parent| facts.is_live(parent)) {
             continue;
         }
         match &item.kind {
@@ -17,27 +27,17 @@ pub fn prune(index: &Index, live: &[bool], trees: &[Tree]) -> Vec<Option<Vec<Tok
             Kind::Import(_) if item.node.kind() == SyntaxKind::USE => {
                 uses.push((index.crate_of(id), item.node))
             }
-            _ if !live[id] => edits[index.crate_of(id)].remove(item.node.range()),
+            _ if !facts.is_live(id) => edits[index.crate_of(id)].remove(item.node.range()),
             _ => {}
-        }
-    }
-    for (item, _) in index
-        .items
-        .iter()
-        .zip(live)
-        .filter(|(_, is_live)| **is_live)
-    {
-        if let Kind::Import(import) = &item.kind {
-            live_leaves.insert(import.end);
         }
     }
     uses.dedup_by_key(|(krate, node)| (*krate, node.range()));
     for (krate, node) in uses {
         prune_imports(node, &live_leaves, &mut edits[krate]);
     }
-    let crates = edits.into_iter().zip(trees).zip(live);
+    let crates = edits.into_iter().zip(trees).enumerate();
     crates
-        .map(|((edits, tree), is_live)| is_live.then(|| edits.apply(tree.tokens)))
+        .map(|(root, (edits, tree))| facts.is_live(root).then(|| edits.apply(tree.tokens)))
         .collect()
 }
 

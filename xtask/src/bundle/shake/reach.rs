@@ -9,12 +9,12 @@ use super::traits::{self, TraitsInScope};
 use super::{Keep, Links, Provider};
 use crate::bundle::load::Role;
 use crate::bundle::resolve::SOLVER;
-use crate::bundle::syntax::{SyntaxKind, TokenId};
+use crate::bundle::syntax::{SyntaxKind, TokenId, Tokens};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 /// Which items stay, and the links between them.
-pub fn reach(index: &mut Index, keep: Keep) -> (Vec<bool>, Links) {
+pub fn reach(index: &mut Index, keep: Keep) -> (Facts, Links) {
     unpin_procedural_imports(index);
     let mut members = FxHashMap::<_, Vec<_>>::default();
     for (id, item) in index.items.iter().enumerate() {
@@ -52,17 +52,14 @@ pub fn reach(index: &mut Index, keep: Keep) -> (Vec<bool>, Links) {
             break;
         }
     }
-    let live: Vec<_> = (0..walk.index.items.len())
-        .map(|item| walk.facts.is_live(item))
-        .collect();
     let State {
         mut links,
         textual_exports,
         library_calls,
         ..
     } = walk.state;
-    links.complete(index, &live, &textual_exports, &library_calls);
-    (live, links)
+    links.complete(walk.index, &walk.facts, &textual_exports, &library_calls);
+    (walk.facts, links)
 }
 
 /// The solver stays whole, except for its imports of macros that have already run.
@@ -133,6 +130,9 @@ impl Walk<'_, '_> {
     fn visit(&mut self, id: ItemId) {
         let item = self.index.items[id].clone();
         self.facts.keep(item.parent);
+        item.template
+            .into_iter()
+            .for_each(|[first, _]| self.facts.learn(Fact::Template(first)));
         let mut context = Context {
             item: id,
             site: item.site,
@@ -307,6 +307,11 @@ impl Walk<'_, '_> {
 
     fn macro_mentions(&mut self, item: ItemId) -> Rc<Mentions> {
         let mentions = self.state.macro_mentions.entry(item).or_insert_with(|| {
+            // A call that is not expanded here makes all that the rules hold.
+            let tokens = self.index.items[item].node.tokens();
+            let starts =
+                (0..tokens.len()).filter(|&index| matches!(tokens.before(index), "{" | "}" | ";"));
+            starts.for_each(|index| self.facts.learn(Fact::Template(tokens[index].id)));
             let mut mentions = Mentions::default();
             let rules = self.index.items[item]
                 .definition()
@@ -379,7 +384,10 @@ impl Walk<'_, '_> {
         }
         for namespace in [Namespace::Type, Namespace::Value] {
             let found = self.index.resolve(context.site, path, namespace);
-            self.keep(context, path, &found, module);
+            // A lone word is no crate, unless a macro goes on to make a path of it.
+            if path.segments.len() > 1 || path.is_global || found.prelude.is_none() {
+                self.keep(context, path, &found, module);
+            }
         }
     }
 
@@ -482,6 +490,7 @@ impl Walk<'_, '_> {
 
     fn open_to_splicing(&mut self, context: Context, path: &Path) {
         let found = self.index.resolve(context.site, path, Namespace::Type);
+        self.keep(context, path, &found, None);
         found
             .targets
             .into_iter()

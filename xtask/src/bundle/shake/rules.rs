@@ -3,7 +3,7 @@
 use super::index::{Index, Item, ItemId, Kind, Namespace};
 use super::lookup::Target;
 use super::mentions::{Mentions, Path};
-use crate::bundle::syntax::{Node, SyntaxKind, Tokens};
+use crate::bundle::syntax::{Node, SyntaxKind, TokenId, Tokens};
 use rustc_hash::FxHashMap;
 
 /// Something that reaching code establishes.
@@ -18,6 +18,8 @@ pub enum Fact {
     Associated(&'static str),
     /// It is reached by a path through this type.
     Inherent(ItemId, &'static str),
+    /// The member that starts at this token of a macro's rules stays in them.
+    Template(TokenId),
 }
 
 /// The item stays once all the facts hold.
@@ -78,6 +80,9 @@ pub fn rules(
         };
         if let (true, Some(parent)) = (item.is_pinned, item.parent) {
             stays_if(&[&[Fact::Live(parent)]]);
+        }
+        if let (Some([first, _]), Some(parent)) = (item.template, item.parent) {
+            stays_if(&[&[Fact::Live(parent), Fact::Template(first)]]);
         }
         match item.kind {
             Kind::Impl if headers[&id].implements.is_some() => stays_if(&[&headers[&id].needs]),
@@ -186,19 +191,20 @@ impl Header {
             .children()
             .filter(|child| is_type(child.kind()))
             .collect();
-        let mut walk = |written| {
+        let mut walk = |written, is_self_type| {
             Needs {
                 index,
                 item,
                 generic: node,
+                is_self_type,
                 depth: 0,
             }
             .walk(written, &mut header.needs)
         };
-        let self_type = types.pop().and_then(&mut walk);
+        let self_type = types.pop().and_then(|written| walk(written, true));
         header.implements = types
             .last()
-            .map(|&written| walk(written).map_or(Target::Foreign, Target::Item));
+            .map(|&written| walk(written, false).map_or(Target::Foreign, Target::Item));
         header.is_for_foreign_trait = types.last().is_some_and(|&written| {
             let found = index.resolve(item.site, &leading_path(written), Namespace::Type);
             found
@@ -218,6 +224,7 @@ struct Needs<'a> {
     item: &'a Item<'a>,
     /// The impl or alias whose parameters are in scope.
     generic: Node<'a>,
+    is_self_type: bool,
     depth: usize,
 }
 
@@ -268,7 +275,10 @@ impl Needs<'_> {
                     kind: Kind::Type(_) | Kind::Trait,
                     ..
                 } => {
-                    descend(written);
+                    // Its parameters may only ever be inferred, from this very impl.
+                    if !self.is_self_type {
+                        descend(written);
+                    }
                     needs.push(Fact::Live(id));
                     return Some(id);
                 }

@@ -107,7 +107,8 @@ fn pieces(tokens: &[Token], is_matcher: bool) -> Vec<Piece<'_>> {
 
 fn variable(tokens: &[Token], start: usize, is_matcher: bool) -> Option<(Piece<'_>, usize)> {
     let written = tokens.get(start..start + if is_matcher { 4 } else { 2 })?;
-    let is_variable = written[0].kind == T![$] && written[1].is_word();
+    let is_variable =
+        written[0].kind == T![$] && (written[1].is_word() || written[1].kind == T![_]);
     is_variable.then(|| {
         (
             Piece::Variable(written, written.text_at(3)),

@@ -54,18 +54,59 @@ impl MacroCall<'_> {
     /// Puts `output` where the call stood, as one expression or as bare items and statements.
     pub fn replace(&self, tokens: &[Token], output: Vec<Token>, edits: &mut Edits) {
         let Range { start, end } = self.range;
-        if Tree::accepts(&output, TopEntryPoint::MacroItems) || output.is(output.len() - 1, ";") {
-            let stands_alone =
-                start == 0 || matches!(tokens[start - 1].text, ";" | "{" | "}" | "]");
-            let semicolon = usize::from(stands_alone && tokens.is(end, ";"));
-            edits.replace(start..end + semicolon, output);
-        } else if output.after_tree(0) < output.len() && Tree::accepts(&output, TopEntryPoint::Expr)
-        {
+        let is_items = Tree::accepts(&output, TopEntryPoint::MacroItems);
+        let is_expression = !is_items && Tree::accepts(&output, TopEntryPoint::Expr);
+        let first = tokens.item_start(start);
+        let stands_alone = matches!(tokens.before(first), "" | ";" | "{" | "}" | "]")
+            && (tokens.is(end, ";") || tokens.is(end - 1, "}"));
+        if stands_alone && !is_expression {
+            // An attribute on the call holds for each item or statement that it makes.
+            let attributes = &tokens[first..start];
+            let list = Tree::parse(
+                &output,
+                if is_items {
+                    TopEntryPoint::MacroItems
+                } else {
+                    TopEntryPoint::MacroStmts
+                },
+            );
+            let mut each = Edits::default();
+            for node in list.root().children().filter(|_| !attributes.is_empty()) {
+                each.replace(
+                    node.range(),
+                    under_attributes(attributes.to_vec(), node.tokens()),
+                );
+            }
+            let is_ended = is_items || output.is(output.len() - 1, ";");
+            edits.replace(
+                first..end + usize::from(is_ended && tokens.is(end, ";")),
+                each.apply(&output),
+            );
+        } else if is_expression && output.after_tree(0) < output.len() {
             edits.replace(start..end, [made("("), output, made(")")].concat());
-        } else {
+        } else if is_expression
+            || is_items
+            || Tree::accepts(&output, TopEntryPoint::Type)
+            || Tree::accepts(&output, TopEntryPoint::Pattern)
+        {
             edits.replace(start..end, output);
+        } else {
+            edits.replace(start..end, [made("{"), output, made(" }")].concat());
         }
     }
+}
+
+/// `item` with more attributes before it, on its first line.
+pub fn under_attributes(mut attributes: Vec<Token>, item: &[Token]) -> Vec<Token> {
+    let first = attributes.len();
+    attributes.extend(item);
+    attributes[first].lead = " ";
+    attributes[0].lead = if item[0].lead.is_empty() {
+        "\n"
+    } else {
+        item[0].lead
+    };
+    attributes
 }
 
 /// `macro_rules! name { rules }`.
@@ -260,6 +301,20 @@ pub trait Tokens: AsRef<[Token]> {
             index = end.unwrap_or(index + 1);
         }
         inside
+    }
+
+    /// Whether a transcriber stays valid without `range`: each repetition around it has to keep
+    /// a variable to repeat by. The first one of the repetition is taken to be that.
+    fn can_spare(&self, range: Range<usize>) -> bool {
+        let tokens = self.as_ref();
+        let mut repetitions =
+            (0..range.start).filter(|&index| self.is(index, "$") && self.is(index + 1, "("));
+        repetitions.all(|dollar| {
+            let keeps_variable = tokens[dollar + 2..range.start.max(dollar + 2)]
+                .windows(2)
+                .any(|pair| pair.is(0, "$") && pair[1].is_word());
+            keeps_variable || self.after_tree(dollar + 1) <= range.start
+        })
     }
 
     /// Whether the `::` at `index` starts a path, rather than continuing one.

@@ -4,7 +4,7 @@ use super::{Edition, Origin, SyntaxKind, T};
 use ra_ap_parser::LexedStr;
 use rustc_literal_escaper::unescape_str;
 
-/// Names a token across stages: its crate, and its index there when loading ended.
+/// Names a token across stages: its crate, and its index there when shaking began.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TokenId {
     pub krate: u32,

@@ -31,6 +31,18 @@ fn trail(diagnostic: &Diagnostic) -> impl Iterator<Item = &DiagnosticSpan> {
     spans.filter(|span| span.file_name.ends_with(compiler::FILE_NAME))
 }
 
+fn lint_name(diagnostic: &Diagnostic) -> Option<String> {
+    let code = &diagnostic.code.as_ref()?.code;
+    // A few lints have an error code, and give their name only in a note.
+    let noted = diagnostic
+        .children
+        .iter()
+        .find_map(|note| note.message.strip_prefix("`#[deny(")?.split_once(')'));
+    code.starts_with(char::is_lowercase)
+        .then(|| code.clone())
+        .or(noted.map(|(name, _)| name.to_owned()))
+}
+
 impl Compiled {
     /// The lints to allow. Cargo accepted the crates, so a lint that denies the bundle is one that
     /// it had capped or that skips other crates' macros. So is a warning about library code.
@@ -54,10 +66,7 @@ impl Compiled {
                 .is_some_and(|code| matches!(&*code.code, "unused_macros" | "unused_imports"));
             said.level == DiagnosticLevel::Error || is_spent || !trail(said).all(is_solvers)
         });
-        let codes = spurious.filter_map(|said| Some(said.code.as_ref()?.code.clone()));
-        codes
-            .filter(|code| code.starts_with(char::is_lowercase))
-            .collect()
+        spurious.filter_map(lint_name).collect()
     }
 
     pub fn blame(&self, printed: &Printed, crates: &[Crate], compiler: &Compiler) -> Broken {
