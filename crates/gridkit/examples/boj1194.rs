@@ -7,10 +7,7 @@ use proconio::{input, marker::Bytes};
 fn main() -> Result<(), GridError> {
     input! { rows: usize, _cols: usize, map: [Bytes; rows] }
     let map = Grid::from_rows(map)?;
-    let mut bfs = Bfs::new(
-        (map.shape(), 1 << 6),
-        map.find_all(b'0').map(|pos| (pos, 0)),
-    );
+    let mut bfs = Bfs::new((map.shape(), 1 << 6), map.find_all(b'0').map(|pos| (pos, 0)));
     while let Some(((pos, keys), steps)) = bfs.pop() {
         if map[pos] == b'1' {
             println!("{steps}");

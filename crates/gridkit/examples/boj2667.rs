@@ -8,10 +8,7 @@ fn main() -> Result<(), GridError> {
     input! { side: usize, map: [Bytes; side] }
     let map = Grid::from_rows(map)?;
     let regions = map.components(ORTHOGONAL, |a, b| a == b);
-    let blocks = regions
-        .groups()
-        .iter()
-        .filter(|group| map[group.first] == b'1');
+    let blocks = regions.groups().iter().filter(|group| map[group.first] == b'1');
     let mut sizes: Vec<usize> = blocks.map(|block| block.size).collect();
     sizes.sort_unstable();
     println!("{}", sizes.len());

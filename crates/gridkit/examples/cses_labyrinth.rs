@@ -19,10 +19,7 @@ fn main() -> Result<(), GridError> {
         Step::DOWN => 'D',
         _ => 'L',
     };
-    let moves: String = route
-        .windows(2)
-        .map(|pair| letter(pair[1] - pair[0]))
-        .collect();
+    let moves: String = route.windows(2).map(|pair| letter(pair[1] - pair[0])).collect();
     println!("YES\n{}\n{moves}", moves.len());
     Ok(())
 }

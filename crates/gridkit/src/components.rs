@@ -1,7 +1,7 @@
-//! Connected components, by union-find over the runs of joined cells in each row.
+//! Connected components, by union-find over *runs*: stretches of joined cells within a row.
 
 use crate::shape::position;
-use crate::{Grid, Pos, Step};
+use crate::{bits, Grid, Pos, Step};
 
 /// A grid's cells divided into connected groups, numbered in the reading order of their first cells.
 #[derive(Clone, Debug)]
@@ -58,109 +58,93 @@ impl<T> Grid<T> {
     /// # Ok::<(), gridkit::GridError>(())
     /// ```
     pub fn components(&self, steps: &[Step], joined: impl Fn(&T, &T) -> bool) -> Components {
-        let (shape, cols) = (self.shape, self.shape.cols);
-        let fitting = steps.iter().filter(|&&step| shape.fits(step));
-        // Each pair of cells is looked at once, from the later of the two.
-        let mut looks: Vec<_> = fitting
-            .map(|step| (step.rows, step.cols).min((-step.rows, -step.cols)))
-            .collect();
-        looks.sort_unstable();
-        looks.dedup();
-        let in_runs = looks.contains(&(0, -1));
-        looks.retain(|&look| look < (0, -1));
-
-        let (mut runs, mut forest) = (Vec::with_capacity(shape.area()), Forest::default());
-        let (mut scratch, mut flags) = (vec![0; cols + 1], vec![false; cols.next_multiple_of(8)]);
-        for (row, line) in self.rows().enumerate() {
-            let (first, start) = (forest.parents.len() as u32, row * cols);
-            // `flags` marks the cells that start a run.
-            flags[0] = true;
-            for (flag, (a, b)) in flags[1..].iter_mut().zip(line.iter().zip(&line[1..])) {
-                *flag = !(in_runs && joined(a, b));
-            }
-            let mut count = 0;
-            runs.extend(
-                flags[..cols]
-                    .iter()
-                    .zip(start as u32..)
-                    .map(|(&flag, cell)| {
-                        scratch[count] = cell;
-                        count += usize::from(flag);
-                        first + count as u32 - 1
-                    }),
-            );
-            forest.starts.extend(&scratch[..count]);
-            forest.parents.extend(first..first + count as u32);
-
-            for &(rows, shift) in looks.iter().filter(|look| row as i32 + look.0 >= 0) {
-                let back = (-(rows as isize) * cols as isize - shift as isize) as usize;
-                let here = start + (-shift).max(0) as usize..start + cols - shift.max(0) as usize;
-                let there = here.start - back..here.end - back;
-                let (ours, theirs) = (&runs[here.clone()], &runs[there.clone()]);
-                let pairs = self.cells[there].iter().zip(&self.cells[here]);
-                for (flag, (a, b)) in flags.iter_mut().zip(pairs) {
-                    *flag = joined(a, b);
-                }
-                let (mut count, mut last) = (0, 0);
-                for (col, (&flag, (&a, &b))) in
-                    flags.iter().zip(ours.iter().zip(theirs)).enumerate()
-                {
-                    let key = (a + b + 1) * u32::from(flag);
-                    scratch[count] = col as u32;
-                    count += usize::from(flag & (key != last));
-                    last = key;
-                }
-                for &col in &scratch[..count] {
-                    unite(
-                        &mut forest.parents,
-                        ours[col as usize] as usize,
-                        theirs[col as usize] as usize,
-                    );
-                }
-            }
+        // Each pair of cells is looked at once, from the earlier of the two.
+        let forward = |step: &Step| (step.rows, step.cols).max((-step.rows, -step.cols));
+        let mut steps: Vec<_> =
+            steps.iter().filter(|&&step| self.shape.fits(step)).map(forward).collect();
+        steps.sort_unstable();
+        steps.dedup();
+        let along_rows = steps.contains(&(0, 1));
+        let (runs, starts) = self.runs(|a, b| along_rows && joined(a, b));
+        let mut parents: Vec<u32> = (0..starts.len() as u32 - 1).collect();
+        for (rows, cols) in steps.into_iter().filter(|&step| step > (0, 1)) {
+            self.link(&runs, Step { rows, cols }, &joined, &mut parents);
         }
-        forest.starts.push(shape.area() as u32);
-        let (mut labels, mut groups) = (forest.parents, Vec::new());
-        for (run, span) in forest.starts.windows(2).enumerate() {
-            let parent = labels[run] as usize;
-            if parent == run {
+
+        // A parent comes before its children, so each entry can turn into a label in its turn.
+        let (mut labels, mut groups) = (parents, Vec::new());
+        for (run, span) in starts.windows(2).enumerate() {
+            if labels[run] as usize == run {
                 labels[run] = groups.len() as u32;
-                groups.push(Component {
-                    first: position(span[0] as usize, cols),
-                    size: 0,
-                });
+                let first = position(span[0] as usize, self.shape.cols);
+                groups.push(Component { first, size: 0 });
             } else {
-                labels[run] = labels[parent];
+                labels[run] = labels[labels[run] as usize];
             }
             groups[labels[run] as usize].size += (span[1] - span[0]) as usize;
         }
-        let runs = Grid { shape, cells: runs };
-        Components {
-            runs,
-            labels,
-            groups,
+        Components { runs, labels, groups }
+    }
+
+    /// Each cell's run, and where each run starts and the last one ends.
+    fn runs(&self, joined: impl Fn(&T, &T) -> bool) -> (Grid<u32>, Vec<u32>) {
+        let (mut cells, mut starts) = (Vec::with_capacity(self.cells.len()), Vec::new());
+        let mut is_start = vec![0; self.shape.cols.next_multiple_of(64)];
+        is_start[0] = 1;
+        for row in self.rows() {
+            for (flag, (a, b)) in is_start[1..].iter_mut().zip(row.iter().zip(&row[1..])) {
+                *flag = u8::from(!joined(a, b));
+            }
+            let (first_cell, mut count) = (cells.len(), starts.len() as u32);
+            bits::for_each_one(&is_start, |col| starts.push((first_cell + col) as u32));
+            cells.extend(is_start[..row.len()].iter().map(move |&flag| {
+                count += u32::from(flag);
+                count - 1
+            }));
+        }
+        starts.push(cells.len() as u32);
+        (Grid { shape: self.shape, cells }, starts)
+    }
+
+    /// Unites the runs that a forward `step` joins.
+    fn link(
+        &self,
+        runs: &Grid<u32>,
+        step: Step,
+        joined: impl Fn(&T, &T) -> bool,
+        parents: &mut [u32],
+    ) {
+        let (from, to) = ((-step.cols).max(0) as usize, step.cols.max(0) as usize);
+        let width = self.shape.cols - from - to;
+        // Runs only count up along a row, so their sum tells one pair of them from the next.
+        let (mut sums, mut is_new) = (vec![0; 1 + width], vec![0; width.next_multiple_of(64)]);
+        let rows = || self.rows().zip(runs.rows());
+        for ((here, ours), (there, theirs)) in rows().zip(rows().skip(step.rows as usize)) {
+            let (ours, theirs) = (&ours[from..], &theirs[to..]);
+            let pairs = here[from..].iter().zip(&there[to..]).zip(ours.iter().zip(theirs));
+            for (sum, ((a, b), (our, their))) in sums[1..].iter_mut().zip(pairs) {
+                *sum = (our + their + 1) * u32::from(joined(a, b));
+            }
+            for (flag, (before, sum)) in is_new.iter_mut().zip(sums.iter().zip(&sums[1..])) {
+                *flag = u8::from(sum > before);
+            }
+            bits::for_each_one(&is_new, |col| {
+                let (a, b) = (root(parents, ours[col]), root(parents, theirs[col]));
+                parents[a.max(b) as usize] = a.min(b);
+            });
         }
     }
-}
-
-#[derive(Default)]
-struct Forest {
-    parents: Vec<u32>,
-    starts: Vec<u32>,
-}
-
-#[inline]
-fn unite(parents: &mut [u32], a: usize, b: usize) {
-    let [a, b] = [a, b].map(|cell| root(parents, parents[cell] as usize));
-    parents[a.max(b)] = a.min(b) as u32;
 }
 
 /// Halves the path on the way up.
 #[inline]
-fn root(parents: &mut [u32], mut cell: usize) -> usize {
-    while parents[cell] as usize != cell {
-        parents[cell] = parents[parents[cell] as usize];
-        cell = parents[cell] as usize;
+fn root(parents: &mut [u32], mut run: u32) -> u32 {
+    loop {
+        let parent = parents[run as usize];
+        let grandparent = parents[parent as usize];
+        if parent == grandparent {
+            return parent;
+        }
+        (parents[run as usize], run) = (grandparent, grandparent);
     }
-    cell
 }

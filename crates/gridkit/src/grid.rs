@@ -57,17 +57,15 @@ impl<T> Grid<T> {
     /// The positions that hold `value`, in reading order.
     pub fn find_all(&self, value: T) -> impl Iterator<Item = Pos> + '_
     where
-        T: PartialEq,
+        T: PartialEq + Copy,
     {
         // A fold has no early exit, so it rules a block out with vector instructions.
-        let blocks = self.cells.chunks(64).enumerate();
-        let found = blocks.flat_map(move |(index, block)| {
-            let any = block.iter().fold(false, |any, cell| any | (*cell == value));
-            let cells = block.iter().zip(index * 64..).take(64 * usize::from(any));
-            let matches = cells.filter(|(cell, _)| **cell == value);
-            matches.map(|(_, offset)| offset).collect::<Vec<_>>()
-        });
-        found.map(move |offset| position(offset, self.shape.cols))
+        let holds = move |block: &[T]| block.iter().fold(false, |any, &cell| any | (cell == value));
+        let blocks = self.cells.chunks(64).enumerate().filter(move |block| holds(block.1));
+        let cells = blocks.flat_map(|(index, block)| block.iter().zip(index * 64..));
+        cells
+            .filter(move |cell| *cell.0 == value)
+            .map(move |cell| position(cell.1, self.shape.cols))
     }
 
     /// This grid inside a frame of `value`, which moves every cell one down and one right.
@@ -93,9 +91,7 @@ impl<T> Grid<T> {
     {
         let bottom = self.shape.last().row;
         let shape = Shape::new(self.shape.cols, self.shape.rows);
-        Grid::from_fn(shape, |pos| {
-            self[Pos::new(bottom - pos.col, pos.row)].clone()
-        })
+        Grid::from_fn(shape, |pos| self[Pos::new(bottom - pos.col, pos.row)].clone())
     }
 }
 

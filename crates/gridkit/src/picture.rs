@@ -45,13 +45,7 @@ impl Picture {
     pub fn new(shape: Shape) -> Picture {
         let [fills, routes, labels] = Default::default();
         let captions = Vec::new();
-        Picture {
-            shape,
-            fills,
-            routes,
-            labels,
-            captions,
-        }
+        Picture { shape, fills, routes, labels, captions }
     }
 
     /// Paints `cells`, over any earlier paint.
@@ -131,10 +125,8 @@ impl Picture {
         }
         if !runs.is_empty() {
             let rectangle = |(x, y, width)| format!("M{x} {y}h{width}v{CELL}H{x}z");
-            let (outline, color) = (
-                runs.into_iter().map(rectangle).collect::<String>(),
-                escape(color),
-            );
+            let (outline, color) =
+                (runs.into_iter().map(rectangle).collect::<String>(), escape(color));
             self.fills += &format!("<path d='{outline}' fill='{color}' opacity='{opacity:.2}'/>\n");
         }
     }
@@ -162,10 +154,7 @@ impl Picture {
 impl Display for Picture {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (right, bottom) = (self.shape.cols * CELL, self.shape.rows * CELL);
-        let (zoom, lengths) = (
-            self.zoom(),
-            self.captions.iter().map(|text| text.chars().count()),
-        );
+        let (zoom, lengths) = (self.zoom(), self.captions.iter().map(|text| text.chars().count()));
         let (margin, leading) = (8 * zoom, 22 * zoom);
         let width = right.max(lengths.max().unwrap_or(0) * 8 * zoom) + 2 * margin;
         let height = bottom + self.captions.len() * leading + 2 * margin;
@@ -185,21 +174,13 @@ impl Display for Picture {
             "<path fill='none' stroke='gray' stroke-opacity='0.4' stroke-width='{zoom}' d='"
         )?;
         let gap = |side| if self.detailed() { CELL } else { side };
-        (0..=right)
-            .step_by(gap(right))
-            .try_for_each(|x| write!(f, "M{x} 0V{bottom}"))?;
-        (0..=bottom)
-            .step_by(gap(bottom))
-            .try_for_each(|y| write!(f, "M0 {y}H{right}"))?;
+        (0..=right).step_by(gap(right)).try_for_each(|x| write!(f, "M{x} 0V{bottom}"))?;
+        (0..=bottom).step_by(gap(bottom)).try_for_each(|y| write!(f, "M0 {y}H{right}"))?;
         let style = "fill='none' stroke-linecap='round' stroke-linejoin='round'";
         write!(f, "'/>\n<g {style}>\n{}</g>\n{}", self.routes, self.labels)?;
         for (line, text) in (1..).zip(&self.captions) {
             let (y, size) = (bottom + line * leading, 14 * zoom);
-            writeln!(
-                f,
-                "<text y='{y}' font-size='{size}'>{}</text>",
-                escape(text)
-            )?;
+            writeln!(f, "<text y='{y}' font-size='{size}'>{}</text>", escape(text))?;
         }
         f.write_str("</g>\n</svg>\n")
     }

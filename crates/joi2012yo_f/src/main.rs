@@ -3,16 +3,16 @@
 //!
 //! Count the multiples of M from A to B whose digits rise and fall in turn, modulo 10000.
 //!
-//! **Idea.** Grow zig-zag tails leftwards, counted by first digit, first move and remainder. A tail
-//! that rises from d is d before a tail that falls from a greater digit, so a running sum over the
-//! digits gives its counts, and putting d in front only rotates the row of remainders.
+//! **Idea.** Grow zig-zag tails leftwards, counted by first digit and remainder. A tail that rises
+//! from d is d before a tail that falls from a greater digit, so its counts are a running sum over
+//! the digits. Falling tails need no table: they are rising ones with each digit d turned to 9 - d.
 //!
 //! **Why it is right.** A number below a bound is either shorter, and so a tail by itself, or
 //! copies the bound's head and goes on with a tail whose first digit is less than the bound's. No
 //! number is counted twice, and the head fixes the tail's first move and remainder.
 //!
-//! **Cost.** 20 passes over M counts for each digit of B, all in vector instructions, and both
-//! bounds share them. Only one length of tail is kept: O(M) memory.
+//! **Cost.** Nine passes over M counts for each digit of B, all in vector instructions and shared
+//! by both bounds. Only two lengths of tail are kept: O(M) memory.
 
 use proconio::input;
 
@@ -21,51 +21,72 @@ const MAX_DIVISOR: usize = 1_000_000;
 /// Caps the digits of B times M, which the running time follows.
 const MAX_WORK: usize = 1_000_000_000;
 
-/// The zig-zag digit strings of one length, counted as `[first digit][remainder]`.
+/// The zig-zag digit strings of one length.
 #[derive(Clone)]
 struct Tails {
-    rising: [Vec<i16>; 10],
-    falling: [Vec<i16>; 10],
+    length: usize,
+    divisor: usize,
+    /// What a first digit of 1 is worth, modulo M.
+    place: usize,
+    /// `rests[d][r]` counts the tails that rise from d and whose other digits leave remainder r.
+    rests: [Vec<i16>; 10],
 }
 
 impl Tails {
-    /// A lone digit can go on either way.
+    /// A lone digit counts as both rising and falling.
     fn of_one_digit(divisor: usize) -> Tails {
-        let mut rising: [Vec<i16>; 10] = std::array::from_fn(|_| vec![0; divisor]);
-        (0..10).for_each(|digit| rising[digit][digit % divisor] = 1);
-        let falling = rising.clone();
-        Tails { rising, falling }
+        let mut row = vec![0; divisor];
+        row[0] = 1;
+        let rests = std::array::from_fn(|_| row.clone());
+        Tails {
+            length: 1,
+            divisor,
+            place: 1,
+            rests,
+        }
     }
 
-    /// Becomes `shorter` with one more digit in front, at a `place` worth that much modulo M.
-    fn extend(&mut self, shorter: &Tails, place: usize) {
-        let divisor = self.rising[0].len();
-        let (mut above, mut below) = (vec![0; divisor], vec![0; divisor]);
-        for (low, high) in (0..10).zip((0..10).rev()) {
-            rotate(&mut self.rising[high], &above, high * place % divisor);
-            rotate(&mut self.falling[low], &below, low * place % divisor);
-            add(&mut above, &shorter.falling[high]);
-            add(&mut below, &shorter.rising[low]);
+    fn rising(&self, digit: usize, remainder: usize) -> i16 {
+        self.rests[digit][(remainder + digit * (self.divisor - self.place)) % self.divisor]
+    }
+
+    fn falling(&self, digit: usize, remainder: usize) -> i16 {
+        self.rests[9 - digit][self.mirror(digit, remainder)]
+    }
+
+    /// For a tail that starts with `digit`, the remainder of its other digits once each is turned.
+    fn mirror(&self, digit: usize, remainder: usize) -> usize {
+        ((digit + 1) * self.place + self.divisor - 1 - remainder) % self.divisor
+    }
+
+    /// Becomes `shorter` with one more digit in front.
+    fn extend(&mut self, shorter: &Tails) {
+        (self.length, self.place) = (shorter.length + 1, shorter.place * 10 % self.divisor);
+        self.rests[9].fill(0);
+        for digit in (1..10).rev() {
+            // `shorter.falling(digit, r)` for every r is a row read backwards, in two pieces.
+            let cut = shorter.mirror(digit, 0) + 1;
+            let (front, back) = shorter.rests[9 - digit].split_at(cut);
+            let (lower, upper) = self.rests.split_at_mut(digit);
+            let (sums, above) = (&mut lower[digit - 1], &upper[0]);
+            add_reversed(&mut sums[..cut], &above[..cut], front);
+            add_reversed(&mut sums[cut..], &above[cut..], back);
         }
     }
 }
 
-fn rotate(target: &mut [i16], row: &[i16], shift: usize) {
-    let (front, back) = row.split_at(row.len() - shift);
-    target[..shift].copy_from_slice(back);
-    target[shift..].copy_from_slice(front);
-}
-
-fn add(sums: &mut [i16], row: &[i16]) {
-    for (sum, count) in sums.iter_mut().zip(row) {
-        let total = *sum + count;
-        *sum = total - MODULUS * i16::from(total >= MODULUS);
+fn add_reversed(sums: &mut [i16], forwards: &[i16], backwards: &[i16]) {
+    for (sum, (a, b)) in sums
+        .iter_mut()
+        .zip(forwards.iter().zip(backwards.iter().rev()))
+    {
+        *sum = a + b - MODULUS * i16::from(a + b >= MODULUS);
     }
 }
 
 /// One end of the range.
 struct Bound<'a> {
-    digits: &'a [u8],
+    digits: &'a [usize],
     /// Whether the bound itself counts as below it.
     inclusive: bool,
     /// The remainder of each head of the bound, as far as its heads are zig-zag.
@@ -73,13 +94,13 @@ struct Bound<'a> {
 }
 
 impl Bound<'_> {
-    fn new(digits: &[u8], inclusive: bool, divisor: usize) -> Bound<'_> {
+    fn new(digits: &[usize], inclusive: bool, divisor: usize) -> Bound<'_> {
         let mut heads = vec![0];
         for (index, &digit) in digits.iter().enumerate() {
             if !may_follow(&digits[..index], digit) {
                 break;
             }
-            heads.push((heads[index] * 10 + usize::from(digit)) % divisor);
+            heads.push((heads[index] * 10 + digit) % divisor);
         }
         Bound {
             digits,
@@ -88,43 +109,35 @@ impl Bound<'_> {
         }
     }
 
-    /// The zig-zag multiples below the bound that leave it with one of `tails`, of `length` digits.
-    fn count(&self, tails: &Tails, length: usize, place: usize) -> i64 {
-        let divisor = tails.rising[0].len();
-        let whole = |digit: u8| {
-            let falling = if length > 1 {
-                tails.falling[usize::from(digit)][0]
-            } else {
-                0
-            };
-            i64::from(tails.rising[usize::from(digit)][0] + falling)
-        };
-        let Some(split) = self.digits.len().checked_sub(length) else {
+    /// The zig-zag multiples below the bound that part from it with one of `tails`.
+    fn count(&self, tails: &Tails) -> i64 {
+        let Some(split) = self.digits.len().checked_sub(tails.length) else {
             return 0;
         };
-        let limit = self.digits[split] + u8::from(self.inclusive && length == 1);
-        let head = &self.digits[..split];
+        let whole = |digit| match tails.length {
+            1 => tails.rising(digit, 0),
+            _ => tails.rising(digit, 0) + tails.falling(digit, 0),
+        };
+        let limit = self.digits[split] + usize::from(self.inclusive && tails.length == 1);
+        let (head, divisor) = (&self.digits[..split], tails.divisor);
         let Some(&previous) = head.last() else {
-            return (1..limit).map(whole).sum();
+            return (1..limit).map(whole).map(i64::from).sum();
         };
-        let after_head = |digit: u8| {
-            let remainder = self.heads.get(split)? * 10 * place % divisor;
-            let rows = if digit < previous {
-                &tails.rising
+        let after_head = |digit| {
+            let wanted = (divisor - self.heads.get(split)?) * 10 * tails.place % divisor;
+            let count = if digit < previous {
+                Tails::rising
             } else {
-                &tails.falling
+                Tails::falling
             };
-            let count = rows[usize::from(digit)][(divisor - remainder) % divisor];
-            may_follow(head, digit).then_some(i64::from(count))
+            may_follow(head, digit).then(|| count(tails, digit, wanted))
         };
-        (1..10)
-            .map(whole)
-            .chain((0..limit).filter_map(after_head))
-            .sum()
+        let counts = (1..10).map(whole).chain((0..limit).filter_map(after_head));
+        counts.map(i64::from).sum()
     }
 }
 
-fn may_follow(head: &[u8], digit: u8) -> bool {
+fn may_follow(head: &[usize], digit: usize) -> bool {
     match *head {
         [] => true,
         [last] => digit != last,
@@ -132,29 +145,28 @@ fn may_follow(head: &[u8], digit: u8) -> bool {
     }
 }
 
-fn count_zigzags(first: &[u8], last: &[u8], divisor: usize) -> i64 {
+fn count_zigzags(first: &[usize], last: &[usize], divisor: usize) -> i64 {
     let (lower, upper) = (
         Bound::new(first, false, divisor),
         Bound::new(last, true, divisor),
     );
     let mut tails = Tails::of_one_digit(divisor);
     let mut longer = tails.clone();
-    let (mut total, mut place) = (0, 1);
-    for length in 1..=last.len() {
-        total += upper.count(&tails, length, place) - lower.count(&tails, length, place);
-        place = place * 10 % divisor;
-        longer.extend(&tails, place);
+    let mut total = 0;
+    while tails.length <= last.len() {
+        total += upper.count(&tails) - lower.count(&tails);
+        longer.extend(&tails);
         std::mem::swap(&mut tails, &mut longer);
     }
     total.rem_euclid(MODULUS.into())
 }
 
-fn digits(name: &str, number: &str) -> Result<Vec<u8>, String> {
+fn digits(name: &str, number: &str) -> Result<Vec<usize>, String> {
     let number = number.trim_start_matches('0');
     if number.is_empty() || !number.bytes().all(|byte| byte.is_ascii_digit()) {
         return Err(format!("{name} must be a positive integer"));
     }
-    Ok(number.bytes().map(|byte| byte - b'0').collect())
+    Ok(number.bytes().map(|byte| (byte - b'0').into()).collect())
 }
 
 fn main() -> Result<(), String> {

@@ -20,7 +20,8 @@ pub fn explain(input: impl BufRead, number: usize) -> Result<Picture, Box<dyn Er
         solver::read(&mut source)?;
     }
     let (map, ends) = solver::read(&mut source)?;
-    let (maze, (doors, meeting)) = (solver::maze(&map), solver::meeting(&map, ends)?);
+    let (doors, meeting) = solver::meeting(&map, ends, &mut Default::default())?;
+    let maze = solver::maze(&map);
     let mut picture = Picture::new(map.shape())
         .fill(map.find_all(solver::WALL), "#343a46")
         .fill(map.find_all(solver::DOOR), "#b7a99a");

@@ -11,7 +11,7 @@
 //!
 //! **Cost.** Three 0-1 searches: O(hw) time and memory for each map.
 
-use gridkit::{Grid, Maze, Pos, Shape, ORTHOGONAL};
+use gridkit::{Distances, Grid, Maze, Pos, Shape, ORTHOGONAL};
 use proconio::source::{line::LineSource, Readable, Source};
 use std::error::Error;
 use std::io::{stdin, BufRead};
@@ -27,10 +27,17 @@ pub fn maze(map: &Grid<u8>) -> Maze {
 }
 
 /// The fewest doors that join the three `ends`, and the cell where their routes meet.
-pub fn meeting(map: &Grid<u8>, ends: [Pos; 3]) -> Result<(u32, Pos), &'static str> {
+/// `legs` is only memory to work in, kept from one map to the next.
+pub fn meeting(
+    map: &Grid<u8>,
+    ends: [Pos; 3],
+    legs: &mut [Distances; 3],
+) -> Result<(u32, Pos), &'static str> {
     let maze = maze(map);
-    let leg = |end| maze.distances_until([end], ends.iter().copied().filter(|&pos| pos != end));
-    let [first, second, outside] = ends.map(leg);
+    for (leg, end) in legs.iter_mut().zip(ends) {
+        maze.distances_into(leg, [end], ends.iter().copied().filter(|&pos| pos != end));
+    }
+    let [first, second, outside] = &*legs;
     let totals = first.iter().filter_map(|(pos, doors)| {
         let total = doors + second.get(pos)? + outside.get(pos)?;
         Some((total - 2 * u32::from(map[pos] == DOOR), pos))
@@ -53,9 +60,9 @@ pub fn read(source: &mut LineSource<impl BufRead>) -> Result<(Grid<u8>, [Pos; 3]
 fn main() -> Result<(), Box<dyn Error>> {
     let mut source = LineSource::new(stdin().lock());
 
-    let mut answers = String::new();
+    let (mut answers, mut legs) = (String::new(), Default::default());
     for number in 1..=usize::read(&mut source) {
-        let best = read(&mut source).and_then(|(map, ends)| Ok(meeting(&map, ends)?));
+        let best = read(&mut source).and_then(|(map, ends)| Ok(meeting(&map, ends, &mut legs)?));
         let (doors, _) = best.map_err(|error| format!("map {number}: {error}"))?;
         answers += &format!("{doors}\n");
     }

@@ -19,16 +19,12 @@ pub const USUAL: [(&str, Family); 4] = [
 pub const AWKWARD: [(&str, Family); 3] = [
     ("37% walls", |rng, side| scattered(rng, side, 37)),
     ("halls", halls),
-    ("upright serpentine", |rng, side| {
-        transposed(&serpentine(rng, side))
-    }),
+    ("upright serpentine", |rng, side| transposed(&serpentine(rng, side))),
 ];
 
 fn board(rng: &mut Rng, side: usize, open: impl Fn(&mut Rng, usize, usize) -> bool) -> Rows {
     let mut cell = |row, col| u8::from(open(rng, row, col)) * rng.u8(1..=9);
-    (0..side)
-        .map(|row| (0..side).map(|col| cell(row, col)).collect())
-        .collect()
+    (0..side).map(|row| (0..side).map(|col| cell(row, col)).collect()).collect()
 }
 
 /// The first and last corners are cleared, or chance would often seal one in.
@@ -51,10 +47,7 @@ fn labyrinth(rng: &mut Rng, side: usize) -> Rows {
             (row, col.wrapping_sub(2)),
         ];
         rng.shuffle(&mut around);
-        match around
-            .iter()
-            .find(|&&(r, c)| r < side && c < side && rows[r][c] == 0)
-        {
+        match around.iter().find(|&&(r, c)| r < side && c < side && rows[r][c] == 0) {
             Some(&(r, c)) => {
                 rows[r][c] = rng.u8(1..=9);
                 rows[(row + r) / 2][(col + c) / 2] = rng.u8(1..=9);
@@ -83,7 +76,5 @@ fn winding(rng: &mut Rng, side: usize, period: usize) -> Rows {
 }
 
 fn transposed(rows: &Rows) -> Rows {
-    (0..rows.len())
-        .map(|col| rows.iter().map(|row| row[col]).collect())
-        .collect()
+    (0..rows.len()).map(|col| rows.iter().map(|row| row[col]).collect()).collect()
 }

@@ -24,12 +24,7 @@ fn flatten(rows: &Rows, rule: impl Rule) -> Flat {
         }
     }
     let (start, goal) = (stride, cells.len() - stride - 2);
-    Flat {
-        cells,
-        stride,
-        start,
-        goal,
-    }
+    Flat { cells, stride, start, goal }
 }
 
 fn around(cell: usize, stride: usize) -> [usize; 4] {
@@ -68,18 +63,11 @@ pub fn field(rows: &Rows, rule: impl Rule) -> Option<u64> {
         field[cell] = distance + 1;
         false
     });
-    std::hint::black_box(field)[flat.goal]
-        .checked_sub(1)
-        .map(u64::from)
+    std::hint::black_box(field)[flat.goal].checked_sub(1).map(u64::from)
 }
 
 pub fn zero_one(rows: &Rows, rule: impl Rule) -> Option<u64> {
-    let Flat {
-        mut cells,
-        stride,
-        start,
-        goal,
-    } = flatten(rows, rule);
+    let Flat { mut cells, stride, start, goal } = flatten(rows, rule);
     let mut queue = VecDeque::from([(start as u32, 0_u32)]);
     cells[start] = WALL;
     while let Some((cell, distance)) = queue.pop_front() {
@@ -100,12 +88,7 @@ pub fn zero_one(rows: &Rows, rule: impl Rule) -> Option<u64> {
 
 /// A heap entry is the distance and the cell in one integer.
 pub fn weighted(rows: &Rows, rule: impl Rule) -> Option<u64> {
-    let Flat {
-        mut cells,
-        stride,
-        start,
-        goal,
-    } = flatten(rows, rule);
+    let Flat { mut cells, stride, start, goal } = flatten(rows, rule);
     let mut heap = BinaryHeap::from([Reverse(start as u64)]);
     cells[start] = WALL;
     while let Some(Reverse(entry)) = heap.pop() {
@@ -115,9 +98,7 @@ pub fn weighted(rows: &Rows, rule: impl Rule) -> Option<u64> {
         }
         for next in around(cell, stride) {
             if cells[next] != WALL {
-                heap.push(Reverse(
-                    (distance + u64::from(cells[next])) << 32 | next as u64,
-                ));
+                heap.push(Reverse((distance + u64::from(cells[next])) << 32 | next as u64));
                 cells[next] = WALL;
             }
         }
@@ -176,9 +157,7 @@ pub fn facing(rows: &Rows, rule: impl Rule) -> Option<u64> {
 
 /// Labels and measures every region of floor and of wall, and returns their number.
 pub fn components(rows: &Rows) -> Option<u64> {
-    let Flat {
-        mut cells, stride, ..
-    } = flatten(rows, |&cell: &u8| Some(u8::from(cell == 0)));
+    let Flat { mut cells, stride, .. } = flatten(rows, |&cell: &u8| Some(u8::from(cell == 0)));
     let (mut labels, mut sizes, mut stack) = (vec![0; cells.len()], Vec::new(), Vec::new());
     for first in 0..cells.len() {
         let kind = std::mem::replace(&mut cells[first], WALL);

@@ -13,10 +13,7 @@ fn goal(rows: &Rows) -> Node {
 }
 
 fn step(rows: &Rows, (row, col): Node, (down, right): (i32, i32)) -> Option<(Node, u8)> {
-    let (row, col) = (
-        row.wrapping_add_signed(down),
-        col.wrapping_add_signed(right),
-    );
+    let (row, col) = (row.wrapping_add_signed(down), col.wrapping_add_signed(right));
     Some(((row, col), *rows.get(row as usize)?.get(col as usize)?))
 }
 
@@ -33,9 +30,8 @@ fn moves<'a>(
 }
 
 pub fn distance(rows: &Rows, rule: impl Rule) -> Option<u64> {
-    let (goal, successors) = (goal(rows), |&node: &Node| {
-        moves(rows, node, rule).map(|(next, _)| next)
-    });
+    let (goal, successors) =
+        (goal(rows), |&node: &Node| moves(rows, node, rule).map(|(next, _)| next));
     Some(bfs(&(0, 0), successors, |&node| node == goal)?.len() as u64 - 1)
 }
 
@@ -46,11 +42,7 @@ pub fn field(rows: &Rows, rule: impl Rule) -> Option<u64> {
 
 pub fn weighted(rows: &Rows, rule: impl Rule) -> Option<u64> {
     let goal = goal(rows);
-    let found = dijkstra(
-        &(0, 0),
-        |&node| moves(rows, node, rule),
-        |&node| node == goal,
-    );
+    let found = dijkstra(&(0, 0), |&node| moves(rows, node, rule), |&node| node == goal);
     Some(found?.1.into())
 }
 
@@ -72,11 +64,7 @@ pub fn facing(rows: &Rows, rule: impl Rule) -> Option<u64> {
         ahead.into_iter().chain(turns)
     };
     let goal = goal(rows);
-    Some(
-        dijkstra(&((0, 0), 0), successors, |state| state.0 == goal)?
-            .1
-            .into(),
-    )
+    Some(dijkstra(&((0, 0), 0), successors, |state| state.0 == goal)?.1.into())
 }
 
 pub fn components(rows: &Rows) -> Option<u64> {

@@ -76,25 +76,19 @@ fn report(&Search(name, ours, by_hand, hashed): &Search, sides: &[usize], rivals
     println!("\n| {name} | side | gridkit, ms | {headings} |");
     println!("|---|--:|--:|{}", "--:|".repeat(rivals));
     let cells = |ratios: &[f64]| {
-        ratios
-            .iter()
-            .fold(String::new(), |row, ratio| format!("{row} {ratio:.2}x |"))
+        ratios.iter().fold(String::new(), |row, ratio| format!("{row} {ratio:.2}x |"))
     };
     for (families, label) in [(&boards::USUAL[..], "usual"), (&boards::AWKWARD, "awkward")] {
         let (mut logs, mut large) = (vec![0.0; rivals], 0.0);
-        for (side, (family, make)) in sides
-            .iter()
-            .flat_map(|&side| families.iter().map(move |family| (side, family)))
+        for (side, (family, make)) in
+            sides.iter().flat_map(|&side| families.iter().map(move |family| (side, family)))
         {
             let rng = &mut fastrand::Rng::with_seed(side as u64);
             // Several boards, or the branch predictor would learn a small one by heart.
-            let boards: Vec<Rows> = (0..(3_500_000 / side.pow(2)).clamp(1, 100))
-                .map(|_| make(rng, side))
-                .collect();
-            let grids: Vec<_> = boards
-                .iter()
-                .map(|rows| Grid::from_rows(rows.clone()).unwrap())
-                .collect();
+            let boards: Vec<Rows> =
+                (0..(3_500_000 / side.pow(2)).clamp(1, 100)).map(|_| make(rng, side)).collect();
+            let grids: Vec<_> =
+                boards.iter().map(|rows| Grid::from_rows(rows.clone()).unwrap()).collect();
             let contenders: [&dyn Fn() -> _; 3] = [
                 &|| black_box(&grids).iter().map(ours).collect(),
                 &|| black_box(&boards).iter().map(by_hand).collect(),
@@ -108,18 +102,13 @@ fn report(&Search(name, ours, by_hand, hashed): &Search, sides: &[usize], rivals
                 cells(&ratios)
             );
             if side >= LARGE {
-                logs.iter_mut()
-                    .zip(ratios)
-                    .for_each(|(sum, ratio)| *sum += ratio.ln());
+                logs.iter_mut().zip(ratios).for_each(|(sum, ratio)| *sum += ratio.ln());
                 large += 1.0;
             }
         }
         if large > 0.0 {
             let means: Vec<f64> = logs.iter().map(|sum| (sum / large).exp()).collect();
-            println!(
-                "| **geometric mean, large {label} boards** | | |{}",
-                cells(&means)
-            );
+            println!("| **geometric mean, large {label} boards** | | |{}", cells(&means));
         }
     }
 }
@@ -134,18 +123,10 @@ fn main() {
         .collect();
     if sides.is_empty() {
         // `cargo test --benches` runs this unoptimised, and without `--bench`.
-        sides = if given("--bench") {
-            vec![49, 1001, 3001]
-        } else {
-            vec![9]
-        };
+        sides = if given("--bench") { vec![49, 1001, 3001] } else { vec![9] };
     }
     let all = !SEARCHES.iter().any(|search| given(search.0));
     for search in SEARCHES.iter().filter(|search| all || given(search.0)) {
-        report(
-            search,
-            &sides,
-            if given("--no-pathfinding") { 1 } else { 2 },
-        );
+        report(search, &sides, if given("--no-pathfinding") { 1 } else { 2 });
     }
 }

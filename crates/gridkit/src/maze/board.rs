@@ -5,7 +5,7 @@ use crate::{Pos, Shape, Step};
 
 /// Rows laid end to end, with enough wall between and around them that no step needs an edge test.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Board {
+pub struct Board {
     pub shape: Shape,
     /// A multiple of 8, so that each row starts a byte of a bit set.
     pub stride: usize,
@@ -28,12 +28,7 @@ impl Board {
         let size = stride.checked_mul(shape.rows + 2 * rows + 1);
         let size = size.filter(|&size| size <= u32::MAX as usize);
         let size = size.expect("the maze and its margin exceed 2^32 cells");
-        Board {
-            shape,
-            stride,
-            origin,
-            size,
-        }
+        Board { shape, stride, origin, size }
     }
 
     /// What `step` adds to a cell, with wrapping.

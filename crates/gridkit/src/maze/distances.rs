@@ -1,7 +1,7 @@
 //! The distance to every cell at once.
 
-use super::{bits, Board, Flood, Maze};
-use crate::{Grid, Pos, Shape};
+use super::{Board, Flood, Maze};
+use crate::{bits, Grid, Pos, Shape};
 
 /// The distance to each cell that a search reached; a *field*.
 ///
@@ -16,7 +16,7 @@ use crate::{Grid, Pos, Shape};
 /// assert_eq!(field.iter().count(), 6);
 /// # Ok::<(), gridkit::GridError>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Distances {
     board: Board,
     /// Each distance plus one, so that untouched memory reads as unreached.
@@ -44,6 +44,9 @@ impl Distances {
     pub fn iter(&self) -> impl Iterator<Item = (Pos, u32)> + '_ {
         let rows = self.field[self.board.origin..].chunks(self.board.stride);
         rows.zip(0..).flat_map(|(line, row)| {
+            // The fold is vectorised, so the rows that a short search left empty cost little.
+            let any = line.iter().fold(0, |any, stored| any | stored) != 0;
+            let line = if any { line } else { &[] };
             let reached = line.iter().zip(0..).filter(|(&stored, _)| stored != 0);
             reached.map(move |(stored, col)| (Pos { row, col }, stored - 1))
         })
@@ -56,11 +59,7 @@ impl Distances {
 
     fn blank(board: Board) -> Distances {
         let (field, flood) = (vec![0; board.size], Flood::default());
-        Distances {
-            board,
-            field,
-            flood,
-        }
+        Distances { board, field, flood }
     }
 
     fn fill(&mut self, maze: &Maze, sources: &[u32], is_goal: impl Fn(usize) -> bool) {
@@ -72,6 +71,13 @@ impl Distances {
     }
 }
 
+/// A field of one unreached cell, to give to [`Maze::distances_into`].
+impl Default for Distances {
+    fn default() -> Distances {
+        Distances::blank(Board::new(Shape::new(1, 1), &[]))
+    }
+}
+
 impl Maze {
     /// The least cost from any of `sources` to every cell.
     pub fn distances(&self, sources: impl IntoIterator<Item = Pos>) -> Distances {
@@ -80,30 +86,31 @@ impl Maze {
         distances
     }
 
-    /// Like [`Maze::distances`], but reaches only the cells that are no farther than the nearest
-    /// of `goals`.
-    pub fn distances_until(
-        &self,
-        sources: impl IntoIterator<Item = Pos>,
-        goals: impl IntoIterator<Item = Pos>,
-    ) -> Distances {
-        let goals = bits::of(&self.board.cells(goals), self.board.size);
-        let mut distances = Distances::blank(self.board);
-        distances.fill(self, &self.board.cells(sources), |cell| {
-            bits::has(&goals, cell)
-        });
-        distances
-    }
-
-    /// Like [`Maze::distances`], but reuses the memory of `distances`, which may come from any maze.
+    /// The form of [`Maze::distances`] for many searches. It reuses the memory of `distances`,
+    /// which may come from any maze, and goes no farther than the nearest of `goals`, if any.
+    ///
+    /// ```
+    /// use gridkit::{Distances, Grid, Maze, Pos, ORTHOGONAL};
+    ///
+    /// let grid = Grid::from_rows([*b"....x."])?;
+    /// let maze = Maze::new(&grid, ORTHOGONAL, |_| Some(1));
+    /// let mut field = Distances::default();
+    /// maze.distances_into(&mut field, [Pos::ORIGIN], []);
+    /// assert_eq!(field.to_text(), "0 1 2 3 4 5\n");
+    /// maze.distances_into(&mut field, [Pos::new(0, 3)], grid.find_all(b'x'));
+    /// assert_eq!(field.to_text(), ". . 1 0 1 .\n");
+    /// # Ok::<(), gridkit::GridError>(())
+    /// ```
     pub fn distances_into(
         &self,
         distances: &mut Distances,
         sources: impl IntoIterator<Item = Pos>,
+        goals: impl IntoIterator<Item = Pos>,
     ) {
+        let goals = bits::of(&self.board.cells(goals), self.board.size);
         distances.board = self.board;
         distances.field.clear();
         distances.field.resize(self.board.size, 0);
-        distances.fill(self, &self.board.cells(sources), |_| false);
+        distances.fill(self, &self.board.cells(sources), |cell| bits::has(&goals, cell));
     }
 }

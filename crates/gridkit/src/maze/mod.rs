@@ -4,7 +4,6 @@
 //! steps become offsets. `flood` can answer every query; `sweep` is a short cut that is tried
 //! first when there are few sources and goals.
 
-mod bits;
 mod board;
 mod distances;
 mod flood;
@@ -12,7 +11,7 @@ mod sweep;
 
 pub use distances::Distances;
 
-use crate::{Grid, Pos, Step, ORTHOGONAL};
+use crate::{bits, Grid, Pos, Step, ORTHOGONAL};
 use board::Board;
 use flood::{Flood, Found};
 
@@ -84,13 +83,7 @@ impl Maze {
                 }
             }
         }
-        Maze {
-            board,
-            offsets,
-            orthogonal,
-            open,
-            costs,
-        }
+        Maze { board, offsets, orthogonal, open, costs }
     }
 
     /// Changes the cost of entering `pos`; `None` makes it a wall. Takes constant time, except
@@ -135,14 +128,10 @@ impl Maze {
             ranks[cell] = rank;
             cell == goal
         })?;
-        sources
-            .iter()
-            .for_each(|&cell| ranks[cell as usize] = u32::MAX);
+        sources.iter().for_each(|&cell| ranks[cell as usize] = u32::MAX);
         let parent = |&cell: &usize| {
             let before = self.offsets.iter().map(|&offset| cell.wrapping_sub(offset));
-            before
-                .max_by_key(|&cell| ranks[cell])
-                .filter(|_| ranks[cell] != u32::MAX)
+            before.max_by_key(|&cell| ranks[cell]).filter(|_| ranks[cell] != u32::MAX)
         };
         let route = std::iter::successors(Some(goal), parent);
         let mut route: Vec<Pos> = route.map(|cell| self.board.position(cell)).collect();

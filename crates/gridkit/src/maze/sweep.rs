@@ -5,7 +5,8 @@
 //! pass over the rows, since addition carries a bit along a run of open cells. So an open or
 //! thinly walled board takes a few passes, where a flood would visit every cell.
 
-use super::{bits, Found, Maze};
+use super::{Found, Maze};
+use crate::bits;
 
 /// Winding routes need a pass for every backward step. Giving up after this many passes' worth of
 /// rows wastes about a tenth of the flood that follows. A pass counts as at least a quarter, so the
@@ -16,7 +17,7 @@ const PASSES: usize = 12;
 const PAIRS: usize = 8;
 
 /// What a flood would find, or `None` if it would find it sooner.
-pub(super) fn race(maze: &Maze, runners: &[u32], chasers: &[u32], goals: &[u32]) -> Option<Found> {
+pub fn race(maze: &Maze, runners: &[u32], chasers: &[u32], goals: &[u32]) -> Option<Found> {
     let open = |cell: &u32| bits::has(&maze.open, *cell as usize);
     // Sources being open, a goal in a wall is out of reach, and routes can be walked backwards.
     let goals = goals.iter().filter(|goal| open(goal));
@@ -52,11 +53,14 @@ fn distance(maze: &Maze, source: usize, goal: usize) -> Option<u32> {
     let [start, end] = ends.map(|pos| (line(pos.row as usize), pos.col as usize));
 
     let mut free = vec![0_u64; (height + 2) * width];
+    let mut bytes = vec![0; width * 8];
     let rows = maze.open[maze.board.origin / 8..].chunks(maze.board.stride / 8);
-    for (row, bytes) in rows.take(height).enumerate() {
-        for (word, eight) in free[line(row) * width..].iter_mut().zip(bytes.chunks(8)) {
-            *word = little_endian(eight);
-        }
+    for (row, cells) in rows.take(height).enumerate() {
+        bytes[..cells.len()].copy_from_slice(cells);
+        free[line(row) * width..]
+            .iter_mut()
+            .zip(bytes.chunks_exact(8))
+            .for_each(|(word, eight)| *word = bits::word(eight));
     }
     // Before a row's turn in a pass, its seeds are the cells one backward step from the last pass.
     let mut seeds = vec![0_u64; free.len()];
@@ -114,14 +118,4 @@ fn advance(free: &mut [u64], seeds: &mut [u64], above: &mut [u64], reached: &mut
         any |= run;
     }
     any != 0
-}
-
-#[inline]
-fn little_endian(bytes: &[u8]) -> u64 {
-    match *bytes {
-        [a, b, c, d, e, f, g, h] => u64::from_le_bytes([a, b, c, d, e, f, g, h]),
-        _ => bytes
-            .iter()
-            .rfold(0, |word, &byte| word << 8 | u64::from(byte)),
-    }
 }

@@ -2,7 +2,7 @@
 
 use super::space::checked_size;
 use super::trail::Trail;
-use super::Space;
+use super::{append, Space};
 
 /// A search in which every move costs 1: [`pop`](Bfs::pop) a state, then [`push`](Bfs::push) each
 /// state that it leads to.
@@ -12,7 +12,7 @@ use super::Space;
 ///
 /// // Walk to the far end, breaking at most one wall. A state is a position and the walls broken.
 /// let map = Grid::from_rows([*b".#.#.", *b"...#."])?;
-/// let mut bfs = Bfs::new((map.shape(), 2), [(Pos::ORIGIN, 0)]).with_parents();
+/// let mut bfs = Bfs::with_parents((map.shape(), 2), [(Pos::ORIGIN, 0)]);
 /// while let Some(((pos, broken), _steps)) = bfs.pop() {
 ///     for next in map.shape().neighbors(pos, ORTHOGONAL) {
 ///         let broken = broken + usize::from(map[next] == b'#');
@@ -29,9 +29,9 @@ use super::Space;
 /// `pop` and `push` take amortised constant time. Memory is a byte for each state, and the queue.
 ///
 /// # Panics
-/// Every method panics if given a state outside the space.
+/// If the space has more than 2³¹ states, or a method is given a state outside it.
 #[derive(Clone, Debug)]
-pub struct Bfs<S: Space> {
+pub struct Bfs<S: Space, const PARENTS: bool = false> {
     space: S,
     seen: Vec<bool>,
     /// The states at the current distance, of which `head` have been popped.
@@ -40,39 +40,48 @@ pub struct Bfs<S: Space> {
     next: Vec<S::State>,
     /// How many levels have been started.
     levels: u32,
-    trail: Trail<S::State>,
+    trail: Trail<S::State, PARENTS>,
 }
 
 impl<S: Space> Bfs<S> {
     /// A search of `space` with `sources` at distance 0.
-    ///
-    /// # Panics
-    /// If the space has more than 2³¹ states.
-    #[track_caller]
     #[inline(always)]
+    #[track_caller]
     pub fn new(space: S, sources: impl IntoIterator<Item = S::State>) -> Self {
-        let mut bfs = Bfs {
-            seen: vec![false; checked_size(&space)],
-            space,
-            level: Vec::new(),
-            head: 0,
-            next: Vec::new(),
-            levels: 0,
-            trail: Trail::new(0),
-        };
-        sources.into_iter().for_each(|source| bfs.push(source));
-        bfs
+        Self::start(space, sources)
+    }
+}
+
+impl<S: Space> Bfs<S, true> {
+    /// Like [`Bfs::new`], but remembers routes, for four bytes a state and a copy of each popped.
+    #[inline(always)]
+    #[track_caller]
+    pub fn with_parents(space: S, sources: impl IntoIterator<Item = S::State>) -> Self {
+        Self::start(space, sources)
     }
 
-    /// Makes [`Bfs::path_to`] work, for four bytes a state and a copy of each state popped.
-    ///
-    /// # Panics
-    /// If a state has been popped already.
+    /// A shortest route from a source to `goal`, with both ends, or `None` if it has not been
+    /// pushed. Takes time in proportion to the route's length.
     #[track_caller]
-    pub fn with_parents(mut self) -> Self {
-        assert!(self.levels == 0, "with_parents must come before pop");
-        self.trail = Trail::new(self.seen.len());
-        self
+    pub fn path_to(&self, goal: S::State) -> Option<Vec<S::State>> {
+        let reached = self.seen[self.space.index(goal)];
+        reached.then(|| self.trail.route(&self.space, goal))
+    }
+}
+
+impl<S: Space, const PARENTS: bool> Bfs<S, PARENTS> {
+    #[inline(always)]
+    #[track_caller]
+    fn start(space: S, sources: impl IntoIterator<Item = S::State>) -> Self {
+        let size = checked_size(&space);
+        // Filled before they join `space`, which can then stay in registers.
+        let (mut seen, mut next) = (vec![false; size], Vec::new());
+        for source in sources {
+            if !std::mem::replace(&mut seen[space.index(source)], true) {
+                next.push(source);
+            }
+        }
+        Bfs { space, seen, level: Vec::new(), head: 0, next, levels: 0, trail: Trail::new(size) }
     }
 
     /// Starts again from `sources` in the same memory, in time proportional to the space's size.
@@ -108,19 +117,8 @@ impl<S: Space> Bfs<S> {
         let index = self.space.index(state);
         if !self.seen[index] {
             self.seen[index] = true;
-            super::append(&mut self.next, state);
+            append(&mut self.next, state);
             self.trail.record_push(index);
         }
-    }
-
-    /// A shortest route from a source to `goal`, with both ends, or `None` if it has not been
-    /// pushed. Takes time in proportion to the route's length.
-    ///
-    /// # Panics
-    /// Without [`Bfs::with_parents`].
-    #[track_caller]
-    pub fn path_to(&self, goal: S::State) -> Option<Vec<S::State>> {
-        let reached = self.seen[self.space.index(goal)];
-        self.trail.route(&self.space, goal, reached)
     }
 }

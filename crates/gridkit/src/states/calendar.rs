@@ -7,14 +7,16 @@ use std::collections::BinaryHeap;
 const HORIZON: u64 = u64::BITS as u64;
 
 #[derive(Clone, Debug)]
-pub(super) struct Calendar<T> {
+pub struct Calendar<T> {
     /// The last key popped.
     now: u64,
     /// A ring, indexed by key.
     buckets: Box<[Vec<T>; HORIZON as usize]>,
     /// Bit n is set if key `now + n` has anything in its bucket.
     occupied: u64,
-    later: BinaryHeap<Reverse<Keyed<T>>>,
+    /// Boxed so that calls into the heap do not pin the rest to memory.
+    #[allow(clippy::box_collection)]
+    later: Box<BinaryHeap<Reverse<Keyed<T>>>>,
 }
 
 impl<T: Copy> Calendar<T> {
@@ -23,7 +25,7 @@ impl<T: Copy> Calendar<T> {
             now: 0,
             buckets: Box::new(std::array::from_fn(|_| Vec::new())),
             occupied: 0,
-            later: BinaryHeap::new(),
+            later: Box::default(),
         }
     }
 

@@ -33,46 +33,56 @@ use super::Space;
 /// Memory is eight bytes for each state, and the queue.
 ///
 /// # Panics
-/// Every method panics if given a state outside the space.
+/// If the space has more than 2³¹ states, or a method is given a state outside it.
 #[derive(Clone, Debug)]
-pub struct Dijkstra<S: Space> {
+pub struct Dijkstra<S: Space, const PARENTS: bool = false> {
     space: S,
     /// The complement of each state's best distance, so that untouched memory reads as unreached.
     nearness: Vec<u64>,
     queue: Calendar<S::State>,
-    started: bool,
-    trail: Trail<S::State>,
+
+    trail: Trail<S::State, PARENTS>,
 }
 
 impl<S: Space> Dijkstra<S> {
     /// A search of `space` with `sources` at distance 0.
-    ///
-    /// # Panics
-    /// If the space has more than 2³¹ states.
+    #[inline(always)]
     #[track_caller]
     pub fn new(space: S, sources: impl IntoIterator<Item = S::State>) -> Self {
-        let mut search = Dijkstra {
-            nearness: vec![0; checked_size(&space)],
-            space,
-            queue: Calendar::new(),
-            started: false,
-            trail: Trail::new(0),
-        };
-        sources
-            .into_iter()
-            .for_each(|source| search.push(source, 0));
-        search
+        Self::start(space, sources)
+    }
+}
+
+impl<S: Space> Dijkstra<S, true> {
+    /// Like [`Dijkstra::new`], but remembers routes, for four bytes a state and a copy of each popped.
+    #[inline(always)]
+    #[track_caller]
+    pub fn with_parents(space: S, sources: impl IntoIterator<Item = S::State>) -> Self {
+        Self::start(space, sources)
     }
 
-    /// Makes [`Dijkstra::path_to`] work, for four bytes a state and a copy of each state popped.
-    ///
-    /// # Panics
-    /// If a state has been popped already.
+    /// The best route found from a source to `goal`, with both ends, or `None` if it has not been
+    /// pushed. It is a cheapest one once `goal` has been popped. Takes time in proportion to its
+    /// length.
     #[track_caller]
-    pub fn with_parents(mut self) -> Self {
-        assert!(!self.started, "with_parents must come before pop");
-        self.trail = Trail::new(self.nearness.len());
-        self
+    pub fn path_to(&self, goal: S::State) -> Option<Vec<S::State>> {
+        let reached = self.nearness[self.space.index(goal)] != 0;
+        reached.then(|| self.trail.route(&self.space, goal))
+    }
+}
+
+impl<S: Space, const PARENTS: bool> Dijkstra<S, PARENTS> {
+    #[inline(always)]
+    #[track_caller]
+    fn start(space: S, sources: impl IntoIterator<Item = S::State>) -> Self {
+        let size = checked_size(&space);
+        let (mut nearness, mut queue) = (vec![0; size], Calendar::new());
+        for source in sources {
+            if std::mem::replace(&mut nearness[space.index(source)], !0) == 0 {
+                queue.push(0, source);
+            }
+        }
+        Dijkstra { space, nearness, queue, trail: Trail::new(size) }
     }
 
     /// Starts again from `sources` in the same memory, in time proportional to the space's size.
@@ -80,7 +90,7 @@ impl<S: Space> Dijkstra<S> {
         self.nearness.fill(0);
         self.queue.clear();
         self.trail.clear();
-        self.started = false;
+
         sources.into_iter().for_each(|source| self.push(source, 0));
     }
 
@@ -90,7 +100,6 @@ impl<S: Space> Dijkstra<S> {
         loop {
             let (state, distance) = (self.queue.pop()?, self.queue.now());
             if self.nearness[self.space.index(state)] == !distance {
-                self.started = true;
                 self.trail.record_pop(state);
                 return Some((state, distance));
             }
@@ -113,17 +122,5 @@ impl<S: Space> Dijkstra<S> {
             self.queue.push(distance, state);
             self.trail.record_push(index);
         }
-    }
-
-    /// The best route found from a source to `goal`, with both ends, or `None` if it has not been
-    /// pushed. It is a cheapest one once `goal` has been popped. Takes time in proportion to its
-    /// length.
-    ///
-    /// # Panics
-    /// Without [`Dijkstra::with_parents`].
-    #[track_caller]
-    pub fn path_to(&self, goal: S::State) -> Option<Vec<S::State>> {
-        let reached = self.nearness[self.space.index(goal)] != 0;
-        self.trail.route(&self.space, goal, reached)
     }
 }

@@ -101,8 +101,9 @@ impl<A: Space, B: Space, C: Space> Space for (A, B, C) {
 }
 
 /// The size of `space`, which keeps distances and state numbers within `u32`.
+#[inline(always)]
 #[track_caller]
-pub(super) fn checked_size(space: &impl Space) -> usize {
+pub fn checked_size(space: &impl Space) -> usize {
     let size = space.size();
     assert!(size <= 1 << 31, "the space has more than 2^31 states");
     size

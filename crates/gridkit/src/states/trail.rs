@@ -1,19 +1,20 @@
 //! The record from which a search rebuilds routes.
 
-use super::Space;
+use super::{append, Space};
 
-/// Records nothing until it is started, since it takes far more memory than the search itself.
+/// Records only if `ON`, since it takes more memory and time than the search itself.
 #[derive(Clone, Debug)]
-pub(super) struct Trail<State> {
+pub struct Trail<State, const ON: bool> {
     /// The states popped so far, in order.
     popped: Vec<State>,
     /// For each state, how many had been popped when it got its best push: 0 for a source.
     parents: Vec<u32>,
 }
 
-impl<State: Copy> Trail<State> {
+impl<State: Copy, const ON: bool> Trail<State, ON> {
+    #[inline(always)]
     pub fn new(states: usize) -> Self {
-        let (popped, parents) = (Vec::new(), vec![0; states]);
+        let (popped, parents) = (Vec::new(), vec![0; if ON { states } else { 0 }]);
         Trail { popped, parents }
     }
 
@@ -21,36 +22,28 @@ impl<State: Copy> Trail<State> {
         self.popped.clear();
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn record_pop(&mut self, state: State) {
-        if !self.parents.is_empty() {
-            super::append(&mut self.popped, state);
+        if ON {
+            append(&mut self.popped, state);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn record_push(&mut self, index: usize) {
-        if let Some(parent) = self.parents.get_mut(index) {
-            *parent = self.popped.len() as u32;
+        if ON {
+            self.parents[index] = self.popped.len() as u32;
         }
     }
 
-    /// The route to `goal`, provided that the search `reached` it.
-    #[track_caller]
-    pub fn route(
-        &self,
-        space: &impl Space<State = State>,
-        goal: State,
-        reached: bool,
-    ) -> Option<Vec<State>> {
-        assert!(!self.parents.is_empty(), "path_to needs with_parents");
+    /// The route to `goal`, which must have been pushed.
+    pub fn route(&self, space: &impl Space<State = State>, goal: State) -> Vec<State> {
         let parent = |&state: &State| {
             let popped = self.parents[space.index(state)].checked_sub(1)?;
             Some(self.popped[popped as usize])
         };
-        let mut route: Vec<State> =
-            std::iter::successors(Some(reached.then_some(goal)?), parent).collect();
+        let mut route: Vec<State> = std::iter::successors(Some(goal), parent).collect();
         route.reverse();
-        Some(route)
+        route
     }
 }

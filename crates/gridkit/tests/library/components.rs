@@ -9,15 +9,9 @@ fn agrees_with_a_flood_fill() {
         let joined =
             |a: &Option<u8>, b: &Option<u8>| a.zip(*b).is_some_and(|(a, b)| a.abs_diff(b) <= 1);
         let (grid, shape) = (&case.costs, case.costs.shape());
-        let steps: Vec<_> = case
-            .steps
-            .iter()
-            .flat_map(|&step| [step, step * -1])
-            .collect();
+        let steps: Vec<_> = case.steps.iter().flat_map(|&step| [step, step * -1]).collect();
         let moves = |from: Pos| {
-            let around = shape
-                .neighbors(from, &steps)
-                .filter(|&to| joined(&grid[from], &grid[to]));
+            let around = shape.neighbors(from, &steps).filter(|&to| joined(&grid[from], &grid[to]));
             around.map(|to| (to, 1)).collect()
         };
         let (mut labels, mut groups) = (BTreeMap::new(), Vec::new());
@@ -25,16 +19,11 @@ fn agrees_with_a_flood_fill() {
             if !labels.contains_key(&first) {
                 let region = shortest(&[first], moves);
                 labels.extend(region.keys().map(|&pos| (pos, groups.len())));
-                groups.push(Component {
-                    first,
-                    size: region.len(),
-                });
+                groups.push(Component { first, size: region.len() });
             }
         }
         let found = grid.components(&case.steps, joined);
         assert_eq!(found.groups(), groups);
-        assert!(shape
-            .positions()
-            .all(|pos| found.label(pos) == labels[&pos]));
+        assert!(shape.positions().all(|pos| found.label(pos) == labels[&pos]));
     });
 }

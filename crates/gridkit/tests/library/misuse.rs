@@ -4,25 +4,16 @@ use gridkit::{Bfs, Dijkstra, Grid, GridError, Maze, Picture, Pos, Shape, Step, O
 use std::panic::{catch_unwind, AssertUnwindSafe};
 
 fn panic_of<T>(mistake: impl FnOnce() -> T) -> String {
-    let payload = catch_unwind(AssertUnwindSafe(mistake))
-        .err()
-        .expect("a panic");
+    let payload = catch_unwind(AssertUnwindSafe(mistake)).err().expect("a panic");
     let literal = payload.downcast_ref::<&str>().map(|text| text.to_string());
-    literal
-        .or(payload.downcast_ref().cloned())
-        .expect("a message")
+    literal.or(payload.downcast_ref().cloned()).expect("a message")
 }
 
 #[test]
 fn a_position_outside_the_grid() {
     let mut grid = Grid::from_fn(Shape::new(2, 3), |_| 0);
     let mut maze = Maze::new(&grid, ORTHOGONAL, |_| Some(1));
-    for outside in [
-        Pos::new(0, 3),
-        Pos::new(1, -1),
-        Pos::new(2, 0),
-        Pos::new(-1, 0),
-    ] {
+    for outside in [Pos::new(0, 3), Pos::new(1, -1), Pos::new(2, 0), Pos::new(-1, 0)] {
         let (inside, shape) = (Pos::ORIGIN, grid.shape());
         let messages = [
             panic_of(|| grid[outside]),
@@ -31,16 +22,13 @@ fn a_position_outside_the_grid() {
             panic_of(|| maze.distance([outside], inside)),
             panic_of(|| maze.path([inside], outside)),
             panic_of(|| maze.race([inside], [outside], [])),
-            panic_of(|| maze.distances_until([inside], [outside])),
+            panic_of(|| maze.distances_into(&mut Default::default(), [inside], [outside])),
             panic_of(|| maze.distances([inside]).get(outside)),
             panic_of(|| grid.components(ORTHOGONAL, |_, _| true).label(outside)),
             panic_of(|| Bfs::new(shape, [outside])),
             panic_of(|| Picture::new(shape).route(&[outside], "red")),
         ];
-        assert_eq!(
-            messages,
-            [(); 11].map(|()| format!("{outside:?} is outside the 2 x 3 grid"))
-        );
+        assert_eq!(messages, [(); 11].map(|()| format!("{outside:?} is outside the 2 x 3 grid")));
     }
 }
 
@@ -53,12 +41,6 @@ fn other_panics() {
         panic_of(|| Bfs::new((2, 3), [(0, 3)])),
         panic_of(|| Bfs::new((usize::MAX, 2), [])),
         panic_of(|| Dijkstra::new((1 << 11, 1 << 11, 1 << 11), [])),
-        panic_of(|| Bfs::new(1, [0]).path_to(0)),
-        panic_of(|| {
-            let mut bfs = Bfs::new(1, [0]);
-            bfs.pop();
-            bfs.with_parents()
-        }),
         panic_of(|| {
             let mut search = Dijkstra::new(2, []);
             search.push(0, 2);
@@ -90,7 +72,5 @@ fn errors() {
         parse("..\n.x"),
         parse("벽\n.."),
     ];
-    insta::assert_snapshot!(results
-        .map(|result| result.unwrap_err().to_string())
-        .join("\n"));
+    insta::assert_snapshot!(results.map(|result| result.unwrap_err().to_string()).join("\n"));
 }

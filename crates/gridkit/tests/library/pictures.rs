@@ -18,14 +18,9 @@ fn a_field_as_text_and_as_svg() {
 #[test]
 fn text_stays_text() {
     let (text, cell) = ("'\"><script>&\0", [Pos::ORIGIN]);
-    let picture = Picture::new(Shape::new(1, 1))
-        .fill(cell, text)
-        .route(&cell, text);
+    let picture = Picture::new(Shape::new(1, 1)).fill(cell, text).route(&cell, text);
     let svg = picture.mark(cell, text, text).caption(text).to_string();
-    assert_eq!(
-        svg.matches("&#39;&#34;&#62;&#60;script&#62;&#38; ").count(),
-        5
-    );
+    assert_eq!(svg.matches("&#39;&#34;&#62;&#60;script&#62;&#38; ").count(), 5);
     assert!(!svg.contains("<script"));
 }
 
@@ -33,8 +28,6 @@ fn text_stays_text() {
 fn a_large_field_is_drawn_in_runs_without_numbers() {
     let shape = Shape::new(300, 300);
     let maze = Maze::new(&Grid::from_fn(shape, |_| ()), ORTHOGONAL, |_| Some(1));
-    let svg = Picture::new(shape)
-        .field(&maze.distances([Pos::ORIGIN]), "teal")
-        .to_string();
+    let svg = Picture::new(shape).field(&maze.distances([Pos::ORIGIN]), "teal").to_string();
     assert!(svg.len() < shape.area() && !svg.contains("<text"));
 }

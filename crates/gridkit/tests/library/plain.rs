@@ -39,17 +39,10 @@ impl Case {
         let steps = match rng.u8(..6) {
             0 => KING.to_vec(),
             1 => KNIGHT.to_vec(),
-            2 => (0..rng.usize(..7))
-                .map(|_| Step::new(rng.i32(-3..=3), rng.i32(-3..=3)))
-                .collect(),
+            2 => (0..rng.usize(..7)).map(|_| Step::new(rng.i32(-3..=3), rng.i32(-3..=3))).collect(),
             _ => ORTHOGONAL.to_vec(),
         };
-        let mut case = Case {
-            costs,
-            steps,
-            sources: Vec::new(),
-            rng,
-        };
+        let mut case = Case { costs, steps, sources: Vec::new(), rng };
         case.sources = case.positions();
         case
     }
@@ -101,11 +94,7 @@ pub fn route_cost(
     assert!(sources.contains(&route[0]), "{route:?} has no source");
     assert_eq!(route.last(), Some(&goal));
     let cost = |pair: &[Pos]| {
-        moves(pair[0])
-            .iter()
-            .find(|step| step.0 == pair[1])
-            .expect("a legal move")
-            .1
+        moves(pair[0]).iter().find(|step| step.0 == pair[1]).expect("a legal move").1
     };
     route.windows(2).map(cost).sum()
 }

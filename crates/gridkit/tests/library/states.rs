@@ -12,7 +12,7 @@ fn assert_pops(mut popped: Vec<(Pos, u32)>, expected: &BTreeMap<Pos, u32>) {
 #[test]
 fn bfs_agrees_with_a_plain_search() {
     for_random_cases(&[1], |case| {
-        let mut bfs = Bfs::new(case.costs.shape(), case.sources.clone()).with_parents();
+        let mut bfs = Bfs::with_parents(case.costs.shape(), case.sources.clone());
         for _ in 0..2 {
             let (goal, mut popped) = (case.position(), Vec::new());
             while let Some((pos, steps)) = bfs.pop() {
@@ -35,15 +35,13 @@ fn bfs_agrees_with_a_plain_search() {
 #[test]
 fn dijkstra_agrees_with_a_plain_search() {
     for_random_cases(&[0, 1, 2, 9, 255], |case| {
-        let mut search = Dijkstra::new(case.costs.shape(), case.sources.clone()).with_parents();
+        let mut search = Dijkstra::with_parents(case.costs.shape(), case.sources.clone());
         for scale in [1, 1 << 40] {
             let (goal, mut popped) = (case.position(), Vec::new());
             // The cost depends on both ends, so a later push can improve on an earlier one.
             let moves = |from: Pos| -> Vec<(Pos, u32)> {
                 let factor = (from.row * 7 + from.col) as u32 % 5;
-                case.moves(from)
-                    .map(|(to, cost)| (to, cost * factor))
-                    .collect()
+                case.moves(from).map(|(to, cost)| (to, cost * factor)).collect()
             };
             while let Some((pos, distance)) = search.pop() {
                 popped.push((pos, (distance / scale) as u32));
@@ -64,7 +62,7 @@ fn dijkstra_agrees_with_a_plain_search() {
 
 #[test]
 fn a_push_before_the_first_pop_adds_a_source() {
-    let mut search = Dijkstra::new(3, []).with_parents();
+    let mut search = Dijkstra::with_parents(3, []);
     search.push(2, u64::MAX - 1);
     search.push(1, 5);
     assert_eq!(
@@ -81,10 +79,7 @@ fn spaces_number_their_states_one_to_one() {
         for pos in shape.positions() {
             for key in 0..5 {
                 numbers.push((4, shape, 5).index((layer, pos, key)));
-                assert_eq!(
-                    numbers.last(),
-                    Some(&(4, (shape, 5)).index((layer, (pos, key))))
-                );
+                assert_eq!(numbers.last(), Some(&(4, (shape, 5)).index((layer, (pos, key)))));
             }
         }
     }

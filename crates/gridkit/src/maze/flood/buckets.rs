@@ -4,7 +4,7 @@ use super::{add, corridor, reserve, spread, Found, Steps, Visit};
 
 /// A claimed cell waits in the bucket for its distance. No cost reaches round the ring.
 #[inline(never)]
-pub(super) fn search(
+pub fn search(
     free: &mut [u8],
     steps: impl Steps,
     claimed: &mut Vec<u32>,
@@ -31,7 +31,7 @@ pub(super) fn search(
             );
         }
         reserve(claimed, bucket.len() * steps.count(), free.len());
-        let count = spread(free, steps, bucket, claimed, |cell| {
+        let count = spread::<false>(free, steps, bucket, claimed, |cell| {
             if visit(cell, distance) {
                 found = Some((cell, distance));
             }

@@ -5,7 +5,7 @@ use super::{add, Steps, Visit};
 /// Moves the lone `runner` straight on for as long as it has no choice, and returns its distance.
 /// It stops on a goal, which the caller then visits again.
 #[inline(never)]
-pub(super) fn follow(
+pub fn follow(
     free: &mut [u8],
     steps: impl Steps,
     runner: &mut u32,

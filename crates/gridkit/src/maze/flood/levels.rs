@@ -4,7 +4,7 @@ use super::{corridor, reserve, spread, Found, Steps, Visit};
 
 /// A level is `queue[head..tail]`: chasers first, and runners from `split` on.
 #[inline(never)]
-pub(super) fn search(
+pub fn search(
     free: &mut [u8],
     steps: impl Steps,
     queue: &mut Vec<u32>,
@@ -30,38 +30,16 @@ pub(super) fn search(
                 found = Some((cell, distance));
             }
         };
-        let chasing = spread(free, steps, &level[head..split], next, |_| ());
+        let chasing = spread::<false>(free, steps, &level[head..split], next, |_| ());
         let (runners, next) = (&level[split..], &mut next[chasing..]);
         // On open ground a frontier is a line, which grows or shrinks by a cell at either end.
         let running = if width > 16 && width.abs_diff(last_width) <= 2 {
-            spread_in_the_open(free, steps, runners, next, runner)
+            spread::<true>(free, steps, runners, next, runner)
         } else {
-            spread(free, steps, runners, next, runner)
+            spread::<false>(free, steps, runners, next, runner)
         };
         (head, split, tail) = (tail, tail + chasing, tail + chasing + running);
         (distance, last_width) = (distance + 1, width);
     }
     found
-}
-
-/// Like [`spread`], and faster where the branches can be predicted.
-#[inline(never)]
-fn spread_in_the_open(
-    free: &mut [u8],
-    steps: impl Steps,
-    cells: &[u32],
-    next: &mut [u32],
-    mut visit: impl FnMut(usize),
-) -> usize {
-    let mut count = 0;
-    for &cell in cells {
-        visit(cell as usize);
-        steps.around(cell as usize, |neighbor| {
-            if free[neighbor] != 0 {
-                (free[neighbor], next[count]) = (0, neighbor as u32);
-                count += 1;
-            }
-        });
-    }
-    count
 }

@@ -9,21 +9,22 @@ mod levels;
 mod steps;
 mod zero_one;
 
-use super::{bits, Maze};
+use super::Maze;
+use crate::bits;
 use std::mem::take;
 use steps::{Cross, Steps};
 
 /// A cell and its distance.
-pub(super) type Found = Option<(usize, u32)>;
+pub type Found = Option<(usize, u32)>;
 
 /// Hears of a cell and its distance, and says whether it is a goal.
-pub(super) trait Visit: FnMut(usize, u32) -> bool {}
+pub trait Visit: FnMut(usize, u32) -> bool {}
 
 impl<F: FnMut(usize, u32) -> bool> Visit for F {}
 
 /// A search's buffers, which the next search can reuse.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Flood {
+pub struct Flood {
     /// For each cell: 0 for a wall or once claimed, else 1, or 2 in `zero_one` if it costs nothing.
     free: Vec<u8>,
     queue: Vec<u32>,
@@ -69,10 +70,10 @@ impl Flood {
     }
 }
 
-/// Claims the free neighbours of `cells` into `next`, and counts them. Every neighbour is written
-/// and only free ones are kept, which leaves no branch to mispredict.
+/// Claims the free neighbours of `cells` into `next`, and counts them. Unless the ground is
+/// `REGULAR`, a test of each would be mispredicted, so all are written and only the free are kept.
 #[inline(always)]
-fn spread(
+fn spread<const REGULAR: bool>(
     free: &mut [u8],
     steps: impl Steps,
     cells: &[u32],
@@ -83,9 +84,11 @@ fn spread(
     for &cell in cells {
         visit(cell as usize);
         steps.around(cell as usize, |neighbor| {
-            let free = take(&mut free[neighbor]);
-            next[count] = neighbor as u32;
-            count += usize::from(free);
+            if !REGULAR || free[neighbor] != 0 {
+                let free = take(&mut free[neighbor]);
+                next[count] = neighbor as u32;
+                count += usize::from(free);
+            }
         });
     }
     count
@@ -101,9 +104,6 @@ fn reserve(list: &mut Vec<u32>, length: usize, cells: usize) {
 
 #[inline(always)]
 fn add(distance: u32, cost: u8) -> u32 {
-    assert!(
-        distance < u32::MAX - u32::from(cost),
-        "a distance overflows u32"
-    );
+    assert!(distance < u32::MAX - u32::from(cost), "a distance overflows u32");
     distance + u32::from(cost)
 }

@@ -1,6 +1,6 @@
 //! The steps of a search, in a form that the compiler can unroll.
 
-pub(super) trait Steps: Copy {
+pub trait Steps: Copy {
     /// Calls `reach` with each neighbour of `cell`.
     fn around(self, cell: usize, reach: impl FnMut(usize));
 
@@ -9,7 +9,7 @@ pub(super) trait Steps: Copy {
 
 /// The four orthogonal steps on a board with this stride.
 #[derive(Clone, Copy)]
-pub(super) struct Cross(pub usize);
+pub struct Cross(pub usize);
 
 impl Steps for Cross {
     #[inline(always)]
@@ -28,9 +28,7 @@ impl Steps for Cross {
 impl Steps for &[usize] {
     #[inline(always)]
     fn around(self, cell: usize, reach: impl FnMut(usize)) {
-        self.iter()
-            .map(|&step| cell.wrapping_add(step))
-            .for_each(reach);
+        self.iter().map(|&step| cell.wrapping_add(step)).for_each(reach);
     }
 
     fn count(self) -> usize {

@@ -5,7 +5,7 @@ use std::mem::{swap, take};
 
 /// Cells that cost nothing join the level in hand, `level[..tail]`, and the rest make the next.
 #[inline(never)]
-pub(super) fn search(
+pub fn search(
     free: &mut [u8],
     steps: impl Steps,
     level: &mut Vec<u32>,
