@@ -26,6 +26,14 @@ pub struct Grid<T> {
 }
 
 impl<T> Grid<T> {
+    /// The grid that holds `value` everywhere.
+    pub fn filled(shape: Shape, value: T) -> Self
+    where
+        T: Clone,
+    {
+        Grid { shape, cells: vec![value; shape.area()] }
+    }
+
     /// The grid that holds `value(pos)` at each position, computed in reading order.
     pub fn from_fn(shape: Shape, mut value: impl FnMut(Pos) -> T) -> Self {
         let mut cells = Vec::with_capacity(shape.area());
@@ -76,12 +84,11 @@ impl<T> Grid<T> {
     where
         T: Clone,
     {
-        let shape = Shape::new(self.shape.rows + 2, self.shape.cols + 2);
-        let mut cells = vec![value; shape.area()];
-        for (line, row) in cells.chunks_mut(shape.cols).skip(1).zip(self.rows()) {
+        let mut framed = Grid::filled(Shape::new(self.shape.rows + 2, self.shape.cols + 2), value);
+        for (line, row) in framed.cells.chunks_mut(framed.shape.cols).skip(1).zip(self.rows()) {
             line[1..=row.len()].clone_from_slice(row);
         }
-        Grid { shape, cells }
+        framed
     }
 
     /// This grid after a quarter turn clockwise.

@@ -47,7 +47,7 @@ impl Distances {
             // The fold is vectorised, so the rows that a short search left empty cost little.
             let any = line.iter().fold(0, |any, stored| any | stored) != 0;
             let line = if any { line } else { &[] };
-            let reached = line.iter().zip(0..).filter(|(&stored, _)| stored != 0);
+            let reached = line.iter().zip(0..).filter(|&(&stored, _)| stored != 0);
             reached.map(move |(stored, col)| (Pos { row, col }, stored - 1))
         })
     }
@@ -65,8 +65,9 @@ impl Distances {
     fn fill(&mut self, maze: &Maze, sources: &[u32], is_goal: impl Fn(usize) -> bool) {
         let field = &mut self.field[..];
         self.flood.run(maze, sources, &[], move |cell, distance| {
+            let goal = is_goal(cell);
             field[cell] = distance + 1;
-            is_goal(cell)
+            goal
         });
     }
 }
@@ -107,10 +108,10 @@ impl Maze {
         sources: impl IntoIterator<Item = Pos>,
         goals: impl IntoIterator<Item = Pos>,
     ) {
-        let goals = bits::of(&self.board.cells(goals), self.board.size);
+        let goals = &bits::of(&self.board.cells(goals), self.board.size)[..];
         distances.board = self.board;
         distances.field.clear();
         distances.field.resize(self.board.size, 0);
-        distances.fill(self, &self.board.cells(sources), |cell| bits::has(&goals, cell));
+        distances.fill(self, &self.board.cells(sources), move |cell| bits::has(goals, cell));
     }
 }

@@ -102,7 +102,7 @@ impl Maze {
     /// The least cost from any of `sources` to `goal`, or `None` if there is no way.
     pub fn distance(&self, sources: impl IntoIterator<Item = Pos>, goal: Pos) -> Option<u32> {
         let (sources, goal) = (self.board.cells(sources), self.board.cell(goal));
-        let flood = || Flood::default().run(self, &sources, &[], |cell, _| cell == goal);
+        let flood = || Flood::default().run(self, &sources, &[], move |cell, _| cell == goal);
         let found = sweep::race(self, &sources, &[], &[goal as u32]).unwrap_or_else(flood);
         found.map(|(_, distance)| distance)
     }
@@ -167,16 +167,16 @@ impl Maze {
     }
 
     fn race_by_flood(&self, runners: &[u32], chasers: &[u32], goals: &[u32]) -> Found {
-        let (goals, mut flood) = (bits::of(goals, self.board.size), Flood::default());
+        let (goals, mut flood) = (&bits::of(goals, self.board.size)[..], Flood::default());
         if self.costs.is_empty() {
-            return flood.run(self, runners, chasers, |cell, _| bits::has(&goals, cell));
+            return flood.run(self, runners, chasers, move |cell, _| bits::has(goals, cell));
         }
         let mut deadlines = vec![u32::MAX; self.board.size];
         flood.run(self, chasers, &[], |cell, distance| {
             deadlines[cell] = distance;
             false
         });
-        let in_time = |cell, distance| bits::has(&goals, cell) && distance < deadlines[cell];
+        let in_time = |cell, distance| bits::has(goals, cell) && distance < deadlines[cell];
         flood.run(self, runners, &[], in_time)
     }
 }

@@ -54,7 +54,7 @@ fn a_race_agrees_with_two_fields(#[values(UNIT, ZERO_ONE, WEIGHTED)] costs: &[u8
 
 #[rstest]
 fn edited_mazes_and_reused_fields(#[values(UNIT, ZERO_ONE)] costs: &[u8]) {
-    let used = Maze::new(&Grid::from_fn(Shape::new(9, 9), |_| ()), ORTHOGONAL, |_| Some(1));
+    let used = Maze::new(&Grid::filled(Shape::new(9, 9), ()), ORTHOGONAL, |_| Some(1));
     for_random_cases(costs, |case| {
         let (mut maze, mut field) = (case.maze(), used.distances([Pos::ORIGIN]));
         for cost in [None, Some(1), Some(200), Some(0)] {
@@ -71,7 +71,7 @@ fn edited_mazes_and_reused_fields(#[values(UNIT, ZERO_ONE)] costs: &[u8]) {
 #[rstest]
 fn wide_frontiers(#[values(1, 3)] cost: u8) {
     let shape = Shape::new(40, 3000);
-    let maze = Maze::new(&Grid::from_fn(shape, |_| ()), ORTHOGONAL, |_| Some(cost));
+    let maze = Maze::new(&Grid::filled(shape, ()), ORTHOGONAL, |_| Some(cost));
     let field = maze.distances(shape.positions().take(3000));
     assert!(shape.positions().all(|pos| field.get(pos) == Some(pos.row as u32 * u32::from(cost))));
     assert_eq!(
@@ -83,6 +83,6 @@ fn wide_frontiers(#[values(1, 3)] cost: u8) {
 #[test]
 fn steps_longer_than_the_grid_lead_nowhere() {
     let steps = [Step::new(i32::MIN, 0), Step::new(0, i32::MAX), Step::new(0, 2), Step::DOWN];
-    let maze = Maze::new(&Grid::from_fn(Shape::new(2, 2), |_| ()), &steps, |_| Some(1));
+    let maze = Maze::new(&Grid::filled(Shape::new(2, 2), ()), &steps, |_| Some(1));
     assert_eq!(maze.distances([Pos::ORIGIN]).to_text(), "0 .\n1 .\n");
 }

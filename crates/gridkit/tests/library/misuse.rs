@@ -11,7 +11,7 @@ fn panic_of<T>(mistake: impl FnOnce() -> T) -> String {
 
 #[test]
 fn a_position_outside_the_grid() {
-    let mut grid = Grid::from_fn(Shape::new(2, 3), |_| 0);
+    let mut grid = Grid::filled(Shape::new(2, 3), 0);
     let mut maze = Maze::new(&grid, ORTHOGONAL, |_| Some(1));
     for outside in [Pos::new(0, 3), Pos::new(1, -1), Pos::new(2, 0), Pos::new(-1, 0)] {
         let (inside, shape) = (Pos::ORIGIN, grid.shape());
@@ -52,9 +52,9 @@ fn other_panics() {
 }
 
 #[test]
-#[ignore = "walks 17 million cells; run it with --release"]
+
 fn a_distance_too_great_for_u32() {
-    let line = Grid::from_fn(Shape::new(1, 17_000_000), |_| ());
+    let line = Grid::filled(Shape::new(1, 17_000_000), ());
     let maze = Maze::new(&line, ORTHOGONAL, |_| Some(255));
     let message = panic_of(|| maze.distance([Pos::ORIGIN], line.shape().last()));
     assert_eq!(message, "a distance overflows u32");

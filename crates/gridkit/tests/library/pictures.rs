@@ -27,7 +27,7 @@ fn text_stays_text() {
 #[test]
 fn a_large_field_is_drawn_in_runs_without_numbers() {
     let shape = Shape::new(300, 300);
-    let maze = Maze::new(&Grid::from_fn(shape, |_| ()), ORTHOGONAL, |_| Some(1));
+    let maze = Maze::new(&Grid::filled(shape, ()), ORTHOGONAL, |_| Some(1));
     let svg = Picture::new(shape).field(&maze.distances([Pos::ORIGIN]), "teal").to_string();
     assert!(svg.len() < shape.area() && !svg.contains("<text"));
 }

@@ -37,15 +37,19 @@ pub fn search(
             while head < end {
                 let cell = level[head] as usize;
                 head += 1;
-                if visit(cell, distance) {
-                    found = Some((cell, distance));
-                }
+
                 // As in `spread`, write to both lists and keep by the flag, without a branch.
                 steps.around(cell, |neighbor| {
                     let free = usize::from(take(&mut free[neighbor]));
                     (level[tail], next[paid]) = (neighbor as u32, neighbor as u32);
                     (tail, paid) = (tail + free / 2, paid + free % 2);
                 });
+            }
+        }
+        // Visiting afterwards keeps the loop above within the registers.
+        for &cell in &level[..tail] {
+            if visit(cell as usize, distance) {
+                found = Some((cell as usize, distance));
             }
         }
         swap(level, &mut next);
