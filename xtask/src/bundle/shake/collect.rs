@@ -48,6 +48,7 @@ struct Position {
     site: Site,
     is_pinned: bool,
     is_conditional: bool,
+    is_in_conditional: bool,
     /// The call and the macro that the items come from.
     expansion: Option<(ItemId, ItemId)>,
     depth: usize,
@@ -105,6 +106,7 @@ impl<'a> Collector<'a> {
             site: root.site,
             is_pinned: id == SOLVER,
             is_conditional: false,
+            is_in_conditional: false,
             expansion: None,
             depth: 0,
         };
@@ -304,11 +306,15 @@ impl<'a> Collector<'a> {
             scope: self.inner_scope(parent),
             ..position.site
         };
+        // Within the module its own condition holds, though its macros outlast it.
+        let is_in_conditional = position.is_in_conditional || position.is_conditional;
         let last_macro = self.body(
             node,
             Position {
                 parent,
                 site,
+                is_conditional: false,
+                is_in_conditional,
                 ..position
             },
         );
@@ -411,7 +417,8 @@ impl<'a> Collector<'a> {
         );
     }
 
-    fn macro_rules(&mut self, node: Node<'a>, position: Position) -> ItemId {
+    fn macro_rules(&mut self, node: Node<'a>, mut position: Position) -> ItemId {
+        position.is_conditional |= position.is_in_conditional;
         let is_exported = node
             .attributes()
             .any(|attribute| attribute.meta.has("macro_export"));

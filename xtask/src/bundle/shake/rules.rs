@@ -72,9 +72,17 @@ pub fn rules(
 ) -> Vec<Rule> {
     let mut rules = Vec::new();
     for (id, item) in index.items.iter().enumerate() {
+        if acts_on_linker(item) {
+            rules.push(Rule {
+                facts: Vec::new(),
+                item: id,
+            });
+        }
+        // By the orphan rule, nothing else in a crate matters until something of it is used.
+        let krate = [Fact::Live(index.crate_of(id))];
         let mut stays_if = |facts: &[&[Fact]]| {
             rules.push(Rule {
-                facts: facts.concat(),
+                facts: [&krate, &facts.concat()[..]].concat(),
                 item: id,
             })
         };
@@ -127,19 +135,20 @@ pub fn rules(
     rules
 }
 
+fn acts_on_linker(item: &Item) -> bool {
+    let mut words = item
+        .node
+        .tokens()
+        .attributes()
+        .flat_map(|attribute| attribute.meta);
+    matches!(item.kind, Kind::Value | Kind::Member(_) | Kind::Anonymous)
+        && words.any(|word| LINKER_ATTRIBUTES.contains(&word.text))
+}
+
 /// What a function or constant holds that acts beyond its body.
 fn inner_rules(index: &Index, item: &Item) -> Vec<Vec<Fact>> {
     use SyntaxKind::{ENUM, IMPL, STRUCT, TRAIT, UNION};
     let tokens = item.node.tokens();
-    let mut attributes = tokens.attributes();
-    if attributes.any(|attribute| {
-        attribute
-            .meta
-            .iter()
-            .any(|word| LINKER_ATTRIBUTES.contains(&word.text))
-    }) {
-        return vec![Vec::new()];
-    }
     let declared = item
         .node
         .descendants()
@@ -191,20 +200,20 @@ impl Header {
             .children()
             .filter(|child| is_type(child.kind()))
             .collect();
-        let mut walk = |written, is_self_type| {
+        let mut walk = |written| {
             Needs {
                 index,
                 item,
                 generic: node,
-                is_self_type,
+                is_parameter: false,
                 depth: 0,
             }
             .walk(written, &mut header.needs)
         };
-        let self_type = types.pop().and_then(|written| walk(written, true));
+        let self_type = types.pop().and_then(&mut walk);
         header.implements = types
             .last()
-            .map(|&written| walk(written, false).map_or(Target::Foreign, Target::Item));
+            .map(|&written| walk(written).map_or(Target::Foreign, Target::Item));
         header.is_for_foreign_trait = types.last().is_some_and(|&written| {
             let found = index.resolve(item.site, &leading_path(written), Namespace::Type);
             found
@@ -224,7 +233,7 @@ struct Needs<'a> {
     item: &'a Item<'a>,
     /// The impl or alias whose parameters are in scope.
     generic: Node<'a>,
-    is_self_type: bool,
+    is_parameter: bool,
     depth: usize,
 }
 
@@ -275,11 +284,28 @@ impl Needs<'_> {
                     kind: Kind::Type(_) | Kind::Trait,
                     ..
                 } => {
-                    // Its parameters may only ever be inferred, from this very impl.
-                    if !self.is_self_type {
-                        descend(written);
+                    // The parameters of the program's own type or trait may be markers that are
+                    // only ever inferred, from this very impl.
+                    let node = self.index.items[id].node;
+                    let is_marker = node.kind() != SyntaxKind::TRAIT
+                        && !node.descendants().any(|part| {
+                            matches!(
+                                part.kind(),
+                                SyntaxKind::VARIANT
+                                    | SyntaxKind::RECORD_FIELD
+                                    | SyntaxKind::TUPLE_FIELD
+                            )
+                        });
+                    if !(self.is_parameter && is_marker) {
+                        needs.push(Fact::Live(id));
                     }
-                    needs.push(Fact::Live(id));
+                    let inside = Needs {
+                        is_parameter: true,
+                        ..self
+                    };
+                    written
+                        .children()
+                        .for_each(|child| _ = inside.walk(child, needs));
                     return Some(id);
                 }
                 item @ Item {
