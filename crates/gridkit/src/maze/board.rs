@@ -43,8 +43,10 @@ impl Board {
     }
 
     pub fn cells(self, positions: impl IntoIterator<Item = Pos>) -> Vec<u32> {
-        let cell = |pos| self.cell(pos) as u32;
-        positions.into_iter().map(cell).collect()
+        // Faster than `collect`, which takes a nested iterator apart one item at a time.
+        let mut cells = Vec::new();
+        positions.into_iter().for_each(|pos| cells.push(self.cell(pos) as u32));
+        cells
     }
 
     #[inline]

@@ -140,8 +140,8 @@ impl Maze {
     }
 
     /// A nearest one of `goals` that `runners` reach strictly before any of `chasers`, with its
-    /// distance. Every cheapest route to it stays ahead of the chasers too. Takes one search if
-    /// every cost is 1, else two.
+    /// distance. Every cheapest route to it stays ahead of the chasers too. If some cost is not 1,
+    /// it takes two searches.
     ///
     /// ```
     /// use gridkit::{Grid, Maze, Pos, ORTHOGONAL};

@@ -16,6 +16,8 @@ const PASSES: usize = 12;
 /// Each source is swept to each goal, so beyond this many pairs one flood is the better bet.
 const PAIRS: usize = 8;
 
+const NEVER: u32 = u32::MAX;
+
 /// What a flood would find, or `None` if it would find it sooner.
 pub fn race(maze: &Maze, runners: &[u32], chasers: &[u32], goals: &[u32]) -> Option<Found> {
     let open = |cell: &u32| bits::has(&maze.open, *cell as usize);
@@ -40,8 +42,6 @@ pub fn race(maze: &Maze, runners: &[u32], chasers: &[u32], goals: &[u32]) -> Opt
     Some(wins.into_iter().min_by_key(|&(_, arrival)| arrival))
 }
 
-const NEVER: u32 = u32::MAX;
-
 /// The distance between two open cells, [`NEVER`] if there is no way, or `None` on giving up.
 fn distance(maze: &Maze, source: usize, goal: usize) -> Option<u32> {
     // Carries run rightwards, so start from the end on the left, and flip the rows to run down.
@@ -52,15 +52,15 @@ fn distance(maze: &Maze, source: usize, goal: usize) -> Option<u32> {
     let line = |row: usize| if flipped { height - row } else { row + 1 };
     let [start, end] = ends.map(|pos| (line(pos.row as usize), pos.col as usize));
 
+    // The open cells not yet reached, with a blank row above and below.
     let mut free = vec![0_u64; (height + 2) * width];
     let mut bytes = vec![0; width * 8];
     let rows = maze.open[maze.board.origin / 8..].chunks(maze.board.stride / 8);
     for (row, cells) in rows.take(height).enumerate() {
         bytes[..cells.len()].copy_from_slice(cells);
-        free[line(row) * width..]
-            .iter_mut()
-            .zip(bytes.chunks_exact(8))
-            .for_each(|(word, eight)| *word = bits::word(eight));
+        for (word, eight) in free[line(row) * width..].iter_mut().zip(bytes.chunks_exact(8)) {
+            *word = bits::word(eight);
+        }
     }
     // Before a row's turn in a pass, its seeds are the cells one backward step from the last pass.
     let mut seeds = vec![0_u64; free.len()];
@@ -68,6 +68,7 @@ fn distance(maze: &Maze, source: usize, goal: usize) -> Option<u32> {
     seeds[start.0 * width + start.1 / 64] = 1 << (start.1 % 64);
     seeded[start.0] = true;
 
+    // A pass covers the seeded rows, `top..=bottom`, and any that it descends into.
     let (mut top, mut bottom, mut budget) = (start.0, start.0, PASSES * height);
     let mut length = (end.0 - start.0 + end.1 - start.1) as u32;
     let mut reached = vec![0; width];

@@ -39,6 +39,6 @@ fn padding_and_rotation() {
 
 #[rstest]
 fn find_all_crosses_its_blocks(#[values(1, 7, 63, 64, 200)] period: i32) {
-    let grid = Grid::from_fn(Shape::new(9, 37), |pos| (pos.row * 37 + pos.col) % period == 0);
+    let grid = Grid::from_fn(Shape::new(9, 137), |pos| (pos.row * 137 + pos.col) % period == 0);
     assert!(grid.find_all(true).eq(grid.shape().positions().filter(|&pos| grid[pos])));
 }
