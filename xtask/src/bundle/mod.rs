@@ -62,10 +62,10 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
         Some(site) => site.edition(arguments.edition, own)?,
         None => arguments.edition.unwrap_or(own.max(Edition::Edition2018)),
     };
-    // Another version's records may have another form.
+
     let scratch = workspace
         .target_folder()
-        .join(concat!("bundler-", env!("CARGO_PKG_VERSION")));
+        .join(format!("bundler/{:08x}", recorder::version()));
     std::fs::create_dir_all(&scratch).with_context(|| format!("cannot write to {scratch}"))?;
     let pipeline = Pipeline {
         edition,

@@ -44,11 +44,15 @@ impl Pipeline {
         let last = std::fs::read(&memo)
             .ok()
             .and_then(|json| serde_json::from_slice::<Graph>(&json).ok());
+        // The early start reads sources that Cargo may yet reject, so its panics mean nothing.
+        let report_panic = std::panic::take_hook();
+        std::panic::set_hook(Box::new(|_| {}));
         let (graph, early) = thread::scope(|scope| {
             let early = last.as_ref().map(|last| self.start(scope, last));
             let graph = resolve::resolve(program, self.edition, &self.scratch);
             (graph, early.and_then(|early| early.ok()?.join().ok()))
         });
+        std::panic::set_hook(report_panic);
         let graph = graph?;
         if let Some(bundle) = early.filter(|_| last.as_ref() == Some(&graph)) {
             return bundle;

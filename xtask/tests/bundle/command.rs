@@ -1,1 +1,330 @@
+//! What the command does around the bundle: its output, fixtures, judges and the clipboard.
 
+use crate::case::{Case, compile_and_run};
+use crate::common::{Project, Ran};
+use rstest::rstest;
+
+const DOUBLE: &str = r#"Doubles a number.
+=== app: kit
+--- src/main.rs
+fn main() {
+    let line = std::io::read_to_string(std::io::stdin()).unwrap();
+    println!("{}", kit::double(line.trim().parse().unwrap_or(4)));
+}
+=== kit
+--- src/lib.rs
+// A comment.
+pub fn double(number: u32) -> u32 {
+    number * 2 + "a
+b".len() as u32 - 3
+}
+"#;
+
+fn double() -> Project {
+    Case::new(DOUBLE).project
+}
+
+fn quick(project: &Project, more: &[&str]) -> Ran {
+    project.xtask(&[&["bundle", "app", "--quick"], more].concat())
+}
+
+fn output_of(project: &Project) -> String {
+    let text = quick(project, &["--output", "-"]).succeeds().stdout;
+    compile_and_run(project, &text, "-O").stdout
+}
+
+#[test]
+fn runs_the_fixtures_and_writes_to_the_target_folder_from_any_folder() {
+    let project = double();
+    project.write("fixtures/app/small.in", "21\n");
+    project.write("fixtures/app/small.out", "42\n");
+    let mut command = project.xtask_command(&["bundle", "app"]);
+    let ran = project.ran(
+        command
+            .current_dir(project.path("kit/src"))
+            .output()
+            .unwrap(),
+    );
+    let size = project.read("target/bundle/app.rs").len();
+    ran.succeeds()
+        .says("1 AC")
+        .says(&format!("app.rs: {size} bytes, edition 2021"));
+}
+
+#[test]
+fn other_targets_have_files_of_their_own() {
+    let project = double();
+    project.write("app/src/bin/second.rs", "fn main() { /* second */ }");
+    project.write("app/examples/second.rs", "fn main() { /* example */ }");
+    quick(&project, &["--bin", "second"]).succeeds();
+    quick(&project, &["--example", "second"]).succeeds();
+    assert!(
+        project
+            .read("target/bundle/app/second.rs")
+            .contains("/* second */")
+    );
+    assert!(
+        project
+            .read("target/bundle/app/examples/second.rs")
+            .contains("/* example */")
+    );
+}
+
+#[rstest]
+#[case::wrong_answer("fixtures/app/small.out", "43", "WA")]
+#[case::broken_source("kit/src/lib.rs", "pub fn double(", "kit/src/lib.rs:1")]
+#[case::missing_module("kit/src/lib.rs", "mod vanished;", "vanished")]
+fn a_failure_takes_the_old_bundle_away(
+    #[case] file: &str,
+    #[case] contents: &str,
+    #[case] cause: &str,
+) {
+    let project = double();
+    project.write("fixtures/app/small.in", "21\n");
+    quick(&project, &[]).succeeds();
+    project.write(file, contents);
+    project.xtask(&["bundle", "app"]).fails().says(cause);
+    assert_eq!(project.list("target/bundle"), [""; 0]);
+}
+
+#[rstest]
+#[case::solver("app/src/main.rs", "one of the workspace's sources")]
+#[case::module("app/src/part.rs", "it is not a bundle")]
+#[case::fixture("fixtures/app/small.in", "it is not a bundle")]
+fn never_overwrites_the_users_files(#[case] path: &str, #[case] cause: &str) {
+    let project = double();
+    project.write("app/src/part.rs", "// mine");
+    project.write("fixtures/app/small.in", "21\n");
+    let before = project.read(path);
+    quick(&project, &["--output", path]).fails().says(cause);
+    assert_eq!(project.read(path), before);
+}
+
+#[rstest]
+#[case::folder("app", "it is a folder")]
+#[case::below_a_file("Cargo.toml/out.rs", "cannot write the bundle to Cargo.toml/out.rs")]
+fn says_when_it_cannot_write(#[case] path: &str, #[case] cause: &str) {
+    quick(&double(), &["--output", path]).fails().says(cause);
+}
+
+#[test]
+fn gives_the_same_bytes_however_and_wherever_the_sources_are_saved() {
+    let (clean, windows) = (double(), double());
+    for file in ["app/src/main.rs", "kit/src/lib.rs"] {
+        windows.write(
+            file,
+            format!(
+                "\u{feff}{}",
+                clean.read(file).trim_end().replace('\n', "\r\n")
+            ),
+        );
+    }
+    let [clean, windows] =
+        [clean, windows].map(|project| quick(&project, &["--output", "-"]).succeeds().stdout);
+    assert_eq!(clean, windows);
+}
+
+#[test]
+fn two_runs_at_once_both_succeed() {
+    let project = double();
+    std::thread::scope(|scope| {
+        for _ in 0..2 {
+            scope.spawn(|| quick(&project, &[]).succeeds());
+        }
+    });
+    assert_eq!(project.list("target/bundle"), ["app.rs"]);
+}
+
+#[test]
+fn follows_a_change_of_features_between_runs() {
+    let project = double();
+    project.write(
+        "kit/src/lib.rs",
+        "pub fn double(_: u32) -> bool { cfg!(feature = \"on\") }",
+    );
+    let manifest = project.read("kit/Cargo.toml") + "[features]\non = []\n";
+    project.write("kit/Cargo.toml", &manifest);
+    assert_eq!(output_of(&project), "false\n");
+    project.write("kit/Cargo.toml", manifest + "default = [\"on\"]\n");
+    assert_eq!(output_of(&project), "true\n");
+}
+
+#[test]
+fn keeps_two_versions_of_a_git_dependency_apart() {
+    let project = double();
+    let library = Project::empty();
+    let git = |arguments: &str| {
+        let arguments = format!("-c user.name=test -c user.email=test@example.com {arguments}");
+        let mut command = library.command("git", &arguments.split(' ').collect::<Vec<_>>());
+        library.ran(command.output().unwrap()).succeeds();
+    };
+    git("init");
+    let mut manifest = project.read("app/Cargo.toml");
+    for version in [1, 2] {
+        library.write(
+            "Cargo.toml",
+            format!("[package]\nname = \"codec\"\nversion = \"{version}.0.0\"\n"),
+        );
+        library.write("src/lib.rs", format!("#[macro_export] macro_rules! get {{ () => {{ $crate::N }} }} pub const N: u8 = {version};"));
+        git("add .");
+        git("commit -m next");
+        git(&format!("tag v{version}"));
+        let url = format!("file://{}", library.root().display()).replace('\\', "/");
+        manifest += &format!(
+            "v{version} = {{ package = \"codec\", git = \"{url}\", tag = \"v{version}\" }}\n"
+        );
+    }
+    project.write("app/Cargo.toml", manifest);
+    project.write(
+        "app/src/main.rs",
+        "fn main() { println!(\"{} {}\", v1::get!(), v2::get!()); }",
+    );
+    assert_eq!(output_of(&project), "1 2\n");
+}
+
+#[test]
+fn takes_deeply_nested_source_up_to_a_limit() {
+    let project = double();
+    let nested = |depth: usize| format!("{}1{}", "(".repeat(depth), ")".repeat(depth));
+    project.write(
+        "kit/src/lib.rs",
+        format!("pub fn double(_: u32) -> u32 {{ {} }}", nested(300)),
+    );
+    assert_eq!(output_of(&project), "1\n");
+    let ignored = format!(
+        "macro_rules! ignore {{ ($any:tt) => {{}} }}\nignore!({});",
+        nested(2_100)
+    );
+    project.write("kit/src/lib.rs", project.read("kit/src/lib.rs") + &ignored);
+    quick(&project, &[])
+        .fails()
+        .says("kit/src/lib.rs:2: brackets nest more than 2000 deep");
+}
+
+#[test]
+fn credits_a_library_and_keeps_its_words_in_comments() {
+    let project = double();
+    let facts = "license = \"Apache-2.0 OR MIT\"\nrepository = \"https://example.com/kit\\nfn main() {}\"\n[dependencies]";
+    project.write(
+        "kit/Cargo.toml",
+        project
+            .read("kit/Cargo.toml")
+            .replace("[dependencies]", facts),
+    );
+    project.write(
+        "kit/LICENSE-MIT",
+        "Copyright (c) 2020 The kit authors\n\nPermission is hereby granted",
+    );
+    insta::assert_snapshot!(
+        quick(&project, &["--output", "-", "--minify"])
+            .succeeds()
+            .stdout
+    );
+}
+
+#[rstest]
+#[case::own_edition("codeforces", "edition 2021")]
+#[case::later_edition("atcoder", "edition 2024")]
+#[case::earlier_edition("aoj", "edition 2018")]
+#[case::unverified_compiler("baekjoon", "Baekjoon has 1.85 (unverified")]
+fn a_judge_sets_the_edition_and_names_its_compiler(#[case] judge: &str, #[case] words: &str) {
+    quick(&double(), &["--judge", judge]).succeeds().says(words);
+}
+
+#[rstest]
+#[case(&["--judge", "codeforce"], "the judges are: codeforces, ")]
+#[case(&["--judge", "cses", "--edition", "2024"], "CSES does not offer edition 2024")]
+fn a_judge_that_cannot_be_met_is_an_error(#[case] arguments: &[&str], #[case] cause: &str) {
+    quick(&double(), arguments).fails().says(cause);
+}
+
+#[test]
+fn verifies_with_the_judges_options() {
+    let project = double();
+    project.write(
+        "app/src/main.rs",
+        "fn main() { println!(\"{}\", cfg!(ONLINE_JUDGE)); }",
+    );
+    project.write("fixtures/app/only.in", "");
+    project.write("fixtures/app/only.out", "true");
+    project
+        .xtask(&["bundle", "app", "--judge", "codeforces"])
+        .succeeds();
+    project
+        .xtask(&["bundle", "app", "--judge", "kattis"])
+        .fails();
+}
+
+#[test]
+fn compacts_to_fit_the_size_limit_or_shows_the_bytes() {
+    let project = double();
+    let library = |lines: usize| {
+        format!(
+            "pub fn double(_: u32) -> u32 {{ [{}][0] }}",
+            "\n            1,".repeat(lines)
+        )
+    };
+    project.write("kit/src/lib.rs", library(20_000));
+    quick(&project, &["--judge", "codeforces"])
+        .succeeds()
+        .says("compacted");
+    assert!(project.read("target/bundle/app.rs").len() <= 64_000);
+    project.write("kit/src/lib.rs", library(40_000));
+    insta::assert_snapshot!(quick(&project, &["--judge", "codeforces"]).fails().stderr);
+}
+
+#[rstest]
+#[case::same("\"=1.15.0\"", false)]
+#[case::other_version("\"=1.14.0\"", true)]
+#[case::other_features("{ version = \"=1.15.0\", features = [\"use_std\"] }", true)]
+fn leaves_out_only_the_very_crate_that_the_judge_has(
+    #[case] requirement: &str,
+    #[case] is_inlined: bool,
+) {
+    let project = double();
+    project.write(
+        "kit/Cargo.toml",
+        project.read("kit/Cargo.toml") + "either = " + requirement,
+    );
+    project.write(
+        "kit/src/lib.rs",
+        "pub fn double(n: u32) -> u32 { either::Left::<u32, ()>(n * 2).unwrap_left() }",
+    );
+    project.write("fixtures/app/small.in", "21\n");
+    project.write("fixtures/app/small.out", "42\n");
+    project
+        .xtask(&["bundle", "app", "--judge", "atcoder"])
+        .succeeds()
+        .says("1 AC");
+    assert_eq!(
+        project.read("target/bundle/app.rs").contains("mod either"),
+        is_inlined
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn copies_through_the_desktops_program() {
+    use std::os::unix::fs::PermissionsExt;
+    let project = double();
+    project.write("bin/pbcopy", "#!/bin/sh\ncat > clipboard\n");
+    std::fs::set_permissions(project.path("bin/pbcopy"), PermissionsExt::from_mode(0o755)).unwrap();
+    let mut command = project.xtask_command(&["bundle", "app", "--quick", "--copy"]);
+    command.env(
+        "PATH",
+        format!(
+            "{}:{}",
+            project.path("bin").display(),
+            std::env::var("PATH").unwrap()
+        ),
+    );
+    command.env_remove("SSH_CONNECTION").env_remove("SSH_TTY");
+    project
+        .ran(command.output().unwrap())
+        .succeeds()
+        .says("copied with pbcopy");
+    assert_eq!(
+        project.read("clipboard"),
+        project.read("target/bundle/app.rs")
+    );
+}

@@ -119,3 +119,38 @@ impl Judge {
             .eq(self.rustc.value.split('.').take(2))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_shows_the_same_facts() {
+        let mark = |is_unverified: bool| if is_unverified { "?" } else { "" };
+        let rows = JUDGES.iter().map(|(name, judge)| {
+            let (rustc, editions) = (&judge.rustc, &judge.editions);
+            let limit = judge
+                .size_limit
+                .as_ref()
+                .map(|limit| format!("{}{}", limit.value, mark(limit.unverified)));
+            format!(
+                "| `{name}` | {}{} | {}{} | {} | {} | {} |\n",
+                rustc.value,
+                mark(rustc.unverified),
+                editions.value.join(", "),
+                mark(editions.unverified),
+                limit.unwrap_or_default(),
+                judge
+                    .cfgs()
+                    .map(|cfg| format!("`{cfg}`"))
+                    .collect::<String>(),
+                judge.crates.as_ref().map_or(0, |crates| crates.value.len()),
+            )
+        });
+        let table: String = rows.collect();
+        assert!(
+            include_str!("../../../docs/judges.md").contains(&table),
+            "docs/judges.md needs:\n{table}"
+        );
+    }
+}

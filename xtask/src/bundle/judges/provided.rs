@@ -164,25 +164,15 @@ fn built<'a>(artifacts: &'a [Artifact], unit: &Unit) -> Option<&'a Path> {
 /// struck off, as there would be two of that dependency's types and statics.
 fn separable(graph: &Graph, candidates: &mut BTreeSet<CrateId>) -> Vec<CrateId> {
     loop {
-        let reached = below(graph, SOLVER, candidates);
+        let reached = graph.below(SOLVER, candidates);
         let (used, inlined): (BTreeSet<_>, _) =
             reached.into_iter().partition(|id| candidates.contains(id));
         match used
             .iter()
-            .find(|&&id| !below(graph, id, &BTreeSet::new()).is_disjoint(&inlined))
+            .find(|&&id| !graph.below(id, &BTreeSet::new()).is_disjoint(&inlined))
         {
             Some(entangled) => candidates.remove(entangled),
             None => return used.into_iter().collect(),
         };
     }
-}
-
-/// All that `root` depends on, without looking below any of `leaves`.
-fn below(graph: &Graph, root: CrateId, leaves: &BTreeSet<CrateId>) -> BTreeSet<CrateId> {
-    let (mut seen, mut pending) = (BTreeSet::new(), vec![root]);
-    while let Some(id) = pending.pop() {
-        let dependencies = graph.units[id].dependencies.values().copied();
-        pending.extend(dependencies.filter(|&id| seen.insert(id) && !leaves.contains(&id)));
-    }
-    seen
 }

@@ -1,30 +1,12 @@
-//! Conditional compilation. What Cargo decided is settled here; what depends on the judge's
-//! machine or build stays for the judge's compiler.
+//! Applies conditional compilation, and drops tests and the attributes that no longer matter.
 
-use super::{Role, unfold};
-use crate::bundle::judges;
-use crate::bundle::resolve::Unit;
+use super::{Conditions, Role, unfold};
 use crate::bundle::syntax::{
     Attribute, Edits, MacroDefinition, Node, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, made,
 };
-use std::env::consts;
+
 use std::ops::Range;
 
-/// The machines that judges and contestants have. A library's code for any other is dropped.
-const PLATFORMS: &[(&str, &[&str])] = &[
-    ("target_os", &["linux", "windows", "macos", consts::OS]),
-    ("target_arch", &["x86", "x86_64", "aarch64", consts::ARCH]),
-    ("target_family", &["unix", "windows"]),
-    ("target_env", &["", "gnu", "msvc", "musl"]),
-    ("target_pointer_width", &["32", "64"]),
-];
-const OF_THE_BUILD: &[&str] = &[
-    "debug_assertions",
-    "overflow_checks",
-    "panic",
-    "unix",
-    "windows",
-];
 /// They speak to lints, rustdoc and other tools only.
 const INERT: &[&str] = &[
     "allow",
@@ -37,68 +19,7 @@ const INERT: &[&str] = &[
     "rustfmt",
 ];
 
-/// The `cfg` options that Cargo set for one crate.
-pub struct Conditions<'a> {
-    set: &'a [String],
-}
-
-impl<'a> Conditions<'a> {
-    pub fn new(unit: &'a Unit) -> Self {
-        Self {
-            set: &unit.record.cfgs,
-        }
-    }
-
-    /// Whether `option`, a `name` or `name = "value"`, is one that Cargo set.
-    pub fn is_set(&self, option: &[Token]) -> bool {
-        let spelling = match option {
-            [name] => name.name().to_owned(),
-            [name, _, value] => format!(
-                "{}={:?}",
-                name.name(),
-                value.string_value().unwrap_or_default()
-            ),
-            _ => return false,
-        };
-        self.set.contains(&spelling)
-    }
-
-    /// Whether Cargo set `name = value` for any value.
-    pub fn has_values(&self, name: &str) -> bool {
-        let mut names = self.set.iter().filter_map(|option| option.split_once('='));
-        names.any(|(known, _)| known == name)
-    }
-
-    /// `None` when only the judge's compiler, or a macro's expansion, can tell.
-    pub fn decide(&self, predicate: &[Token], role: Role) -> Option<bool> {
-        let name = predicate.first()?.name();
-        match predicate {
-            [_, open, inside @ .., _] if open.opens() => {
-                let parts = inside.comma_separated();
-                let parts: Vec<_> = parts.iter().map(|part| self.decide(part, role)).collect();
-                let any = |wanted: bool| match parts.contains(&Some(wanted)) {
-                    true => Some(wanted),
-                    false => (!parts.contains(&None)).then_some(!wanted),
-                };
-                match name {
-                    "any" => any(true),
-                    "all" => any(false),
-                    "not" => any(true).map(|holds| !holds),
-                    _ => None,
-                }
-            }
-            _ if predicate.has("$") => None,
-            _ if name == "true" || self.is_set(predicate) => Some(true),
-            [_, _, value] if name.starts_with("target_") && role == Role::Dependency => {
-                let (_, known) = PLATFORMS.iter().find(|(key, _)| *key == name)?;
-                (!known.contains(&value.string_value()?.as_str())).then_some(false)
-            }
-            _ if name.starts_with("target_") || OF_THE_BUILD.contains(&name) => None,
-            _ => (!judges::any_sets(name)).then_some(false),
-        }
-    }
-
-    /// Drops the code that is switched off, tests and the attributes that no longer matter.
+impl Conditions<'_> {
     /// Macro arguments and rules are left for when it is known which crate expands them.
     pub fn apply(
         &self,

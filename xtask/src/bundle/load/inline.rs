@@ -3,6 +3,7 @@
 use super::file::Reader;
 use super::procedural::Expansions;
 use super::{Crate, Hazard, Role, environment};
+use crate::bundle::resolve::probe::Expansion;
 use crate::bundle::syntax::macro_rules::{Rules, unwrap_fragments};
 use crate::bundle::syntax::{
     Edits, MacroCall, MacroDefinition, T, Token, TokenId, Tokens, TopEntryPoint, Tree, Variables,
@@ -64,12 +65,12 @@ struct Opened {
 }
 
 impl<'a, 'c> Inliner<'a, 'c> {
-    pub fn new(krate: &'c mut Crate<'a>) -> Self {
+    pub fn new(krate: &'c mut Crate<'a>, expansions: &'a [Expansion]) -> Self {
         let (reader, unfixed) = Reader::new(krate.unit);
         krate
             .hazards
             .extend(unfixed.into_iter().map(Hazard::Edition));
-        let expansions = Expansions::new(&krate.unit.record.expansions, krate.unit.edition());
+        let expansions = Expansions::new(expansions, krate.unit.edition());
         Self {
             krate,
             reader,
@@ -82,11 +83,7 @@ impl<'a, 'c> Inliner<'a, 'c> {
 
     pub fn load_root(mut self) -> Result<()> {
         let root = &self.krate.unit.record.root;
-        let mut tokens = self.module(
-            &self.krate.tokens[..2].to_vec(),
-            root,
-            Location::owning(root),
-        )?;
+        let mut tokens = self.module(&made("mod root"), root, Location::owning(root))?;
         if tokens.is_empty() {
             tokens.clone_from(&self.krate.tokens);
         }

@@ -1,7 +1,8 @@
 //! Stage 2: turns each crate into one run of tokens that needs no other file, no feature flag and
 //! no procedural macro, and that means the same in the bundle's edition.
 
-pub mod configure;
+mod conditions;
+mod configure;
 pub mod environment;
 mod file;
 mod inline;
@@ -9,10 +10,11 @@ mod procedural;
 mod unfold;
 
 use super::resolve::migration::Finding;
+use super::resolve::probe::Expansion;
 use super::resolve::{CrateId, Graph, Place, Provenance, SOLVER, Unit};
 use super::syntax::{Token, made};
 use anyhow::Result;
-use configure::Conditions;
+use conditions::Conditions;
 use rustc_hash::FxHashSet;
 
 pub struct Crate<'a> {
@@ -61,7 +63,15 @@ pub fn load<'a>(graph: &'a Graph, provided: &[CrateId]) -> Result<Vec<Crate<'a>>
             Provenance::Package => Role::OwnLibrary,
             _ => Role::Dependency,
         };
-        crates[id].load(role)?;
+        let is_left_to_judge = id == SOLVER && judge_runs_macros(graph, provided);
+        crates[id].load(
+            role,
+            if is_left_to_judge {
+                &[]
+            } else {
+                &unit.record.expansions
+            },
+        )?;
         let identifiers = crates[id]
             .tokens
             .iter()
@@ -79,6 +89,22 @@ pub fn load<'a>(graph: &'a Graph, provided: &[CrateId]) -> Result<Vec<Crate<'a>>
     Ok(crates)
 }
 
+/// Whether all of the solver's procedural macros are the judge's own, so that it stays as written.
+fn judge_runs_macros(graph: &Graph, provided: &[CrateId]) -> bool {
+    let inlined = graph
+        .below(SOLVER, &provided.iter().copied().collect())
+        .into_iter()
+        .filter(|id| !provided.contains(id));
+    let ours: Vec<_> = inlined
+        .flat_map(|id| graph.units[id].record.procedural.iter().flatten())
+        .collect();
+    graph.units[SOLVER]
+        .record
+        .expansions
+        .iter()
+        .all(|run| !ours.contains(&&run.name))
+}
+
 impl<'a> Crate<'a> {
     fn unnamed(unit: &'a Unit) -> Self {
         Self {
@@ -92,7 +118,7 @@ impl<'a> Crate<'a> {
         }
     }
 
-    fn load(&mut self, role: Role) -> Result<()> {
+    fn load(&mut self, role: Role, expansions: &'a [Expansion]) -> Result<()> {
         self.role = role;
         match role {
             Role::Provided | Role::Unnamed => {}
@@ -102,7 +128,7 @@ impl<'a> Crate<'a> {
                     .map(|name| format!("#[macro_export] macro_rules! {name} {{ () => {{}} }}"));
                 self.tokens = made(format!("mod root {{ {} }}", stand_ins.collect::<String>()));
             }
-            _ => inline::Inliner::new(self).load_root()?,
+            _ => inline::Inliner::new(self, expansions).load_root()?,
         }
         Ok(())
     }

@@ -91,7 +91,50 @@ fn changes_when_joined(previous: &Token, next: &Token) -> bool {
     );
     previous.fuses_with(next)
         || is_number
-            && (next.kind == T![.] || previous.text.ends_with('.') && !next.kind.is_punct())
+            && (next.kind == T![.]
+                || previous.text.ends_with('.') && (next.kind == T![_] || !next.kind.is_punct()))
         || previous.kind.is_literal() && (next.kind == T![#] || next.kind.is_literal())
         || previous.kind == T![#] && next.kind.is_literal()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bundle::syntax::made;
+    use std::hash::BuildHasher;
+
+    /// Each operator, word and literal that rustc would read.
+    fn reading(text: &str) -> Vec<String> {
+        let tokens = made(text);
+        let mut pieces: Vec<String> = Vec::new();
+        for (index, token) in tokens.iter().enumerate() {
+            match pieces.last_mut() {
+                Some(last) if token.lead.is_empty() && tokens[index - 1].fuses_with(token) => {
+                    *last += token.text
+                }
+                _ => pieces.push(token.text.to_owned()),
+            }
+        }
+        pieces
+    }
+
+    #[test]
+    fn minifying_keeps_random_tokens_apart() {
+        let atoms = r##"a r b c 가 _ 1 1. 1.5 1e3 0x1 "s" r#"s"# b'x' 'c' 'life # ! . .. : :: / * & | < > = - ( ) ,"##;
+        let atoms: Vec<_> = atoms.split(' ').collect();
+        for seed in 0..5_000_u64 {
+            let pick = |index: u64| {
+                atoms[(rustc_hash::FxBuildHasher.hash_one((seed, index)) >> 20) as usize
+                    % atoms.len()]
+            };
+            let spaced = (0..6).map(pick).collect::<Vec<_>>().join(" ");
+            let mut printed = Printed::default();
+            printed.write(0, &made(&spaced), Style::Minified);
+            assert_eq!(
+                reading(&printed.text),
+                reading(&spaced),
+                "seed {seed}: {spaced}"
+            );
+        }
+    }
 }

@@ -154,3 +154,18 @@ fn paragraphs(text: &str) -> String {
         .filter(|lines| !lines.is_empty());
     paragraphs.map(|lines| lines.join(" ") + "\n").collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    #[rstest]
+    #[case("MIT OR Apache-2.0", &["MIT"])]
+    #[case("Apache-2.0/MIT", &["MIT"])]
+    #[case("Unlicense OR MIT", &["Unlicense"])]
+    #[case("Apache-2.0 OR BSD-2-Clause", &["BSD-2-Clause"])]
+    #[case("(MIT OR Apache-2.0) AND Unicode-3.0", &["MIT", "Unicode-3.0"])]
+    fn chooses_the_least_demanding_licences(#[case] expression: &str, #[case] expected: &[&str]) {
+        assert_eq!(super::chosen(expression).collect::<Vec<_>>(), expected);
+    }
+}

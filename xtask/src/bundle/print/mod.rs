@@ -1,4 +1,4 @@
-//! Stage 5: writes the file. The solver comes first, then its package's library, then the rest.
+//! Stage 6: writes the file. The solver comes first, then its package's library, then the rest.
 
 mod layout;
 mod licence;

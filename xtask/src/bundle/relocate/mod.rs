@@ -1,4 +1,4 @@
-//! Stage 4: makes each library a module of the solver, and mends what that would change.
+//! Stage 5: makes each library a module of the solver, and mends what that would change.
 
 mod adopt;
 mod conditions;

@@ -15,7 +15,7 @@ use cargo_metadata::{Artifact, Message};
 use recorder::Record;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -47,6 +47,18 @@ pub enum Provenance {
     Unpublished,
     CratesIo,
     OtherRegistry,
+}
+
+impl Graph {
+    /// All that `root` depends on, without looking below any of `leaves`.
+    pub fn below(&self, root: CrateId, leaves: &BTreeSet<CrateId>) -> BTreeSet<CrateId> {
+        let (mut seen, mut pending) = (BTreeSet::new(), vec![root]);
+        while let Some(id) = pending.pop() {
+            let dependencies = self.units[id].dependencies.values().copied();
+            pending.extend(dependencies.filter(|&id| seen.insert(id) && !leaves.contains(&id)));
+        }
+        seen
+    }
 }
 
 impl Unit {

@@ -5,8 +5,10 @@ use super::migration::{self, Finding};
 use super::probe::{self, Expansion};
 use anyhow::{Context, Result};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 use std::{env, fs};
@@ -44,6 +46,17 @@ impl Record {
             .unwrap_or(&stem);
         compiled.with_file_name(format!("{stem}.record.json"))
     }
+}
+
+/// Changes with the code that writes records, so that those of another release are never read.
+pub fn version() -> u32 {
+    let sources = [
+        include_str!("recorder.rs"),
+        include_str!("migration.rs"),
+        include_str!("probe.rs"),
+        include_str!("reporter.rs"),
+    ];
+    (FxBuildHasher.hash_one(sources) >> 32) as u32
 }
 
 /// Makes a Cargo command record itself, in a build folder that holds only recorded crates.

@@ -270,3 +270,43 @@ fn captures(literal: &'static str) -> impl Iterator<Item = &'static str> {
             .filter(|word| !word.is_empty())
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bundle::syntax::made;
+
+    fn spelt(path: &Path) -> String {
+        path.segments
+            .iter()
+            .map(|segment| segment.name)
+            .collect::<Vec<_>>()
+            .join("::")
+    }
+
+    #[test]
+    fn lists_the_leaves_of_an_import() {
+        let leaves = imports(&made("a::{self, b::{c as d, *}, e as _}"));
+        let leaves: Vec<_> = leaves
+            .iter()
+            .map(|leaf| format!("{} as {}", spelt(&leaf.path), leaf.name))
+            .collect();
+        assert_eq!(leaves, ["a as a", "a::b::c as d", "a::b as *", "a::e as _"]);
+    }
+
+    #[test]
+    fn tells_paths_from_members_and_calls() {
+        let mut mentions = Mentions::default();
+        mentions.scan(
+            &made(r#"a::b::<T>::new().field.run(0..END, m!("{X:W$}"))"#),
+            None,
+        );
+        let paths: Vec<_> = mentions.paths.iter().map(|(path, _)| spelt(path)).collect();
+        assert_eq!(paths, ["a::b", "T", "END", "X", "W"]);
+        assert_eq!(
+            (mentions.members, mentions.methods),
+            (vec!["new"], vec!["run"])
+        );
+        assert_eq!(spelt(&mentions.calls[0].0), "m");
+    }
+}

@@ -320,3 +320,33 @@ fn push_fragment(specifier: &str, tokens: &[Token], lead: &'static str, output: 
         first.lead = lead;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rstest::rstest;
+
+    #[rstest]
+    #[case::first_match("(a) => { 1 }; ($x:ident) => { 2 }", "b", Some("2"))]
+    #[case::no_match("(a) => { 1 }", "a b", None)]
+    #[case::precedence("($x:expr) => { 2 * $x }", "1 + 1", Some("2 * ( 1 + 1 )"))]
+    #[case::commas_in_a_type(
+        "($($t:ty),* $(,)?) => { $($t);* }",
+        "A<B, C>, D,",
+        Some("A < B , C > ; D")
+    )]
+    #[case::nested(
+        "($($k:ident: [$($v:tt)*])*) => { $($($k $v)*)* }",
+        "a: [1 2] b: []",
+        Some("a 1 a 2")
+    )]
+    #[case::operator_is_one_tree("($a:tt $b:tt) => { $b }", "=> x", Some("x"))]
+    #[case::empty_visibility("($v:vis fn $_:tt) => { $v ok }", "fn f", Some("ok"))]
+    #[case::inner_macro("($n:ident) => { $n $($x)* }", "m", Some("m $ ( $ x ) *"))]
+    fn expands(#[case] rules: &str, #[case] arguments: &str, #[case] expected: Option<&str>) {
+        let tokens = made(format!("macro_rules! m {{ {rules} }}"));
+        let output = Rules::new(&tokens.macro_definition_at(0).unwrap()).expand(&made(arguments));
+        let output = output.map(|output| unwrap_fragments(&output, true).spelling().join(" "));
+        assert_eq!(output.as_deref(), expected);
+    }
+}

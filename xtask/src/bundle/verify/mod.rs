@@ -1,4 +1,4 @@
-//! Stage 6: compiles the file as a judge would, and traces each complaint back to its source.
+//! Stage 7: compiles the file as a judge would, and traces each complaint back to its source.
 
 mod compiler;
 mod editions;

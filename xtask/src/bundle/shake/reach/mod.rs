@@ -1,5 +1,7 @@
 //! Walks from the solver through everything that its code mentions.
 
+mod splices;
+
 use super::facts::Facts;
 use super::index::{Binding, Index, Item, ItemId, Kind, Namespace, ScopeId, Site};
 use super::lookup::{Owner, Resolution, Target};
@@ -11,6 +13,7 @@ use crate::bundle::load::Role;
 use crate::bundle::resolve::SOLVER;
 use crate::bundle::syntax::{SyntaxKind, TokenId, Tokens};
 use rustc_hash::{FxHashMap, FxHashSet};
+use splices::Splices;
 use std::rc::Rc;
 
 /// Which items stay, and the links between them.
@@ -110,11 +113,7 @@ struct State {
     macro_mentions: FxHashMap<ItemId, Rc<Mentions>>,
     traits: FxHashMap<ScopeId, TraitsInScope>,
     resolved_names: FxHashSet<(ScopeId, &'static str)>,
-    /// Whether any macro in use builds names out of its arguments. Only then do the next matter.
-    splices: bool,
-    arguments: Vec<(Context, Path)>,
-    spliced_names: FxHashSet<&'static str>,
-    spliced_scopes: FxHashSet<ScopeId>,
+    splices: Splices,
 }
 
 /// The code that a mention stands in.
@@ -219,7 +218,8 @@ impl Walk<'_, '_> {
                 with_calls = 0;
             }
             with_imports = pieces.len();
-            for piece in pieces[std::mem::replace(&mut with_calls, with_imports)..].to_vec() {
+            for index in std::mem::replace(&mut with_calls, with_imports)..with_imports {
+                let piece = pieces[index].clone();
                 for (path, module) in &piece.calls {
                     let macros = self
                         .call(context, path, *module)
@@ -232,8 +232,9 @@ impl Walk<'_, '_> {
 
         context.has_aliases = pieces.iter().any(|piece| piece.declares_alias);
         for piece in &pieces {
-            self.state.splices |= piece.splices;
+            self.state.splices.occur |= piece.splices;
             self.state
+                .splices
                 .arguments
                 .extend(piece.arguments.iter().map(|path| (context, path.clone())));
             for (path, module) in &piece.paths {
@@ -439,89 +440,6 @@ impl Walk<'_, '_> {
             self.facts.keep(std::mem::take(&mut traits.for_any_member));
             self.facts
                 .keep(traits.by_member.remove(name).unwrap_or_default());
-        }
-    }
-
-    /// A macro can make `$module::$name` or `.$name()` of any of its arguments. Follows those
-    /// seen since the last time, and returns whether there were any.
-    fn splice_arguments(&mut self) -> bool {
-        if !self.state.splices || self.state.arguments.is_empty() {
-            return false;
-        }
-        for (context, path) in std::mem::take(&mut self.state.arguments) {
-            let name = path.last().name;
-            self.member(context, name, Fact::Associated(name));
-            self.open_to_splicing(context, &path);
-            if self.state.spliced_names.insert(name) {
-                let scopes: Vec<_> = self.state.spliced_scopes.iter().copied().collect();
-                scopes
-                    .into_iter()
-                    .for_each(|scope| self.splice(context, scope, name));
-            }
-            let found = self.index.resolve(context.site, &path, Namespace::Macro);
-            let is_call = self.state.links.declared_calls.contains(&path.last().id);
-            if !is_call && found.targets.iter().any(|target| target.item().is_some()) {
-                self.callback(context, path);
-            }
-        }
-        true
-    }
-
-    fn callback(&mut self, context: Context, path: Path) {
-        let (id, krate) = (path.last().id, self.index.crate_of(context.item));
-        self.read(
-            context,
-            Rc::new(Mentions {
-                calls: vec![(path, None)],
-                ..Mentions::default()
-            }),
-        );
-        let macros = self
-            .state
-            .links
-            .calls
-            .remove(&(id, krate))
-            .unwrap_or_default();
-        self.state
-            .links
-            .callbacks
-            .extend(macros.into_iter().map(|definition| (definition, krate)));
-    }
-
-    fn open_to_splicing(&mut self, context: Context, path: &Path) {
-        let found = self.index.resolve(context.site, path, Namespace::Type);
-        self.keep(context, path, &found, None);
-        found
-            .targets
-            .into_iter()
-            .for_each(|target| self.open(context, target));
-    }
-
-    fn open(&mut self, context: Context, target: Target) {
-        if let Some(&Kind::Module(scope)) = target.item().map(|item| &self.index.items[item].kind)
-            && self.state.spliced_scopes.insert(scope)
-        {
-            let names: Vec<_> = self.state.spliced_names.iter().copied().collect();
-            names
-                .into_iter()
-                .for_each(|name| self.splice(context, scope, name));
-        }
-    }
-
-    fn splice(&mut self, context: Context, scope: ScopeId, name: &'static str) {
-        for namespace in Namespace::ALL {
-            let mut found = Resolution::default();
-            self.index.search(scope, name, namespace, &mut found);
-            self.facts.keep(found.items());
-            for target in found.targets {
-                match target.item() {
-                    Some(item) if namespace == Namespace::Macro => {
-                        let mentions = self.macro_mentions(item);
-                        self.read(context, mentions);
-                    }
-                    _ => self.open(context, target),
-                }
-            }
         }
     }
 }

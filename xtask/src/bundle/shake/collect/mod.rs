@@ -1,20 +1,17 @@
-//! Builds the [`Index`]. Macro calls that stand for items are expanded to see what they declare,
-//! though the bundle keeps them as they were written.
+//! Builds the [`Index`] from the crates' syntax trees.
+
+mod calls;
 
 use super::Provider;
 use super::index::{Binding, CrateNames, Index, Item, ItemId, Kind, Namespace, ScopeId, Site};
-use super::lookup::Target;
+
 use super::mentions::{Import, Path, Segment, imports};
 use crate::bundle::load::{Crate, Role};
 use crate::bundle::resolve::{CrateId, SOLVER};
-use crate::bundle::syntax::macro_rules::{Rules, unwrap_fragments};
-use crate::bundle::syntax::{Node, SyntaxKind, Token, TokenId, Tokens, TopEntryPoint, Tree};
+use crate::bundle::syntax::macro_rules::Rules;
+use crate::bundle::syntax::{Node, SyntaxKind, Token, TokenId, Tokens, Tree};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
-
-/// Past these a call counts as opaque, and so stays with all that it mentions.
-const DEPTH_LIMIT: usize = 1_024;
-const TOKEN_BUDGET: usize = 20_000_000;
 
 pub fn index<'a>(crates: &'a [Crate], trees: &'a [Tree]) -> Index<'a> {
     let mut collector = Collector {
@@ -22,7 +19,7 @@ pub fn index<'a>(crates: &'a [Crate], trees: &'a [Tree]) -> Index<'a> {
         crates,
         rules: FxHashMap::default(),
         waiting: Vec::new(),
-        budget: TOKEN_BUDGET,
+        budget: calls::TOKEN_BUDGET,
     };
     for (id, tree) in trees.iter().enumerate() {
         collector.declare_crate(id, tree);
@@ -111,33 +108,7 @@ impl<'a> Collector<'a> {
             depth: 0,
         };
         self.index.crates[id].last_macro = self.body(root.node, position);
-        loop {
-            self.index.resolve_globs(first_item);
-            let known = self.index.items.len();
-            for (call, path, position) in std::mem::take(&mut self.waiting) {
-                let macros = self
-                    .index
-                    .resolve(position.site, &path, Namespace::Macro)
-                    .targets;
-                if macros.iter().all(|&target| target == Target::Foreign) {
-                    self.waiting.push((call, path, position));
-                    continue;
-                }
-                let last = self.expand(call, path, &macros, position);
-                let late = self
-                    .index
-                    .textual_macros(last)
-                    .take_while(|&made| made >= known);
-                let late: Vec<_> = late.collect();
-                self.index.crates[id].late_macros.extend(late);
-            }
-            if self.index.items.len() == known {
-                break;
-            }
-        }
-        for (call, ..) in std::mem::take(&mut self.waiting) {
-            self.declare_opaque(call);
-        }
+        self.expand_waiting(id, first_item);
         self.index.resolved_imports.get_mut().clear();
     }
 
@@ -444,144 +415,6 @@ impl<'a> Collector<'a> {
                 .bind(root, self.index.items[item].name(), binding);
         }
         item
-    }
-
-    fn macro_call(&mut self, node: Node<'a>, position: Position) -> Option<ItemId> {
-        let call = self.add(Kind::Opaque(position.container), node, position);
-        let path = Path::new(node.child(SyntaxKind::PATH).map_or(&[][..], Node::tokens));
-        let textual = self.index.resolve_textually(position.site, &path);
-        if textual.is_empty() {
-            self.waiting.push((call, path, position));
-            return position.site.last_macro;
-        }
-        let macros: Vec<_> = textual.into_iter().map(Target::Item).collect();
-        self.expand(call, path, &macros, position)
-    }
-
-    /// There are several `macros` when the judge's compiler is to choose among them.
-    fn expand(
-        &mut self,
-        call: ItemId,
-        path: Path,
-        macros: &[Target],
-        mut position: Position,
-    ) -> Option<ItemId> {
-        let outputs = macros.iter().filter_map(|target| target.item());
-        let outputs: Option<Vec<_>> = outputs
-            .map(|definition| Some((definition, self.output(call, definition)?)))
-            .collect();
-        let Some(outputs) = outputs.filter(|_| position.depth < DEPTH_LIMIT) else {
-            self.declare_opaque(call);
-            return position.site.last_macro;
-        };
-        self.index.items[call].kind = Kind::Expanded(path);
-        position.is_conditional |= outputs.len() > 1;
-        for (definition, output) in outputs {
-            let inside = Position {
-                parent: call,
-                is_pinned: true,
-                expansion: Some((call, definition)),
-                depth: position.depth + 1,
-                ..position
-            };
-            position.site.last_macro = self.list(output, inside);
-        }
-        position.site.last_macro
-    }
-
-    fn output(&mut self, call: ItemId, definition: ItemId) -> Option<Node<'a>> {
-        let written = self.index.items[definition].definition()?;
-        let rules = self
-            .rules
-            .entry(definition)
-            .or_insert_with(|| Rules::new(&written));
-        let arguments = self.index.items[call]
-            .node
-            .child(SyntaxKind::TOKEN_TREE)?
-            .tokens();
-        let tokens = rules.expand(arguments.get(1..arguments.len() - 1)?)?;
-        self.budget = self.budget.checked_sub(tokens.len())?;
-        let conditions = &self.crates[self.index.crate_of(call)].conditions;
-        let tokens = conditions.apply(
-            unwrap_fragments(&tokens, false),
-            || TopEntryPoint::MacroItems,
-            Role::Solver,
-        );
-        let tree = Box::leak(Box::new(Tree::parse(
-            tokens.leak(),
-            TopEntryPoint::MacroItems,
-        )));
-        tree.error.is_none().then(|| tree.root())
-    }
-
-    fn template(&self, member: Node, call: ItemId, definition: ItemId) -> Option<[TokenId; 2]> {
-        let (definition, call) = (
-            &self.index.items[definition],
-            self.index.items[call].node.tokens(),
-        );
-        let ends = [member.tokens().first()?.id, member.tokens().last()?.id];
-        let rules = definition.node.tokens();
-        // An exported macro may be copied, and one that a macro makes is not in the crate's text.
-        let is_own_text = matches!(definition.kind, Kind::Macro(None)) && !definition.is_pinned;
-        let [first, last] = ends.map(|id| {
-            rules
-                .binary_search_by_key(&id, |token| token.id)
-                .ok()
-                .filter(|_| is_own_text)
-        });
-        let (first, last) = first.zip(last).filter(|(first, last)| first < last)?;
-        let is_whole = matches!(rules.before(first), "{" | "}" | ";")
-            && rules[first..]
-                .trees()
-                .any(|tree| first + tree.end == last + 1);
-        let is_argument = call.iter().any(|token| token.id == ends[0]);
-        let transcriber = definition
-            .definition()?
-            .rule_ranges()
-            .into_iter()
-            .map(|(_, range)| range.start);
-        let offset = definition.definition()?.range.start + 4;
-        let start = transcriber
-            .map(|start| offset + start)
-            .filter(|&start| start <= first)
-            .last()?;
-        (is_whole && !is_argument && rules[start..].can_spare(first - start..last + 1 - start))
-            .then_some(ends)
-    }
-
-    /// Any word among its arguments may be a name that it declares.
-    fn declare_opaque(&mut self, call: ItemId) {
-        self.index.items[call].is_conditional = true;
-        let Item { node, site, .. } = self.index.items[call];
-        let tokens = node.tokens();
-        let is_statics = tokens
-            .macro_calls()
-            .next()
-            .is_some_and(|call| call.is_standard("thread_local"));
-        if is_statics {
-            self.index.items[call].kind = Kind::Value;
-        }
-        for (at, token) in tokens
-            .iter()
-            .enumerate()
-            .filter(|(_, token)| token.is_identifier())
-        {
-            let is_crate = self.index.crates[self.index.crate_of(call)]
-                .externs
-                .contains_key(token.name());
-            if !is_crate && (!is_statics || tokens.before(at) == "static") {
-                let namespaces = &[Namespace::Type, Namespace::Value];
-                self.index.bind(
-                    site.scope,
-                    token.name(),
-                    Binding {
-                        item: call,
-                        namespaces,
-                        within: None,
-                    },
-                );
-            }
-        }
     }
 }
 

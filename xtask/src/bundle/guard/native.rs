@@ -1,0 +1,63 @@
+//! Code that is not Rust.
+
+use crate::bundle::load::Crate;
+use crate::bundle::syntax::Tokens;
+use anyhow::{Result, bail};
+
+/// The standard library links these on the platforms that have them.
+const SYSTEM_LIBRARIES: &[&str] = &[
+    "System",
+    "advapi32",
+    "bcrypt",
+    "bcryptprimitives",
+    "c",
+    "dl",
+    "gcc",
+    "gcc_eh",
+    "gcc_s",
+    "iconv",
+    "kernel32",
+    "legacy_stdio_definitions",
+    "m",
+    "msvcrt",
+    "ntdll",
+    "pthread",
+    "rt",
+    "util",
+];
+
+pub fn check(krate: &Crate) -> Result<()> {
+    let package = krate.unit.package("NAME");
+    let is_native =
+        |library: &str| !SYSTEM_LIBRARIES.contains(&library.rsplit('=').next().unwrap_or(library));
+    if let Some(library) = krate
+        .unit
+        .record
+        .native_libraries
+        .iter()
+        .find(|library| is_native(library))
+    {
+        bail!(
+            "package `{package}` links native code (`{library}`), which one Rust file cannot carry"
+        );
+    }
+    let tokens = &krate.tokens;
+    let links = tokens.attributes();
+    for attribute in links.filter(|attribute| attribute.name() == "link") {
+        let name = attribute
+            .arguments()
+            .comma_separated()
+            .into_iter()
+            .find(|part| part.is(0, "name"));
+        if let Some(library) = name
+            .and_then(|name| name.last()?.string_value())
+            .filter(|library| is_native(library))
+        {
+            bail!(
+                "{}: package `{package}` links the native library `{library}`, which one Rust file cannot carry",
+                attribute.meta[0].place()
+            );
+        }
+    }
+    Ok(())
+}
