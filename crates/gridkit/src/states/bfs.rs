@@ -1,5 +1,6 @@
 //! Breadth-first search.
 
+use super::marks::Marks;
 use super::space::checked_size;
 use super::trail::Trail;
 use super::{append, Space};
@@ -26,14 +27,14 @@ use super::{append, Space};
 /// ```
 ///
 /// # Cost
-/// `pop` and `push` take amortised constant time. Memory is a byte for each state, and the queue.
+/// `pop` and `push` take amortised constant time. Memory is a bit for each state, and the queue.
 ///
 /// # Panics
 /// If the space has more than 2³¹ states, or a method is given a state outside it.
 #[derive(Clone, Debug)]
 pub struct Bfs<S: Space, const PARENTS: bool = false> {
     space: S,
-    seen: Vec<bool>,
+    seen: Marks,
     /// The states at the current distance, of which `head` have been popped.
     level: Vec<S::State>,
     head: usize,
@@ -64,7 +65,7 @@ impl<S: Space> Bfs<S, true> {
     /// pushed. Takes time in proportion to the route's length.
     #[track_caller]
     pub fn path_to(&self, goal: S::State) -> Option<Vec<S::State>> {
-        let reached = self.seen[self.space.index(goal)];
+        let reached = self.seen.contains(self.space.index(goal));
         reached.then(|| self.trail.route(&self.space, goal))
     }
 }
@@ -75,9 +76,9 @@ impl<S: Space, const PARENTS: bool> Bfs<S, PARENTS> {
     fn start(space: S, sources: impl IntoIterator<Item = S::State>) -> Self {
         let size = checked_size(&space);
         // Filled before they join `space`, which can then stay in registers.
-        let (mut seen, mut next) = (vec![false; size], Vec::new());
+        let (mut seen, mut next) = (Marks::new(size), Vec::new());
         for source in sources {
-            if !std::mem::replace(&mut seen[space.index(source)], true) {
+            if seen.insert(space.index(source)) {
                 next.push(source);
             }
         }
@@ -86,7 +87,7 @@ impl<S: Space, const PARENTS: bool> Bfs<S, PARENTS> {
 
     /// Starts again from `sources` in the same memory, in time proportional to the space's size.
     pub fn restart(&mut self, sources: impl IntoIterator<Item = S::State>) {
-        self.seen.fill(false);
+        self.seen.clear();
         self.level.clear();
         self.next.clear();
         self.trail.clear();
@@ -115,8 +116,7 @@ impl<S: Space, const PARENTS: bool> Bfs<S, PARENTS> {
     #[track_caller]
     pub fn push(&mut self, state: S::State) {
         let index = self.space.index(state);
-        if !self.seen[index] {
-            self.seen[index] = true;
+        if self.seen.insert(index) {
             append(&mut self.next, state);
             self.trail.record_push(index);
         }

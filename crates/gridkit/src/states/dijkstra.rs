@@ -1,6 +1,7 @@
 //! Dijkstra's algorithm.
 
 use super::calendar::Calendar;
+use super::marks::Marks;
 use super::space::checked_size;
 use super::trail::Trail;
 use super::Space;
@@ -30,15 +31,18 @@ use super::Space;
 ///
 /// # Cost
 /// A move that costs under 64 takes amortised constant time, and a dearer one O(log queue).
-/// Memory is eight bytes for each state, and the queue.
+/// Memory is a bit for each state, and a queue of the moves that wait.
 ///
 /// # Panics
 /// If the space has more than 2³¹ states, or a method is given a state outside it.
 #[derive(Clone, Debug)]
 pub struct Dijkstra<S: Space, const PARENTS: bool = false> {
     space: S,
-    /// The complement of each state's best distance, so that untouched memory reads as unreached.
+    settled: Marks,
+    /// Empty without `PARENTS`. The complement of each state's best distance, so that untouched
+    /// memory reads as unreached.
     nearness: Vec<u64>,
+    /// Holds a state once for each move to it; all but the first to come out are skipped.
     queue: Calendar<S::State>,
 
     trail: Trail<S::State, PARENTS>,
@@ -54,7 +58,7 @@ impl<S: Space> Dijkstra<S> {
 }
 
 impl<S: Space> Dijkstra<S, true> {
-    /// Like [`Dijkstra::new`], but remembers routes, for four bytes a state and a copy of each popped.
+    /// Like [`Dijkstra::new`], but remembers routes, for 12 bytes a state and a copy of each popped.
     #[inline(always)]
     #[track_caller]
     pub fn with_parents(space: S, sources: impl IntoIterator<Item = S::State>) -> Self {
@@ -76,17 +80,19 @@ impl<S: Space, const PARENTS: bool> Dijkstra<S, PARENTS> {
     #[track_caller]
     fn start(space: S, sources: impl IntoIterator<Item = S::State>) -> Self {
         let size = checked_size(&space);
-        let (mut nearness, mut queue) = (vec![0; size], Calendar::new());
+        let (mut nearness, mut queue) = (vec![0; if PARENTS { size } else { 0 }], Calendar::new());
         for source in sources {
-            if std::mem::replace(&mut nearness[space.index(source)], !0) == 0 {
-                queue.push(0, source);
+            if let Some(best) = nearness.get_mut(space.index(source)) {
+                *best = !0;
             }
+            queue.push(0, source);
         }
-        Dijkstra { space, nearness, queue, trail: Trail::new(size) }
+        Dijkstra { space, settled: Marks::new(size), nearness, queue, trail: Trail::new(size) }
     }
 
     /// Starts again from `sources` in the same memory, in time proportional to the space's size.
     pub fn restart(&mut self, sources: impl IntoIterator<Item = S::State>) {
+        self.settled.clear();
         self.nearness.fill(0);
         self.queue.clear();
         self.trail.clear();
@@ -98,10 +104,10 @@ impl<S: Space, const PARENTS: bool> Dijkstra<S, PARENTS> {
     #[inline(always)]
     pub fn pop(&mut self) -> Option<(S::State, u64)> {
         loop {
-            let (state, distance) = (self.queue.pop()?, self.queue.now());
-            if self.nearness[self.space.index(state)] == !distance {
+            let state = self.queue.pop()?;
+            if self.settled.insert(self.space.index(state)) {
                 self.trail.record_pop(state);
-                return Some((state, distance));
+                return Some((state, self.queue.now()));
             }
         }
     }
@@ -117,10 +123,12 @@ impl<S: Space, const PARENTS: bool> Dijkstra<S, PARENTS> {
         let distance = self.queue.now().saturating_add(cost);
         assert!(distance < u64::MAX, "a distance overflows u64");
         let index = self.space.index(state);
-        if !distance > self.nearness[index] {
-            self.nearness[index] = !distance;
+        if !self.settled.contains(index) {
             self.queue.push(distance, state);
-            self.trail.record_push(index);
+            if PARENTS && !distance > self.nearness[index] {
+                self.nearness[index] = !distance;
+                self.trail.record_push(index);
+            }
         }
     }
 }

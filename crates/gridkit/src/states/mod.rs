@@ -3,6 +3,7 @@
 mod bfs;
 mod calendar;
 mod dijkstra;
+mod marks;
 mod space;
 mod trail;
 
