@@ -28,7 +28,7 @@ struct Tails {
     divisor: usize,
     /// What a first digit of 1 is worth, modulo M.
     place: usize,
-    /// `rests[d][r]` counts the tails that rise from d and whose other digits leave remainder r.
+    /// `rests[d][column(r)]` counts the tails that rise from d and whose other digits leave r.
     rests: [Vec<i16>; 10],
 }
 
@@ -46,17 +46,28 @@ impl Tails {
         }
     }
 
+    /// Turning the digits negates remainders, so rows run backwards at every other length. That
+    /// makes one length's rows plain rotations of the last's.
+    fn column(&self, remainder: usize) -> usize {
+        let remainder = remainder % self.divisor;
+        if self.length % 2 == 1 || remainder == 0 {
+            remainder
+        } else {
+            self.divisor - remainder
+        }
+    }
+
     fn rising(&self, digit: usize, remainder: usize) -> i16 {
-        self.rests[digit][(remainder + digit * (self.divisor - self.place)) % self.divisor]
+        self.rests[digit][self.column(remainder + digit * (self.divisor - self.place))]
     }
 
     fn falling(&self, digit: usize, remainder: usize) -> i16 {
-        self.rests[9 - digit][self.mirror(digit, remainder)]
+        self.rests[9 - digit][self.turned_column(digit, remainder)]
     }
 
-    /// For a tail that starts with `digit`, the remainder of its other digits once each is turned.
-    fn mirror(&self, digit: usize, remainder: usize) -> usize {
-        ((digit + 1) * self.place + self.divisor - 1 - remainder) % self.divisor
+    /// Where a tail that starts with `digit` is counted once each of its digits is turned.
+    fn turned_column(&self, digit: usize, remainder: usize) -> usize {
+        self.column((digit + 1) * self.place + self.divisor - 1 - remainder)
     }
 
     /// Becomes `shorter` with one more digit in front.
@@ -64,22 +75,18 @@ impl Tails {
         (self.length, self.place) = (shorter.length + 1, shorter.place * 10 % self.divisor);
         self.rests[9].fill(0);
         for digit in (1..10).rev() {
-            // `shorter.falling(digit, r)` for every r is a row read backwards, in two pieces.
-            let cut = shorter.mirror(digit, 0) + 1;
-            let (front, back) = shorter.rests[9 - digit].split_at(cut);
+            // `shorter.falling(digit, r)` for every r is one row, rotated.
+            let (front, back) = shorter.rests[9 - digit].split_at(shorter.turned_column(digit, 0));
             let (lower, upper) = self.rests.split_at_mut(digit);
-            let (sums, above) = (&mut lower[digit - 1], &upper[0]);
-            add_reversed(&mut sums[..cut], &above[..cut], front);
-            add_reversed(&mut sums[cut..], &above[cut..], back);
+            let (sums, above, cut) = (&mut lower[digit - 1], &upper[0], back.len());
+            add(&mut sums[..cut], &above[..cut], back);
+            add(&mut sums[cut..], &above[cut..], front);
         }
     }
 }
 
-fn add_reversed(sums: &mut [i16], forwards: &[i16], backwards: &[i16]) {
-    for (sum, (a, b)) in sums
-        .iter_mut()
-        .zip(forwards.iter().zip(backwards.iter().rev()))
-    {
+fn add(sums: &mut [i16], first: &[i16], second: &[i16]) {
+    for (sum, (a, b)) in sums.iter_mut().zip(first.iter().zip(second)) {
         *sum = a + b - MODULUS * i16::from(a + b >= MODULUS);
     }
 }
