@@ -1,6 +1,6 @@
 //! `cargo xtask bundle`: writes a program and its dependencies as one file.
 //!
-//! The stages, in order: [`resolve`], [`load`], [`shake`], [`guard`], [`relocate`], [`print`] and
+//! The stages, in order: [`resolve`], [`load`], [`shake`], [`guard`], [`relocate`], [`mod@print`] and
 //! [`verify`]. [`pipeline`] runs them, and [`syntax`] is what they share.
 
 mod clipboard;
@@ -36,7 +36,7 @@ pub struct Arguments {
     #[arg(long, value_name = "YEAR")]
     #[arg(value_parser = PossibleValuesParser::new(["2018", "2021", "2024"]).try_map(|year| year.parse::<Edition>()))]
     edition: Option<Edition>,
-    /// Where to write it, or - for standard output [default: `target/bundle/<package>.rs`]
+    /// Where to write it, or - for standard output; by default `target/bundle/<package>.rs`
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Only type-check the file, and run no fixtures

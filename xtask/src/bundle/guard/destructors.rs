@@ -32,7 +32,7 @@ const GUARD_TYPES: &[&str] = &[
 pub struct Destructors<'a> {
     crates: &'a [Crate<'a>],
     /// The user's own crates implement `Drop`.
-    are_written: bool,
+    pub are_written: bool,
     /// They use a standard type that locks, flushes or counts.
     are_used: bool,
     /// Their own functions may return a value that has both `Deref` and a destructor.

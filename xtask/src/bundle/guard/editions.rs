@@ -1,4 +1,4 @@
-//! The changes of edition 2024 that rustc's lints do not find.
+//! The changes between editions that rustc's lints do not find.
 
 use super::Destructors;
 use crate::bundle::load::Crate;
@@ -19,22 +19,41 @@ const GUARD_METHODS: &[&str] = &[
 ];
 
 pub fn check(crates: &[Crate], destructors: &Destructors, edition: Edition) -> Result<()> {
-    for krate in crates
-        .iter()
-        .filter(|krate| krate.unit.edition().at_least_2024() != edition.at_least_2024())
-    {
-        no_wider_expressions(krate, crates, edition)?;
-        no_guard_before_else(krate, destructors, edition)?;
+    for krate in crates {
+        if krate.unit.edition().at_least_2021() != edition.at_least_2021()
+            && !krate.unit.is_published()
+        {
+            no_partial_moves(krate, edition)?;
+        }
+        if krate.unit.edition().at_least_2024() != edition.at_least_2024() {
+            no_wider_expressions(krate, crates, edition)?;
+            no_guard_before_else(krate, destructors, edition)?;
+            no_guard_in_tail(krate, destructors, edition)?;
+        }
     }
     Ok(())
 }
 
-pub fn edition_refusal(origin: Origin, change: &str, krate: &Crate, edition: Edition) -> Error {
+/// For code of `krate` that a `change`, made in edition `since`, keeps out of `edition`.
+pub fn edition_refusal(
+    origin: Origin,
+    (since, change): (Edition, &str),
+    krate: &Crate,
+    edition: Edition,
+) -> Error {
     let own = krate.unit.edition();
+    let before_change = Edition::iter()
+        .take_while(|&earlier| earlier < since)
+        .last();
     anyhow!(
         "{origin}: this is edition {own} code, and it may behave differently in a bundle of edition {edition}: {change}\n\
-         Reword it, or bundle with `--edition {}`.",
-        own.max(Edition::Edition2018)
+         {} with `--edition {}`.",
+        if krate.unit.is_published() {
+            "Do without it, or bundle"
+        } else {
+            "Reword it, or bundle"
+        },
+        own.max(before_change.unwrap_or(own))
     )
 }
 
@@ -59,7 +78,10 @@ fn no_wider_expressions(krate: &Crate, crates: &[Crate], edition: Edition) -> Re
         {
             return Err(edition_refusal(
                 origin,
-                "an `expr` fragment no longer matches this",
+                (
+                    Edition::Edition2024,
+                    "an `expr` fragment no longer matches this",
+                ),
                 krate,
                 edition,
             ));
@@ -83,16 +105,100 @@ fn no_guard_before_else(krate: &Crate, destructors: &Destructors, edition: Editi
             continue;
         };
         let value = &rest[equals.end..block.start];
-        let takes_guard = GUARD_METHODS
-            .iter()
-            .any(|method| value.has_run(&[".", method, "(", ")"]));
+
         if let Some(origin) = rest[0].origin
             && rest.is(block.end, "else")
-            && (takes_guard || destructors.are_guards && value.has("("))
+            && (takes_guard(value) || destructors.are_guards && value.has("("))
         {
             return Err(edition_refusal(
                 origin,
-                "`if let` releases a borrow or lock at another point",
+                (
+                    Edition::Edition2024,
+                    "`if let` releases a borrow or lock at another point",
+                ),
+                krate,
+                edition,
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// From edition 2024, the temporaries of a block's last expression go with the block, not with the
+/// statement around it. rustc's lint looks only at their order against the block's variables.
+fn no_guard_in_tail(krate: &Crate, destructors: &Destructors, edition: Edition) -> Result<()> {
+    let tokens = &krate.tokens;
+    // Only a plain block within an expression: other bodies have always ended their temporaries.
+    let is_operand = |open: usize| {
+        matches!(
+            tokens.before(open),
+            "(" | "[" | "," | "=" | "&" | "+" | "-" | "*" | "/" | "unsafe"
+        )
+    };
+    let blocks = (0..tokens.len()).filter(|&open| tokens[open].kind == T!['{'] && is_operand(open));
+    for open in blocks.filter(|_| destructors.matter_in(krate) && !krate.unit.is_published()) {
+        let end = tokens.after_tree(open);
+        let body = &tokens[open + 1..end - 1];
+        let tail = &body[body
+            .trees()
+            .filter(|tree| body.is(tree.start, ";"))
+            .last()
+            .map_or(0, |last| last.end)..];
+        let is_used_on = !matches!(tokens.text_at(end), ";" | "}")
+            && !tokens.get(end).is_some_and(Token::is_word);
+        let has_temporary = takes_guard(tail)
+            || (destructors.are_written || destructors.are_guards) && tail.has_run(&[")", "."]);
+        if let Some(origin) = tail
+            .first()
+            .and_then(|first| first.origin)
+            .filter(|_| is_used_on && has_temporary)
+        {
+            return Err(edition_refusal(
+                origin,
+                (
+                    Edition::Edition2024,
+                    "this block's last temporaries are dropped at another point",
+                ),
+                krate,
+                edition,
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn takes_guard(expression: &[Token]) -> bool {
+    GUARD_METHODS
+        .iter()
+        .any(|method| expression.has_run(&[".", method, "(", ")"]))
+}
+
+/// From edition 2021, a `move` closure takes only the fields that it uses. rustc's lint passes over
+/// that unless a destructor is significant, yet a reference count or a size shows it too.
+fn no_partial_moves(krate: &Crate, edition: Edition) -> Result<()> {
+    let tokens = &krate.tokens;
+    if !["downgrade", "size_of_val", "strong_count", "try_unwrap"]
+        .iter()
+        .any(|word| tokens.has(word))
+    {
+        return Ok(());
+    }
+    for start in (0..tokens.len()).filter(|&index| tokens[index].kind == T![move]) {
+        let rest = &tokens[start..];
+        let end = rest
+            .trees()
+            .find(|tree| rest[tree.start].closes() || rest.is(tree.start, ";"));
+        let closure = &rest[..end.map_or(rest.len(), |end| end.start)];
+        let reads_field = (1..closure.len()).any(|at| {
+            closure[at - 1].is_path_segment()
+                && closure.is(at, ".")
+                && !closure.is(at + 1, ".")
+                && !matches!(closure.text_at(at + 2), "(" | "::")
+        });
+        if let Some(origin) = rest[0].origin.filter(|_| reads_field) {
+            return Err(edition_refusal(
+                origin,
+                (Edition::Edition2021, "this closure captures other values"),
                 krate,
                 edition,
             ));

@@ -53,7 +53,12 @@ fn no_surviving_hazards(
                          and cannot be expanded ahead of time"
                     ),
                     Hazard::Edition(finding) if destructors.can_tell(finding, krate) => {
-                        return Err(edition_refusal(origin, &finding.message, krate, edition));
+                        return Err(edition_refusal(
+                            origin,
+                            (finding.lint().since, &finding.message),
+                            krate,
+                            edition,
+                        ));
                     }
                     Hazard::Edition(_) => {}
                 }

@@ -4,6 +4,7 @@
 use super::Role;
 use crate::bundle::judges;
 use crate::bundle::resolve::Unit;
+use crate::bundle::resolve::probe::Expansion;
 use crate::bundle::syntax::{Token, Tokens};
 use std::env::consts;
 
@@ -26,12 +27,14 @@ const OF_THE_BUILD: &[&str] = &[
 /// The `cfg` options that Cargo set for one crate.
 pub struct Conditions<'a> {
     set: &'a [String],
+    expansions: &'a [Expansion],
 }
 
 impl<'a> Conditions<'a> {
     pub fn new(unit: &'a Unit) -> Self {
         Self {
             set: &unit.record.cfgs,
+            expansions: &unit.record.expansions,
         }
     }
 
@@ -47,6 +50,16 @@ impl<'a> Conditions<'a> {
             _ => return false,
         };
         self.set.contains(&spelling)
+    }
+
+    /// Whether a procedural macro ran for one of `tokens`, so that they held in Cargo's build.
+    pub fn calls_procedural_macro(&self, tokens: &[Token]) -> bool {
+        let mut origins = tokens.iter().filter_map(|token| token.origin);
+        origins.any(|origin| {
+            self.expansions
+                .iter()
+                .any(|run| run.site.offset == origin.offset && run.site.file == origin.source.path)
+        })
     }
 
     /// Whether Cargo set `name = value` for any value.
@@ -105,7 +118,11 @@ mod tests {
     fn decides(#[case] predicate: &str, #[case] expected: Option<bool>) {
         let set = [r#"feature="on""#, "probed"].map(str::to_owned);
         assert_eq!(
-            Conditions { set: &set }.decide(&made(predicate), Role::Dependency),
+            Conditions {
+                set: &set,
+                expansions: &[]
+            }
+            .decide(&made(predicate), Role::Dependency),
             expected
         );
     }

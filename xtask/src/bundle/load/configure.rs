@@ -67,6 +67,16 @@ impl Pass<'_> {
             && let Some(attribute) = self.tokens.attribute_at(node.range().start)
         {
             self.attribute(attribute, owner(node));
+        } else if node.kind() == SyntaxKind::TUPLE_EXPR {
+            // Should only its last element stay, that needs a comma to remain a tuple.
+            let has_attribute = |element: Node| element.tokens().is(0, "#");
+            let close = node.range().end - 1;
+            if node.children().any(has_attribute)
+                && !node.children().last().is_some_and(has_attribute)
+                && self.tokens.before(close) != ","
+            {
+                self.edits.insert(close, made(","));
+            }
         } else if self.role == Role::Dependency && node.kind() == SyntaxKind::MACRO_RULES {
             let definition = node.tokens().macro_definitions().next();
             definition.into_iter().for_each(|definition| {
@@ -112,12 +122,13 @@ impl Pass<'_> {
                         .replace(attribute.range, parts[1..].iter().flat_map(wrap).collect());
                 }
                 None if owner.kind() == SyntaxKind::MODULE
-                    && parts.iter().any(|part| part.is(0, "path")) =>
+                    && parts.iter().any(|part| part.is(0, "path"))
+                    || self.conditions.calls_procedural_macro(attribute.meta) =>
                 {
                     self.reveals_more = true;
                     return self
                         .edits
-                        .replace(owner.range(), unfold::conditional_path(owner, &attribute));
+                        .replace(owner.range(), unfold::cfg_attr(owner, &attribute));
                 }
                 verdict => {
                     verdict.is_some() || parts.iter().skip(1).all(|meta| self.is_spent(meta))

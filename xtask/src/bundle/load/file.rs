@@ -1,8 +1,9 @@
 //! Reads one source file, rewritten so that it means the same in the bundle's edition.
 
+use super::respell;
 use crate::bundle::resolve::Unit;
 use crate::bundle::resolve::migration::{Change, Finding, Replacement};
-use crate::bundle::syntax::{Edition, Edits, Origin, Source, T, Token, Tokens, lex, made};
+use crate::bundle::syntax::{Edition, Origin, Source, Token, lex};
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -13,15 +14,17 @@ const NESTING_LIMIT: i32 = 2_000;
 
 pub struct Reader<'a> {
     edition: Edition,
+    bundle_edition: Edition,
     /// The compiler's rewrites, by file and offset.
     fixes: FxHashMap<&'a Path, BTreeMap<(u32, u32), &'a Replacement>>,
 }
 
 impl<'a> Reader<'a> {
     /// Also returns the findings that it has no rewrite for.
-    pub fn new(unit: &'a Unit) -> (Self, Vec<&'a Finding>) {
+    pub fn new(unit: &'a Unit, bundle_edition: Edition) -> (Self, Vec<&'a Finding>) {
         let mut reader = Self {
             edition: unit.edition(),
+            bundle_edition,
             fixes: FxHashMap::default(),
         };
         let findings = unit.record.findings.iter();
@@ -49,6 +52,20 @@ impl<'a> Reader<'a> {
         all_placed
     }
 
+    /// With its fixes, 2015 code has the keywords of 2018.
+    pub fn lexing_edition(&self) -> Edition {
+        self.edition.max(Edition::Edition2018)
+    }
+
+    pub fn fixes_in(&self, source: &Source) -> Vec<&'a Replacement> {
+        self.fixes
+            .get(source.path.as_path())
+            .into_iter()
+            .flat_map(BTreeMap::values)
+            .copied()
+            .collect()
+    }
+
     /// The file's tokens, and what follows the last one.
     pub fn read(&self, path: &Path) -> Result<(Vec<Token>, &'static str)> {
         let source = Source::read(path)?;
@@ -59,7 +76,7 @@ impl<'a> Reader<'a> {
             let offset = (original? + offset - start) as u32;
             Some(Origin { source, offset })
         };
-        let (mut tokens, trailing) = lex(text, self.edition.max(Edition::Edition2018), origin);
+        let (mut tokens, trailing) = lex(text, self.lexing_edition(), origin);
 
         let mut depth = 0;
         for token in &tokens {
@@ -71,9 +88,12 @@ impl<'a> Reader<'a> {
             );
         }
         if self.edition == Edition::Edition2015 {
-            tokens = anchor_paths(&tokens);
+            tokens = respell::anchor_paths(&tokens);
         }
-        Ok((qualify_inner_macros(tokens), trailing))
+        if self.edition < self.bundle_edition {
+            tokens = respell::migrate_macro_rules(&tokens, self.edition, self.bundle_edition);
+        }
+        Ok((respell::qualify_inner_macros(tokens), trailing))
     }
 
     /// The text with its fixes, and for each stretch of it where it starts and where it came from.
@@ -101,74 +121,5 @@ impl<'a> Reader<'a> {
         }
         text += &original[copied..];
         (text.leak(), stretches)
-    }
-}
-
-/// In edition 2015, imports and paths with a leading `::` start at the crate's root.
-fn anchor_paths(tokens: &[Token]) -> Vec<Token> {
-    let mut edits = Edits::default();
-    for (index, token) in tokens.iter().enumerate() {
-        if token.kind == T![use] {
-            anchor_import(tokens, index + 1, &mut edits);
-        } else if token.kind == T![::] && tokens.starts_global_path(index) {
-            let next = tokens.get(index + 1);
-            let is_path =
-                next.is_some_and(|next| next.is_identifier() || tokens.before(index) == "use");
-            if is_path && !matches!(tokens.text_at(index + 1), "std" | "core") {
-                edits.replace(index..index + 1, made("crate::"));
-            }
-        }
-    }
-    edits.apply(tokens)
-}
-
-fn anchor_import(tokens: &[Token], start: usize, edits: &mut Edits) {
-    let Some(&head) = tokens.get(start) else {
-        return;
-    };
-    if head.kind == T!['{'] {
-        let inside = start + 1..tokens.after_tree(start) - 1;
-        let trees = tokens[inside.clone()]
-            .trees()
-            .map(|tree| inside.start + tree.start);
-        for branch in trees.filter(|&at| matches!(tokens.before(at), "{" | ",")) {
-            anchor_import(tokens, branch, edits);
-        }
-    } else if (head.is_identifier() || head.kind == T![*]) && !matches!(head.text, "std" | "core") {
-        edits.replace(
-            start..start + 1,
-            [made("crate::"), vec![head.with_lead("")]].concat(),
-        );
-    }
-}
-
-/// Spells out `#[macro_export(local_inner_macros)]`: the macros called inside are `$crate`'s.
-fn qualify_inner_macros(tokens: Vec<Token>) -> Vec<Token> {
-    let mut edits = Edits::default();
-    for definition in tokens.macro_definitions() {
-        let mut attributes = tokens.attributes_from(tokens.item_start(definition.range.start));
-        let Some(export) = attributes.find(|attribute| attribute.meta.has("local_inner_macros"))
-        else {
-            continue;
-        };
-        if export.name() == "macro_export" {
-            edits.replace(export.range, made("#[macro_export]"));
-        }
-        let body = definition.range.start + 4;
-        for (_, transcriber) in definition.rule_ranges() {
-            let calls = definition.body[transcriber.clone()].macro_calls();
-            for call in calls.filter(|call| call.path.len() == 1) {
-                let at = body + transcriber.start + call.range.start;
-                edits.replace(
-                    at..at + 1,
-                    [made("$crate::"), vec![call.name.with_lead("")]].concat(),
-                );
-            }
-        }
-    }
-    if edits.is_empty() {
-        tokens
-    } else {
-        edits.apply(&tokens)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::file::Reader;
 use super::procedural::Expansions;
-use super::{Crate, Hazard, Role, environment};
+use super::{Crate, Role, environment};
 use crate::bundle::resolve::probe::Expansion;
 use crate::bundle::syntax::macro_rules::{Rules, unwrap_fragments};
 use crate::bundle::syntax::{
@@ -27,8 +27,8 @@ const CRATE_ONLY: &[&str] = &[
 
 pub struct Inliner<'a, 'c> {
     krate: &'c mut Crate<'a>,
-    reader: Reader<'a>,
-    expansions: Expansions<'a>,
+    reader: &'c Reader<'a>,
+    expansions: Expansions<'a, 'c>,
     /// The macros in textual scope. One that has to be expanded here comes with its definition.
     macros: Vec<(&'static str, Option<Vec<Token>>)>,
     depth: usize,
@@ -65,12 +65,12 @@ struct Opened {
 }
 
 impl<'a, 'c> Inliner<'a, 'c> {
-    pub fn new(krate: &'c mut Crate<'a>, expansions: &'a [Expansion]) -> Self {
-        let (reader, unfixed) = Reader::new(krate.unit);
-        krate
-            .hazards
-            .extend(unfixed.into_iter().map(Hazard::Edition));
-        let expansions = Expansions::new(expansions, krate.unit.edition());
+    pub fn new(
+        krate: &'c mut Crate<'a>,
+        reader: &'c Reader<'a>,
+        expansions: &'a [Expansion],
+    ) -> Self {
+        let expansions = Expansions::new(expansions, reader);
         Self {
             krate,
             reader,
@@ -197,11 +197,17 @@ impl<'a, 'c> Inliner<'a, 'c> {
                 self.macros
                     .truncate(closed.macro_count.unwrap_or(usize::MAX));
             } else if let Some(definition) = tokens.macro_definition_at(index) {
-                let kept = self
-                    .needs_expanding(&definition)
-                    .then(|| tokens[definition.range.clone()].to_vec());
-                self.macros.push((definition.name.name(), kept));
-                next = definition.range.end;
+                // A macro in a function may use its variables, which text could not keep apart
+                // from those at the call. Its rules are inlined where they stand instead.
+                let is_local = opened
+                    .iter()
+                    .any(|open| open.location.is_none() && open.macro_count.is_some());
+                let is_kept = !is_local && self.needs_expanding(&definition);
+                self.macros.push((
+                    definition.name.name(),
+                    is_kept.then(|| tokens[definition.range.clone()].to_vec()),
+                ));
+                next = if is_local { next } else { definition.range.end };
             } else if let Some(call) = tokens.macro_call_at(index)
                 && let Some(output) = self.expand(&call, &location)?
             {

@@ -7,12 +7,13 @@ pub mod environment;
 mod file;
 mod inline;
 mod procedural;
+mod respell;
 mod unfold;
 
 use super::resolve::migration::Finding;
 use super::resolve::probe::Expansion;
 use super::resolve::{CrateId, Graph, Place, Provenance, SOLVER, Unit};
-use super::syntax::{Token, made};
+use super::syntax::{Edition, Token, made};
 use anyhow::Result;
 use conditions::Conditions;
 use rustc_hash::FxHashSet;
@@ -66,6 +67,7 @@ pub fn load<'a>(graph: &'a Graph, provided: &[CrateId]) -> Result<Vec<Crate<'a>>
         let is_left_to_judge = id == SOLVER && judge_runs_macros(graph, provided);
         crates[id].load(
             role,
+            graph.edition(),
             if is_left_to_judge {
                 &[]
             } else {
@@ -118,7 +120,7 @@ impl<'a> Crate<'a> {
         }
     }
 
-    fn load(&mut self, role: Role, expansions: &'a [Expansion]) -> Result<()> {
+    fn load(&mut self, role: Role, edition: Edition, expansions: &'a [Expansion]) -> Result<()> {
         self.role = role;
         match role {
             Role::Provided | Role::Unnamed => {}
@@ -128,7 +130,12 @@ impl<'a> Crate<'a> {
                     .map(|name| format!("#[macro_export] macro_rules! {name} {{ () => {{}} }}"));
                 self.tokens = made(format!("mod root {{ {} }}", stand_ins.collect::<String>()));
             }
-            _ => inline::Inliner::new(self, expansions).load_root()?,
+            _ => {
+                let (reader, unfixed) = file::Reader::new(self.unit, edition);
+                self.hazards
+                    .extend(unfixed.into_iter().map(Hazard::Edition));
+                inline::Inliner::new(self, &reader, expansions).load_root()?;
+            }
         }
         Ok(())
     }

@@ -52,14 +52,14 @@ pub fn cfg_if(node: Node, decide: impl Fn(&[Token]) -> Option<bool>) -> Option<V
     Some(output)
 }
 
-/// A module under `#[cfg_attr(test, path = "..")]` as two: one with that path and one without.
-pub fn conditional_path(module: Node, attribute: &Attribute) -> Vec<Token> {
+/// An item under `#[cfg_attr(..)]` as two: one with the attributes and one without.
+pub fn cfg_attr(item: Node, attribute: &Attribute) -> Vec<Token> {
     let (predicate, offset) = (
         attribute.arguments().comma_separated()[0],
-        module.range().start,
+        item.range().start,
     );
-    let before = &module.tokens()[..attribute.range.start - offset];
-    let after = &module.tokens()[attribute.range.end - offset..];
+    let before = &item.tokens()[..attribute.range.start - offset];
+    let after = &item.tokens()[attribute.range.end - offset..];
     let certain = [
         &made("#[cfg_attr(all()"),
         &attribute.arguments()[predicate.len()..],

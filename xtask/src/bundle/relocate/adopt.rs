@@ -34,7 +34,7 @@ pub fn adopt(program: &mut Program) -> Result<Vec<Vec<Token>>> {
             let export = &links.exports[&variant];
             ensure!(
                 !links.callbacks.contains(&(variant, caller)),
-                "{}: the macro `{}` depends on the crate that calls it, and is passed to another macro by name",
+                "{}: the macro `{}` depends on the crate that calls it, and is passed on by name or shadowed in a function",
                 export.definition[0].place(),
                 export.name
             );

@@ -3,7 +3,7 @@
 
 use super::{Program, Rewrite};
 use crate::bundle::resolve::{CrateId, SOLVER};
-use crate::bundle::shake::Export;
+use crate::bundle::shake::{Export, Provider};
 use crate::bundle::syntax::{Token, TokenId, Tokens, made};
 
 impl Program<'_> {
@@ -14,7 +14,34 @@ impl Program<'_> {
             .get(&definition)
             .map_or("", |export| export.name);
         let module = &self.links.modules[definition.krate as usize];
-        format!("__{module}_{}", name.trim_start_matches("r#"))
+        // Doubling keeps `a::b_c` apart from `a_b::c`.
+        format!(
+            "__{}_{}",
+            module.replace('_', "__"),
+            name.trim_start_matches("r#")
+        )
+    }
+
+    /// The `#[cfg]` attributes of each definition behind `provider`.
+    pub(super) fn conditions_of(&self, provider: Provider) -> Vec<String> {
+        let Provider::Macro(definition) = provider else {
+            return vec![String::new()];
+        };
+        let in_crate = self
+            .links
+            .exports
+            .iter()
+            .filter(|(id, _)| id.krate == definition.krate);
+        let variants =
+            in_crate.filter(|(_, export)| export.name == self.links.exports[&definition].name);
+        let spelt = |export: &Export| {
+            export
+                .conditions
+                .iter()
+                .flat_map(|token| [token.lead, token.text])
+                .collect()
+        };
+        variants.map(|(_, export)| spelt(export)).collect()
     }
 }
 

@@ -5,12 +5,15 @@ use crate::bundle::load::Crate;
 use crate::bundle::syntax::{MacroCall, MacroDefinition, Quoting, T, Token, Tokens};
 use rustc_hash::FxHashSet;
 
-/// Their text ends up in a panic at most, and that may differ.
-const PANICKING: &[&str] = &[
+/// Their text ends up in a panic or on standard error, which may differ.
+const UNJUDGED: &[&str] = &[
     "assert",
     "assert_eq",
     "assert_ne",
     "compile_error",
+    "dbg",
+    "eprint",
+    "eprintln",
     "debug_assert",
     "debug_assert_eq",
     "debug_assert_ne",
@@ -116,9 +119,9 @@ fn stringifies(definition: &MacroDefinition) -> bool {
                 .any(|kind| matcher.has_run(&[name, ":", kind]))
         };
         let attributes = body.attributes().map(|attribute| attribute.range);
-        let panics = body.macro_calls().filter(|call| {
-            PANICKING.contains(&call.name.text) || call.name.text.ends_with("panic")
-        });
+        let panics = body
+            .macro_calls()
+            .filter(|call| UNJUDGED.contains(&call.name.text) || call.name.text.ends_with("panic"));
         let unseen: Vec<_> = attributes.chain(panics.map(|call| call.range)).collect();
         let calls = body
             .macro_calls()

@@ -105,7 +105,7 @@ impl Rewrite<'_> {
         };
         let is_inlined = matches!(provider, Provider::Crate(_));
         if is_inlined && self.is_in_scope(name, provider) {
-            self.edits.remove(start..end + 1);
+            self.edits.replace(start..end + 1, Vec::new());
             return Ok(());
         }
         // Only the bundle's root may take macros this way, and only from a real crate.
@@ -218,10 +218,10 @@ impl Rewrite<'_> {
             } else {
                 "r#"
             };
-            text += &format!(
-                "\n{indent}{};",
-                self.import(&format!("{raw}{name}"), provider)
-            );
+            let import = self.import(&format!("{raw}{name}"), provider);
+            for conditions in self.program.conditions_of(provider) {
+                text += &format!("\n{indent}{conditions}{import};");
+            }
         }
         self.edits.insert(close, made(text));
         Ok(())

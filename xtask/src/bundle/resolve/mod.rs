@@ -28,6 +28,8 @@ pub const SOLVER: CrateId = 0;
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Graph {
     pub units: Vec<Unit>,
+    /// That of the bundle, which decides the findings that its units keep.
+    year: String,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -50,6 +52,10 @@ pub enum Provenance {
 }
 
 impl Graph {
+    pub fn edition(&self) -> Edition {
+        self.year.parse().unwrap_or(Edition::LATEST)
+    }
+
     /// All that `root` depends on, without looking below any of `leaves`.
     pub fn below(&self, root: CrateId, leaves: &BTreeSet<CrateId>) -> BTreeSet<CrateId> {
         let (mut seen, mut pending) = (BTreeSet::new(), vec![root]);
@@ -151,7 +157,10 @@ pub fn resolve(program: Program, edition: Edition, scratch: &Path) -> Result<Gra
             scratch.display()
         )
     })?;
-    Ok(Graph { units: walk.units })
+    Ok(Graph {
+        units: walk.units,
+        year: edition.to_string(),
+    })
 }
 
 /// Runs a Cargo build, and returns what it made or else the compiler's errors.

@@ -48,6 +48,12 @@ pub struct Piece {
     pub hygiene: u32,
 }
 
+impl Piece {
+    pub fn spelling(&self) -> [&str; 2] {
+        [&self.text, if self.is_joint { "" } else { " " }]
+    }
+}
+
 #[derive(Deserialize)]
 struct Report {
     label: (Kind, String, Vec<String>),

@@ -67,7 +67,7 @@ fn collect_pieces(stream: TokenStream, pieces: &mut Vec<String>) {
                     Delimiter::Parenthesis => ("(", ")"),
                     Delimiter::Bracket => ("[", "]"),
                     Delimiter::Brace => ("{", "}"),
-                    Delimiter::None => ("", ""),
+                    Delimiter::None => ("<none", "none>"),
                 };
                 let end = (span.end().line(), span.end().column() - 1);
                 pieces.push(piece(open, span, start, false));

@@ -20,7 +20,8 @@ pub fn prune(crates: &mut [Crate]) {
     if crates.iter().any(|krate| krate.role == Role::Provided) {
         return;
     }
-    let (mut passed, mut arms) = (FxHashSet::default(), Vec::new());
+    // A doc comment reaches a macro as a `doc` attribute.
+    let (mut passed, mut arms) = (FxHashSet::from_iter(["doc"]), Vec::new());
     for (id, krate) in crates.iter().enumerate() {
         let (tokens, mut index) = (&krate.tokens, 0);
         while index < tokens.len() {

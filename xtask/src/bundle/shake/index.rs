@@ -5,9 +5,9 @@ use super::lookup::Resolution;
 use super::mentions::{Import, Path};
 use crate::bundle::load::Role;
 use crate::bundle::resolve::CrateId;
-use crate::bundle::syntax::{MacroDefinition, Node, TokenId, Tokens};
+use crate::bundle::syntax::{MacroDefinition, Node, Token, TokenId, Tokens};
 use rustc_hash::FxHashMap;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::iter::successors;
 use std::rc::Rc;
 
@@ -23,19 +23,30 @@ pub struct Index<'a> {
     /// What each explicit import resolves to in each namespace; `None` while that is worked out.
     pub resolved_imports: RefCell<FxHashMap<ItemId, Option<Rc<[Resolution; 3]>>>>,
     pub resolved_globs: FxHashMap<ItemId, Resolution>,
+    /// An `extern crate` that competes for a name, under a condition that the judge decides.
+    pub undecided: Cell<Option<Token>>,
 }
 
 pub struct CrateNames {
     pub name: &'static str,
     pub role: Role,
     pub externs: FxHashMap<&'static str, Provider>,
-    /// The crates that it takes with `#[macro_use]`, and which macros if not all.
-    pub macro_crates: Vec<(Provider, Vec<&'static str>)>,
+
+    pub macro_crates: Vec<MacroCrate>,
     /// The last macro in textual scope at the end of its root.
     pub last_macro: Option<ItemId>,
     /// Macros made by expansions that had to wait for imports, and so missed their place in
     /// the textual order.
     pub late_macros: Vec<ItemId>,
+}
+
+/// A `#[macro_use] extern crate`.
+pub struct MacroCrate {
+    pub provider: Provider,
+    /// The macros that it takes, if not all.
+    pub listed: Vec<&'static str>,
+    /// Its first token, if only the judge's compiler can tell that it applies.
+    pub undecided: Option<Token>,
 }
 
 #[derive(Clone)]

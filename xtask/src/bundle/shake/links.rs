@@ -2,7 +2,7 @@
 //! once the crates share a file, so relocation has to supply them.
 
 use super::facts::Facts;
-use super::index::{Index, ItemId, Kind, Namespace};
+use super::index::{Index, ItemId, Kind, MacroCrate, Namespace};
 use super::lookup::Resolution;
 use crate::bundle::resolve::{CrateId, SOLVER};
 use crate::bundle::syntax::{SyntaxKind, Token, TokenId, made};
@@ -47,7 +47,7 @@ pub struct Links {
     /// For a macro's name in a call, and the crate that expands the call: the macros of other
     /// crates that it may mean.
     pub calls: BTreeMap<(TokenId, CrateId), Vec<TokenId>>,
-    /// Exported macros that are handed to other macros by name, with the crate that does so.
+    /// Exported macros that a crate may call from a place that cannot be told.
     pub callbacks: BTreeSet<(TokenId, CrateId)>,
     /// The names of calls that resolve to a macro written in the program.
     pub declared_calls: FxHashSet<TokenId>,
@@ -94,7 +94,7 @@ impl Links {
         }
         for (id, krate) in index.crates.iter().enumerate() {
             self.externs.push(krate.externs.clone());
-            for (provider, _) in krate
+            for MacroCrate { provider, .. } in krate
                 .macro_crates
                 .iter()
                 .filter(|_| facts.is_live(id) && id != SOLVER)

@@ -8,6 +8,9 @@ use crate::bundle::syntax::TokenId;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
+const STANDARD_MACROS: &str = "assert assert_eq assert_ne dbg debug_assert debug_assert_eq debug_assert_ne \
+    eprint eprintln format matches panic print println todo unimplemented unreachable vec write writeln";
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Target {
     Item(ItemId),
@@ -116,7 +119,12 @@ impl Index<'_> {
         }
         let before = found.targets.len();
         self.search(module, head.name, namespace, found);
-        if found.targets.len() == before && !found.is_textual {
+        // `use std::cmp::max` brings no macro, but the index cannot look into `std` to see that.
+        let is_deep_import = |&item: &ItemId| matches!(&self.items[item].kind, Kind::Import(import) if import.path.segments.len() > 2);
+        let is_no_macro = namespace == Namespace::Macro
+            && found.targets == [Target::Foreign]
+            && found.via.iter().any(is_deep_import);
+        if (found.targets.len() == before || is_no_macro) && !found.is_textual {
             found.prelude = match namespace {
                 Namespace::Type => self.extern_crate(site, head.name, found),
                 Namespace::Macro => self.macro_use(krate, head.name, found),
@@ -254,29 +262,42 @@ impl Index<'_> {
         found: &mut Resolution,
     ) -> Option<Provider> {
         // A later `#[macro_use]` shadows an earlier one.
-        self.crates[krate]
+        let mut offers = self.crates[krate]
             .macro_crates
             .iter()
             .rev()
-            .find_map(|(provider, listed)| {
-                let (&Provider::Crate(source), true) =
-                    (provider, listed.is_empty() || listed.contains(&name))
-                else {
+            .filter_map(|taken| {
+                let (Provider::Crate(source), true) = (
+                    taken.provider,
+                    taken.listed.is_empty() || taken.listed.contains(&name),
+                ) else {
                     return None;
                 };
+                let mut offer = Resolution::default();
                 self.search_from(
                     source,
                     None,
                     name,
                     Namespace::Macro,
                     &mut FxHashSet::default(),
-                    found,
+                    &mut offer,
                 );
-                Some(match found.targets.first()?.item() {
+                let provider = match offer.targets.first()?.item() {
                     Some(item) => Provider::Macro(self.macro_id(item)),
                     None => Provider::Reexport(source, name),
-                })
-            })
+                };
+                Some((taken.undecided, provider, offer))
+            });
+        let (undecided, provider, offer) = offers.next()?;
+        if undecided.is_some()
+            && (STANDARD_MACROS.split(' ').any(|known| known == name)
+                || offers.any(|(_, other, _)| other != provider))
+        {
+            self.undecided.set(undecided);
+        }
+        found.targets.extend(offer.targets);
+        found.via.extend(offer.via);
+        Some(provider)
     }
 
     pub fn macro_id(&self, item: ItemId) -> TokenId {

@@ -46,9 +46,11 @@ pub struct Mentions {
     pub prefixes: Vec<Path>,
     /// Whether it builds paths, method calls or macro calls out of macro variables.
     pub splices: bool,
-    /// The names of the modules that it declares.
+    /// The names of the modules and macros that it declares.
     pub modules: Vec<&'static str>,
+    pub macros: Vec<&'static str>,
     pub declares_alias: bool,
+    pub has_impl: bool,
 }
 
 impl Path {
@@ -158,6 +160,11 @@ impl Mentions {
                     next += 1;
                     self.variable(&tokens, index);
                 }
+                T![$] if tokens.is(next, "(") => self.repetition(&tokens, index),
+                SyntaxKind::IDENT if token.text == "macro_rules" => {
+                    self.macros.push(tokens.text_at(index + 2))
+                }
+                T![impl] => self.has_impl = true,
                 T![mod] => {
                     let open = next + 1 + usize::from(tokens.is(next, "$"));
                     self.modules.push(tokens.text_at(next));
@@ -219,10 +226,15 @@ impl Mentions {
     }
 
     fn variable(&mut self, tokens: &[Token], dollar: usize) {
-        let is_range = tokens.before(dollar.wrapping_sub(1)) == ".";
-        self.splices |= matches!(tokens.text_at(dollar + 2), "::" | "!")
-            || matches!(tokens.before(dollar), "::" | "fn" | "const")
-            || tokens.before(dollar) == "." && !is_range;
+        self.splices |=
+            is_name_position(tokens, dollar) || matches!(tokens.text_at(dollar + 2), "::" | "!");
+    }
+
+    fn repetition(&mut self, tokens: &[Token], dollar: usize) {
+        // What follows is a separator or the operator, and then maybe the rest of a path.
+        let after = tokens.after_tree(dollar + 1);
+        self.splices |= is_name_position(tokens, dollar)
+            || (after..after + 2).any(|at| matches!(tokens.text_at(at), "::" | "!" | "."));
     }
 
     /// Reads the path at `start`, unless it is a member's name; also returns where it ends.
@@ -257,12 +269,26 @@ impl Mentions {
     }
 }
 
+/// Whether what stands at `index` becomes the name of a member, or the tail of a path.
+fn is_name_position(tokens: &[Token], index: usize) -> bool {
+    match tokens.before(index) {
+        "." => tokens.before(index - 1) != ".",
+        before => matches!(before, "::" | "fn" | "const"),
+    }
+}
+
 /// The names that a format string may capture: `{name}`, and `name$` as a width or precision.
 fn captures(literal: &'static str) -> impl Iterator<Item = &'static str> {
+    // A `}` right after the colon is a fill character.
+    let end = |rest: &str| {
+        rest.match_indices('}')
+            .map(|(at, _)| at)
+            .find(|&at| !rest[at + 1..].starts_with(['<', '^', '>']))
+    };
     let placeholders = literal
         .split('{')
         .skip(1)
-        .filter_map(|rest| Some(rest.split_once('}')?.0));
+        .map(move |rest| &rest[..end(rest).unwrap_or(rest.len())]);
     placeholders.flat_map(|placeholder| {
         let words = placeholder.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
         words

@@ -53,6 +53,12 @@ pub fn shake(crates: &mut [Crate], keep: Keep) -> Result<Links> {
     }
     let mut index = collect::index(crates, &trees);
     let (facts, links) = reach::reach(&mut index, keep);
+    if let Some(token) = index.undecided.get() {
+        bail!(
+            "{}: this `extern crate` competes for a name, under a condition that only the judge decides; import by path instead",
+            token.place()
+        );
+    }
     let pruned = prune::prune(&index, &facts, &trees);
     for (krate, tokens) in crates.iter_mut().zip(pruned) {
         krate.is_reached = tokens.is_some();

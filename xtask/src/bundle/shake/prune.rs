@@ -3,6 +3,7 @@
 use super::facts::Facts;
 use super::index::{Index, Kind};
 use super::rules::Fact;
+use crate::bundle::resolve::SOLVER;
 use crate::bundle::syntax::{Edits, Node, SyntaxKind, Token, TokenId, Tokens, Tree};
 use rustc_hash::FxHashSet;
 
@@ -33,7 +34,16 @@ pub fn prune(index: &Index, facts: &Facts, trees: &[Tree]) -> Vec<Option<Vec<Tok
     }
     uses.dedup_by_key(|(krate, node)| (*krate, node.range()));
     for (krate, node) in uses {
-        prune_imports(node, &live_leaves, &mut edits[krate]);
+        match krate == SOLVER
+            && !node
+                .tokens()
+                .iter()
+                .any(|token| live_leaves.contains(&token.id))
+        {
+            // The solver keeps even the comments above it.
+            true => edits[krate].replace(node.range(), Vec::new()),
+            false => prune_imports(node, &live_leaves, &mut edits[krate]),
+        }
     }
     let crates = edits.into_iter().zip(trees).enumerate();
     crates

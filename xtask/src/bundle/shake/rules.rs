@@ -3,8 +3,8 @@
 use super::index::{Index, Item, ItemId, Kind, Namespace};
 use super::lookup::Target;
 use super::mentions::{Mentions, Path};
-use crate::bundle::syntax::{Node, SyntaxKind, TokenId, Tokens};
-use rustc_hash::FxHashMap;
+use crate::bundle::syntax::{Node, SyntaxKind, Token, TokenId, Tokens};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Something that reaching code establishes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -70,6 +70,14 @@ pub fn rules(
     headers: &FxHashMap<ItemId, Header>,
     members: &FxHashMap<ItemId, Vec<ItemId>>,
 ) -> Vec<Rule> {
+    let macros = index
+        .items
+        .iter()
+        .filter_map(|item| matches!(item.kind, Kind::Macro(_)).then(|| item.definition())?);
+    let implementing = macros.filter(|definition| implements_for_argument(definition.body));
+    let implementing: FxHashSet<_> = implementing
+        .map(|definition| definition.name.text)
+        .collect();
     let mut rules = Vec::new();
     for (id, item) in index.items.iter().enumerate() {
         if acts_on_linker(item) {
@@ -130,9 +138,25 @@ pub fn rules(
             inner_rules(index, item)
                 .iter()
                 .for_each(|facts| stays_if(&[facts]));
+            let mut statements = item.node.tokens().macro_calls();
+            if statements.any(|call| implementing.contains(call.name.text)) {
+                stays_if(&[]);
+            }
         }
     }
     rules
+}
+
+/// Whether a macro writes an impl for a type that it does not declare itself.
+fn implements_for_argument(rules: &[Token]) -> bool {
+    let is_header = |header: &[Token]| {
+        header.has("impl") && (header.has_run(&["for", "$"]) || header.has_run(&["impl", "$"]))
+    };
+    !rules.has("struct")
+        && !rules.has("enum")
+        && rules
+            .split(|token| matches!(token.text, "{" | "}" | ";"))
+            .any(is_header)
 }
 
 fn acts_on_linker(item: &Item) -> bool {

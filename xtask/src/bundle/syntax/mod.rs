@@ -13,7 +13,9 @@ mod tree;
 
 pub use edits::Edits;
 pub use hygiene::Variables;
-pub use patterns::{Attribute, MacroCall, MacroDefinition, Tokens, under_attributes};
+pub use patterns::{
+    Attribute, MacroCall, MacroDefinition, Tokens, each_under_attributes, under_attributes,
+};
 pub use ra_ap_parser::{Edition, PrefixEntryPoint, SyntaxKind, T, TopEntryPoint};
 pub use source::{Origin, Source};
 pub use token::{Quoting, Token, TokenId, lex, made, string_literal};

@@ -61,28 +61,12 @@ impl MacroCall<'_> {
             && (tokens.is(end, ";") || tokens.is(end - 1, "}"));
         if stands_alone && !is_expression {
             // An attribute on the call holds for each item or statement that it makes.
-            let attributes = &tokens[first..start];
-            let list = Tree::parse(
-                &output,
-                if is_items {
-                    TopEntryPoint::MacroItems
-                } else {
-                    TopEntryPoint::MacroStmts
-                },
-            );
-            let mut each = Edits::default();
-            for node in list.root().children().filter(|_| !attributes.is_empty()) {
-                each.replace(
-                    node.range(),
-                    under_attributes(attributes.to_vec(), node.tokens()),
-                );
-            }
             let is_ended = is_items || output.is(output.len() - 1, ";");
             edits.replace(
                 first..end + usize::from(is_ended && tokens.is(end, ";")),
-                each.apply(&output),
+                each_under_attributes(&tokens[first..start], &output),
             );
-        } else if is_expression && output.after_tree(0) < output.len() {
+        } else if is_expression && (output.after_tree(0) < output.len() || output.is(0, "{")) {
             edits.replace(start..end, [made("("), output, made(")")].concat());
         } else if is_expression
             || is_items
@@ -94,6 +78,29 @@ impl MacroCall<'_> {
             edits.replace(start..end, [made("{"), output, made(" }")].concat());
         }
     }
+}
+
+/// Items or statements, each with more attributes before it.
+pub fn each_under_attributes(attributes: &[Token], list: &[Token]) -> Vec<Token> {
+    let mut edits = Edits::default();
+    if !attributes.is_empty() {
+        let is_items = Tree::accepts(list, TopEntryPoint::MacroItems);
+        let tree = Tree::parse(
+            list,
+            if is_items {
+                TopEntryPoint::MacroItems
+            } else {
+                TopEntryPoint::MacroStmts
+            },
+        );
+        for node in tree.root().children() {
+            edits.replace(
+                node.range(),
+                under_attributes(attributes.to_vec(), node.tokens()),
+            );
+        }
+    }
+    edits.apply(list)
 }
 
 /// `item` with more attributes before it, on its first line.

@@ -65,7 +65,10 @@ pub fn audit(
         {
             return Err(edition_refusal(
                 origin,
-                "the bundle cannot be checked in this macro's edition",
+                (
+                    Edition::from_u32(earlier as u32 + 1),
+                    "the bundle cannot be checked in this macro's edition",
+                ),
                 krate,
                 target,
             ));
@@ -111,7 +114,7 @@ impl Audit<'_> {
             {
                 return Err(edition_refusal(
                     origin,
-                    &finding.message,
+                    (finding.lint().since, &finding.message),
                     krate,
                     self.compiler.edition,
                 ));

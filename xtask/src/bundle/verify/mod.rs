@@ -59,11 +59,14 @@ impl Compiled {
                 })
         };
         let spurious = self.diagnostics.iter().filter(|said| {
-            // A macro expanded ahead of time has lost its calls, and a crate imported as `_` its purpose.
-            let is_spent = said
-                .code
-                .as_ref()
-                .is_some_and(|code| matches!(&*code.code, "unused_macros" | "unused_imports"));
+            // `#[non_exhaustive]`, `use library as _` and a macro that was expanded ahead of time
+            // have lost their purpose.
+            let is_spent = said.code.as_ref().is_some_and(|code| {
+                matches!(
+                    &*code.code,
+                    "unreachable_patterns" | "unused_imports" | "unused_macros"
+                )
+            });
             said.level == DiagnosticLevel::Error || is_spent || !trail(said).all(is_solvers)
         });
         spurious.filter_map(lint_name).collect()
@@ -71,21 +74,33 @@ impl Compiled {
 
     pub fn blame(&self, printed: &Printed, crates: &[Crate], compiler: &Compiler) -> Broken {
         const SHOWN: usize = 5;
-        let newer = crates
-            .iter()
-            .find(|krate| krate.is_reached && krate.unit.edition() > compiler.edition);
-        let mut text = "the package compiles, but its bundle does not. ".to_owned();
-        text += &match (newer, compiler.is_judges) {
-            (Some(krate), _) => format!(
-                "`{}` is written in edition {}, and may use something that edition {} lacks:",
+        let other = |is_newer: bool| {
+            let mut reached = crates
+                .iter()
+                .filter(|krate| krate.is_reached && krate.unit.edition() != compiler.edition);
+            reached.find(|krate| (krate.unit.edition() > compiler.edition) == is_newer)
+        };
+        let edition = |krate: &Crate| {
+            format!(
+                "`{}` is written in edition {}, and the bundle in {}",
                 krate.unit.package("NAME"),
                 krate.unit.edition(),
                 compiler.edition
-            ),
-            (None, true) => {
+            )
+        };
+        let mut text = "the package compiles, but its bundle does not. ".to_owned();
+        text += &match (other(true), compiler.is_judges, other(false)) {
+            (Some(newer), ..) => {
+                format!("{}, which may lack something that it uses:", edition(newer))
+            }
+            (None, true, _) => {
                 "It may use something that the judge's compiler or crates lack:".to_owned()
             }
-            (None, false) => "The fault is in the bundling, not in your code:".to_owned(),
+            (None, false, Some(older)) => format!(
+                "The fault is in the bundling, not in your code ({}):",
+                edition(older)
+            ),
+            (None, false, None) => "The fault is in the bundling, not in your code:".to_owned(),
         };
         let errors = self
             .diagnostics

@@ -3,7 +3,9 @@
 mod calls;
 
 use super::Provider;
-use super::index::{Binding, CrateNames, Index, Item, ItemId, Kind, Namespace, ScopeId, Site};
+use super::index::{
+    Binding, CrateNames, Index, Item, ItemId, Kind, MacroCrate, Namespace, ScopeId, Site,
+};
 
 use super::mentions::{Import, Path, Segment, imports};
 use crate::bundle::load::{Crate, Role};
@@ -356,16 +358,31 @@ impl<'a> Collector<'a> {
                 .copied()
                 .unwrap_or(Provider::Foreign(real)),
         };
-        if position.site.scope == krate {
-            names.externs.insert(name, provider);
+        let undecided = position.is_conditional.then_some(*real);
+        if position.site.scope == krate
+            && names
+                .externs
+                .insert(name, provider)
+                .is_some_and(|other| other != provider)
+        {
+            self.index
+                .undecided
+                .set(self.index.undecided.get().or(undecided));
         }
         if let Some(attribute) = node
             .attributes()
-            .find(|attribute| attribute.name() == "macro_use")
+            .find(|attribute| attribute.meta.has("macro_use"))
         {
-            names
-                .macro_crates
-                .push((provider, attribute.arguments().spelling()));
+            let listed = if attribute.name() == "macro_use" {
+                attribute.arguments().spelling()
+            } else {
+                Vec::new()
+            };
+            self.index.crates[krate].macro_crates.push(MacroCrate {
+                provider,
+                listed,
+                undecided,
+            });
         }
         let is_self = real.text == "self";
         let head = Segment {

@@ -221,15 +221,19 @@ impl Walk<'_, '_> {
             for index in std::mem::replace(&mut with_calls, with_imports)..with_imports {
                 let piece = pieces[index].clone();
                 for (path, module) in &piece.calls {
-                    let macros = self
-                        .call(context, path, *module)
-                        .into_iter()
-                        .filter(|&item| called.insert(item));
+                    let macros = self.call(context, path, *module);
+                    if piece.macros.contains(&path.last().name) {
+                        self.leave_call_alone(context, path);
+                    }
+                    let macros = macros.into_iter().filter(|&item| called.insert(item));
                     pieces.extend(macros.map(|item| self.macro_mentions(item)));
                 }
             }
         }
 
+        context
+            .self_type
+            .take_if(|_| pieces.iter().any(|piece| piece.has_impl));
         context.has_aliases = pieces.iter().any(|piece| piece.declares_alias);
         for piece in &pieces {
             self.state.splices.occur |= piece.splices;
@@ -359,6 +363,18 @@ impl Walk<'_, '_> {
         macros
     }
 
+    /// For a name that may mean something else than the macro found for it.
+    fn leave_call_alone(&mut self, context: Context, path: &Path) {
+        let (links, krate) = (&mut self.state.links, self.index.crate_of(context.item));
+        let macros = links
+            .calls
+            .remove(&(path.last().id, krate))
+            .unwrap_or_default();
+        links
+            .callbacks
+            .extend(macros.into_iter().map(|definition| (definition, krate)));
+    }
+
     fn path(&mut self, context: Context, path: &Path, module: Option<TokenId>) {
         match path.segments[..] {
             [head, member, ref rest @ ..] if head.name == "Self" => {
@@ -385,10 +401,25 @@ impl Walk<'_, '_> {
         }
         for namespace in [Namespace::Type, Namespace::Value] {
             let found = self.index.resolve(context.site, path, namespace);
-            // A lone word is no crate, unless a macro goes on to make a path of it.
-            if path.segments.len() > 1 || path.is_global || found.prelude.is_none() {
+            // A lone word is no module, unless a macro goes on to make a path of it.
+            let is_module = |target: &Target| {
+                target
+                    .item()
+                    .is_some_and(|item| matches!(self.index.items[item].kind, Kind::Module(_)))
+            };
+            let is_variable = found.prelude.is_some()
+                || !found.targets.is_empty() && found.targets.iter().all(is_module);
+            if path.segments.len() > 1 || path.is_global || !is_variable {
                 self.keep(context, path, &found, module);
             }
+        }
+        // A module within the code sees the prelude, whatever the module around it declares.
+        let (head, krate) = (path.segments[0].name, self.index.crate_of(context.item));
+        if let (Some(&provider), true) = (
+            self.index.crates[krate].externs.get(head),
+            module.is_some() && path.segments.len() > 1,
+        ) {
+            self.borrow(context, head, provider, module);
         }
     }
 

@@ -45,24 +45,14 @@ impl Walk<'_, '_> {
     }
 
     fn callback(&mut self, context: Context, path: Path) {
-        let (id, krate) = (path.last().id, self.index.crate_of(context.item));
         self.read(
             context,
             Rc::new(Mentions {
-                calls: vec![(path, None)],
+                calls: vec![(path.clone(), None)],
                 ..Mentions::default()
             }),
         );
-        let macros = self
-            .state
-            .links
-            .calls
-            .remove(&(id, krate))
-            .unwrap_or_default();
-        self.state
-            .links
-            .callbacks
-            .extend(macros.into_iter().map(|definition| (definition, krate)));
+        self.leave_call_alone(context, &path);
     }
 
     pub(super) fn open_to_splicing(&mut self, context: Context, path: &Path) {

@@ -1,25 +1,30 @@
 //! Puts the recorded output of procedural macros in the place of their calls.
 
+mod output;
+
 use super::Hazard;
+use super::file::Reader;
 use crate::bundle::resolve::probe::{Expansion, Kind};
 use crate::bundle::syntax::{
-    Edition, Edits, Origin, PrefixEntryPoint, T, Token, Tokens, Variables, lex, prefix_length,
+    Edits, Origin, PrefixEntryPoint, T, Token, Tokens, Variables, each_under_attributes, lex,
+    prefix_length,
 };
+use output::{has_unknown_precedence, restore_input, with_fixes};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-pub struct Expansions<'a> {
+pub struct Expansions<'a, 'r> {
     all: &'a [Expansion],
     by_offset: FxHashMap<u32, Vec<usize>>,
     is_spliced: Vec<bool>,
     /// By hygiene. One macro's variables can be in the output of the next.
     private: FxHashMap<u32, Variables>,
-    edition: Edition,
+    reader: &'r Reader<'a>,
 }
 
-impl<'a> Expansions<'a> {
-    pub fn new(all: &'a [Expansion], edition: Edition) -> Self {
+impl<'a, 'r> Expansions<'a, 'r> {
+    pub fn new(all: &'a [Expansion], reader: &'r Reader<'a>) -> Self {
         let mut by_offset = FxHashMap::<_, Vec<_>>::default();
         for (index, expansion) in all.iter().enumerate() {
             by_offset
@@ -37,7 +42,7 @@ impl<'a> Expansions<'a> {
             by_offset,
             is_spliced,
             private,
-            edition,
+            reader,
         }
     }
 
@@ -128,8 +133,11 @@ impl<'a> Expansions<'a> {
             let input = words(attribute.arguments()) + &words(item);
             if let Some(run) = self.take(site, Kind::Attribute, written, path, input) {
                 let origin = written.iter().find_map(|token| token.origin)?;
-                site.edits
-                    .replace(range.clone(), self.output(run, origin, item));
+                let output = self.output(run, origin, item);
+                site.edits.replace(
+                    range.clone(),
+                    each_under_attributes(&conditions(item), &output),
+                );
                 return Some(range.end);
             }
         }
@@ -180,7 +188,10 @@ impl<'a> Expansions<'a> {
         }
         let mut kept = inner.apply(item);
         kept[0].lead = "";
-        site.edits.replace(range, [kept, output].concat());
+        site.edits.replace(
+            range,
+            [kept, each_under_attributes(&conditions(item), &output)].concat(),
+        );
         true
     }
 
@@ -214,6 +225,7 @@ impl<'a> Expansions<'a> {
         if site.in_macro || runs.iter().any(|&run| all[run].input != all[runs[0]].input) {
             runs.retain(|&run| all[run].input == input);
         }
+        runs.retain(|&run| !has_unknown_precedence(&all[run].output));
         let first = *runs.first()?;
         if !site.in_macro {
             runs = Vec::from_iter(runs.into_iter().find(|&run| !self.is_spliced[run]));
@@ -227,26 +239,26 @@ impl<'a> Expansions<'a> {
 
     /// A run's output. The tokens that it passed on from `input` get their layout back.
     fn output(&mut self, run: usize, site: Origin, input: &[Token]) -> Vec<Token> {
-        let pieces = &self.all[run].output;
+        let pieces = &with_fixes(
+            &self.all[run].output,
+            &self.reader.fixes_in(site.source),
+            site.source,
+        );
         let (mut text, mut starts) = (String::new(), Vec::new());
         for piece in pieces {
             starts.push(text.len());
-            text.extend([piece.text.as_str(), if piece.is_joint { "" } else { " " }]);
+            text.extend(piece.spelling());
         }
         let mut hygienes = Vec::new();
-        let (mut tokens, _) = lex(
-            text.leak(),
-            self.edition.max(Edition::Edition2018),
-            |offset| {
-                let piece = &pieces[starts.partition_point(|&start| start <= offset) - 1];
-                hygienes.push(piece.hygiene);
-                Some(Origin {
-                    offset: piece.offset.unwrap_or(site.offset),
-                    ..site
-                })
-            },
-        );
-        lay_out(&mut tokens, input);
+        let (mut tokens, _) = lex(text.leak(), self.reader.lexing_edition(), |offset| {
+            let piece = &pieces[starts.partition_point(|&start| start <= offset) - 1];
+            hygienes.push(piece.hygiene);
+            Some(Origin {
+                offset: piece.offset.unwrap_or(site.offset),
+                ..site
+            })
+        });
+        restore_input(&mut tokens, input);
         for hygiene in BTreeSet::from_iter(&hygienes) {
             if let Some(variables) = self.private.get_mut(hygiene) {
                 variables.separate(&mut tokens, |index| hygienes[index] == *hygiene);
@@ -272,6 +284,17 @@ struct Site<'a> {
     edits: &'a mut Edits,
 }
 
+/// An item's `#[cfg]` attributes, which rustc takes off before a macro sees it.
+fn conditions(item: &[Token]) -> Vec<Token> {
+    let conditions = item
+        .attributes_from(0)
+        .filter(|attribute| attribute.name() == "cfg");
+    conditions
+        .flat_map(|attribute| &item[attribute.range])
+        .copied()
+        .collect()
+}
+
 /// The same digest of a macro's input as the probe takes.
 fn words(tokens: &[Token]) -> String {
     let (mut words, mut index) = (String::new(), 0);
@@ -282,55 +305,4 @@ fn words(tokens: &[Token]) -> String {
             .map_or(index + 1, |attribute| attribute.range.end);
     }
     words
-}
-
-/// Gives generated tokens one statement a line, and the user's tokens their own spacing.
-fn lay_out(tokens: &mut [Token], input: &[Token]) {
-    let key = |token: &Token| Some((token.origin?.offset, token.text));
-    let pairs = input
-        .windows(2)
-        .filter_map(|pair| Some((key(&pair[1])?, (key(&pair[0]), pair[1].lead))));
-    let written: FxHashMap<_, _> = pairs.collect();
-    let mut open = Vec::new();
-    for index in 0..tokens.len() {
-        let token = tokens[index];
-        if token.closes() {
-            open.pop();
-        }
-        let depth = open.iter().filter(|&&kind| kind == T!['{']).count();
-        let in_block = open.last().is_none_or(|&kind| kind == T!['{']);
-        if token.opens() {
-            open.push(token.kind);
-        }
-        let Some(previous) = index.checked_sub(1).map(|index| tokens[index]) else {
-            continue;
-        };
-        let breaks = match (previous.text, token.text) {
-            ("{", "}") | ("}", "," | ";" | ")" | "." | "else") => false,
-            (_, "}") => true,
-            ("{" | "}" | ";", _) => in_block,
-            _ => false,
-        };
-        let hugs = matches!(
-            previous.text,
-            "(" | "[" | "." | "::" | "&" | "#" | "$" | "<"
-        ) || matches!(token.text, ")" | "]" | "," | ";" | "." | "?" | ":" | ">")
-            || previous.is_identifier() && matches!(token.text, "(" | "!" | "<" | "::")
-            || matches!(
-                (previous.text, token.text),
-                ("!", "(" | "[") | (">", "::" | "(")
-            );
-        tokens[index].lead = match key(&token).and_then(|key| written.get(&key)) {
-            Some(&(neighbour, lead)) if neighbour == key(&previous) || lead.contains('\n') => lead,
-            _ if token.lead.is_empty() => "",
-            _ if breaks => format!("\n{}", "    ".repeat(depth)).leak(),
-            _ if hugs
-                && !previous.fuses_with(&token)
-                && !(previous.kind.is_literal() && token.text == ".") =>
-            {
-                ""
-            }
-            _ => " ",
-        };
-    }
 }

@@ -1,0 +1,110 @@
+//! Older forms that rustc's lints do not rewrite, spelt so that they mean the same in a bundle.
+
+use crate::bundle::syntax::{Edition, Edits, SyntaxKind, T, Token, Tokens, made};
+
+/// In edition 2015, imports and paths with a leading `::` start at the crate's root.
+pub fn anchor_paths(tokens: &[Token]) -> Vec<Token> {
+    let mut edits = Edits::default();
+    for (index, token) in tokens.iter().enumerate() {
+        if token.kind == T![use] {
+            anchor_import(tokens, index + 1, &mut edits);
+        } else if token.kind == T![::] && tokens.starts_global_path(index) {
+            let next = tokens.get(index + 1);
+            let is_path =
+                next.is_some_and(|next| next.is_identifier() || tokens.before(index) == "use");
+            if is_path && !matches!(tokens.text_at(index + 1), "std" | "core") {
+                edits.replace(index..index + 1, made("crate::"));
+            }
+        }
+    }
+    edits.apply(tokens)
+}
+
+fn anchor_import(tokens: &[Token], start: usize, edits: &mut Edits) {
+    let Some(&head) = tokens.get(start) else {
+        return;
+    };
+    if head.kind == T!['{'] {
+        let inside = start + 1..tokens.after_tree(start) - 1;
+        let trees = tokens[inside.clone()]
+            .trees()
+            .map(|tree| inside.start + tree.start);
+        for branch in trees.filter(|&at| matches!(tokens.before(at), "{" | ",")) {
+            anchor_import(tokens, branch, edits);
+        }
+    } else if (head.is_identifier() || head.kind == T![*]) && !matches!(head.text, "std" | "core") {
+        edits.replace(
+            start..start + 1,
+            [made("crate::"), vec![head.with_lead("")]].concat(),
+        );
+    }
+}
+
+/// Spells out `#[macro_export(local_inner_macros)]`: the macros called inside are `$crate`'s.
+pub fn qualify_inner_macros(tokens: Vec<Token>) -> Vec<Token> {
+    let mut edits = Edits::default();
+    for definition in tokens.macro_definitions() {
+        let mut attributes = tokens.attributes_from(tokens.item_start(definition.range.start));
+        let Some(export) = attributes.find(|attribute| attribute.meta.has("local_inner_macros"))
+        else {
+            continue;
+        };
+        if export.name() == "macro_export" {
+            edits.replace(export.range, made("#[macro_export]"));
+        }
+        let body = definition.range.start + 4;
+        for (_, transcriber) in definition.rule_ranges() {
+            let calls = definition.body[transcriber.clone()].macro_calls();
+            for call in calls.filter(|call| call.path.len() == 1) {
+                let at = body + transcriber.start + call.range.start;
+                edits.replace(
+                    at..at + 1,
+                    [made("$crate::"), vec![call.name.with_lead("")]].concat(),
+                );
+            }
+        }
+    }
+    if edits.is_empty() {
+        tokens
+    } else {
+        edits.apply(&tokens)
+    }
+}
+
+/// The lints see a macro's rules only where its own crate calls it.
+pub fn migrate_macro_rules(tokens: &[Token], from: Edition, to: Edition) -> Vec<Token> {
+    let crosses = |edition: Edition| from < edition && edition <= to;
+    let (mut edits, mut done) = (Edits::default(), 0);
+    for definition in tokens.macro_definitions() {
+        for index in definition.range.start.max(done)..definition.range.end {
+            let is_lone_variable =
+                |arguments: &[Token]| arguments.len() == 2 && arguments.is(0, "$");
+            match tokens[index].text {
+                "pat"
+                    if crosses(Edition::Edition2021)
+                        && tokens.before(index) == ":"
+                        && tokens.is(index.wrapping_sub(3), "$") =>
+                {
+                    edits.replace(index..index + 1, made("pat_param"));
+                }
+                "panic"
+                    if crosses(Edition::Edition2021)
+                        && tokens
+                            .macro_call_at(index)
+                            .is_some_and(|call| is_lone_variable(call.arguments)) =>
+                {
+                    edits.insert(index + 3, made("\"{}\","));
+                }
+                "extern" if crosses(Edition::Edition2024) && tokens.before(index) != "unsafe" => {
+                    let has_abi = tokens[index + 1].kind == SyntaxKind::STRING;
+                    if tokens.is(index + 1 + usize::from(has_abi), "{") {
+                        edits.replace(index..index + 1, made("unsafe extern"));
+                    }
+                }
+                _ => {}
+            }
+        }
+        done = done.max(definition.range.end);
+    }
+    edits.apply(tokens)
+}
