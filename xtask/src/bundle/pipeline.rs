@@ -44,6 +44,9 @@ impl Pipeline {
         let last = std::fs::read(&memo)
             .ok()
             .and_then(|json| serde_json::from_slice::<Graph>(&json).ok());
+        // The output of the solver's procedural macros is part of the graph, and changes with it.
+        let is_steady = |last: &Graph| last.units[SOLVER].record.expansions.is_empty();
+        let last = last.filter(is_steady);
         // The early start reads sources that Cargo may yet reject, so its panics mean nothing.
         let report_panic = std::panic::take_hook();
         std::panic::set_hook(Box::new(|_| {}));

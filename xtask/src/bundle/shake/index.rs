@@ -58,7 +58,7 @@ pub struct Item<'a> {
     pub site: Site,
     /// It cannot be cut out of its parent: it is the solver's, or a macro's output.
     pub is_pinned: bool,
-    /// For a member that a macro writes out in full: its first and last token in the macro's rules.
+    /// For an item that a macro writes out in full: its first and last token in the macro's rules.
     /// It can be cut from there, if no call needs it.
     pub template: Option<[TokenId; 2]>,
     /// Whether only the judge's compiler can tell that it exists.

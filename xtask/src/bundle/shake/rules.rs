@@ -18,7 +18,7 @@ pub enum Fact {
     Associated(&'static str),
     /// It is reached by a path through this type.
     Inherent(ItemId, &'static str),
-    /// The member that starts at this token of a macro's rules stays in them.
+    /// The item that starts at this token of a macro's rules stays in them.
     Template(TokenId),
 }
 

@@ -114,14 +114,14 @@ impl<'a> Collector<'a> {
         tree.error.is_none().then(|| tree.root())
     }
 
-    /// Where in its macro's rules `member` is written, if it could be cut from there.
+    /// Where in its macro's rules `node` is written, if it could be cut from there.
     pub(super) fn template(
         &self,
-        member: Node,
+        node: Node,
         call: ItemId,
         definition: ItemId,
     ) -> Option<[TokenId; 2]> {
-        let ends = [member.tokens().first()?.id, member.tokens().last()?.id];
+        let ends = [node.tokens().first()?.id, node.tokens().last()?.id];
         let (call, item) = (&self.index.items[call], &self.index.items[definition]);
         // An exported macro may be copied, and one that a macro makes is not in the crate's text.
         let is_own_text = matches!(item.kind, Kind::Macro(None)) && !item.is_pinned;
@@ -132,7 +132,7 @@ impl<'a> Collector<'a> {
             let [first, last] =
                 ends.map(|id| body.binary_search_by_key(&id, |token| token.id).ok());
             let range = first?..last? + 1;
-            let is_whole = matches!(body.before(range.start), "{" | "}" | ";")
+            let is_whole = matches!(body.before(range.start), "" | "{" | "}" | ";")
                 && body[range.start..]
                     .trees()
                     .any(|tree| range.start + tree.end == range.end);

@@ -151,19 +151,7 @@ impl<'a> Collector<'a> {
             (MACRO_RULES, _) => return Some(self.macro_rules(node, position)),
             (MACRO_CALL, _) => return self.macro_call(node, position),
             (FN | CONST | TYPE_ALIAS, Some(container)) => {
-                let template = position
-                    .expansion
-                    .filter(|_| position.parent == container)
-                    .and_then(|(call, definition)| self.template(node, call, definition));
-                let member = self.add(
-                    Kind::Member(container),
-                    node,
-                    Position {
-                        is_pinned: position.is_pinned && template.is_none(),
-                        ..position
-                    },
-                );
-                self.index.items[member].template = template;
+                _ = self.add(Kind::Member(container), node, position)
             }
             (CONST, _) if node.name().is_none() => _ = self.add(Kind::Anonymous, node, position),
             (FN | CONST | STATIC, _) => _ = self.declare(Kind::Value, node, position, &[Value]),
@@ -209,13 +197,20 @@ impl<'a> Collector<'a> {
     }
 
     fn add(&mut self, kind: Kind, node: Node<'a>, position: Position) -> ItemId {
+        let can_go = matches!(
+            kind,
+            Kind::Member(_) | Kind::Impl | Kind::Trait | Kind::Type(_) | Kind::Alias | Kind::Value
+        );
+        let expansion = position.expansion.filter(|_| can_go);
+        let template =
+            expansion.and_then(|(call, definition)| self.template(node, call, definition));
         self.index.add_item(Item {
             kind,
             node,
             parent: Some(position.parent),
             site: position.site,
-            is_pinned: position.is_pinned,
-            template: None,
+            is_pinned: position.is_pinned && template.is_none(),
+            template,
             is_conditional: position.is_conditional,
         })
     }

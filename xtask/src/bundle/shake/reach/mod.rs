@@ -314,8 +314,8 @@ impl Walk<'_, '_> {
         let mentions = self.state.macro_mentions.entry(item).or_insert_with(|| {
             // A call that is not expanded here makes all that the rules hold.
             let tokens = self.index.items[item].node.tokens();
-            let starts =
-                (0..tokens.len()).filter(|&index| matches!(tokens.before(index), "{" | "}" | ";"));
+            let starts = (0..tokens.len())
+                .filter(|&index| matches!(tokens.before(index), "(" | "[" | "{" | "}" | ";"));
             starts.for_each(|index| self.facts.learn(Fact::Template(tokens[index].id)));
             let mut mentions = Mentions::default();
             let rules = self.index.items[item]
