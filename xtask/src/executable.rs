@@ -39,11 +39,6 @@ impl Executable {
         lock.lock()
             .with_context(|| format!("cannot lock {folder}"))?;
 
-        let kind = if program.target.is_example() {
-            "--example"
-        } else {
-            "--bin"
-        };
         let output = cargo()
             .args([
                 "rustc",
@@ -52,7 +47,8 @@ impl Executable {
                 "--message-format=json-render-diagnostics",
             ])
             .args(["--manifest-path", program.package.manifest_path.as_str()])
-            .args([kind, &program.target.name, "--"])
+            .args(program.cargo_arguments())
+            .arg("--")
             .args(STACK_FLAGS)
             .stderr(Stdio::inherit())
             .output()

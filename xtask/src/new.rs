@@ -77,8 +77,11 @@ pub fn create(workspace: &Workspace, name: &str, problem: &Problem) -> Result<()
         anyhow::Ok(fs::create_dir_all(workspace.fixture_folder(name))?)
     };
     fill().or_else(|error| {
+        let manifest = root.join("Cargo.toml");
+        if fs::read_to_string(&manifest)? != root_manifest {
+            fs::write(manifest, root_manifest)?;
+        }
         fs::remove_dir_all(&folder)?;
-        fs::write(root.join("Cargo.toml"), root_manifest)?;
         Err(error.context(format!("cannot create `{name}` from the template")))
     })
 }

@@ -134,10 +134,17 @@ impl Hunt {
 
     fn seed_and_size(&self, round: u64) -> (u64, u64) {
         let sweep = self.rounds.min(SWEEP);
-        (
-            self.seed.wrapping_add(round),
-            1 + round % sweep * self.max_size / sweep,
-        )
+        let step = round % sweep;
+        // With more sizes than rounds, it climbs by a constant factor, so as to miss no small one.
+        let size = match self.max_size <= sweep {
+            true => 1 + step * self.max_size / sweep,
+            false => (step + 1).max(
+                (self.max_size as f64)
+                    .powf(step as f64 / (sweep - 1).max(1) as f64)
+                    .round() as u64,
+            ),
+        };
+        (self.seed.wrapping_add(round), size)
     }
 
     /// Plays rounds on every core. All rounds before a failure finish, so the earliest is found

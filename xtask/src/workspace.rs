@@ -125,6 +125,18 @@ impl Program<'_> {
         Some(Self { target, ..self })
     }
 
+    /// What selects this target in a Cargo command.
+    pub fn cargo_arguments(&self) -> [&str; 2] {
+        [
+            if self.target.is_example() {
+                "--example"
+            } else {
+                "--bin"
+            },
+            &self.target.name,
+        ]
+    }
+
     pub fn fixture_folder(&self) -> Utf8PathBuf {
         self.workspace.fixture_folder(&self.name())
     }

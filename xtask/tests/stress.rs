@@ -163,3 +163,12 @@ fn the_manual_s_generator_and_metadata_work() {
         .fails()
         .says("WA");
 }
+
+#[test]
+fn a_large_maximum_is_reached_without_skipping_small_sizes() {
+    for size in [3, 200_000] {
+        let project = project("", &format!("if size == {size} {{ 0 }} else {{ size }}"));
+        let ran = project.xtask(&["stress", "sum", "--rounds", "40", "--max-size", "200000"]);
+        ran.fails().says(&format!("and size {size}"));
+    }
+}

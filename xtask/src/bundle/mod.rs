@@ -5,7 +5,7 @@
 
 mod clipboard;
 mod guard;
-mod judges;
+mod head_start;
 mod load;
 mod output;
 mod pipeline;
@@ -13,6 +13,7 @@ mod print;
 mod relocate;
 mod resolve;
 mod shake;
+mod sites;
 mod syntax;
 mod verify;
 
@@ -56,7 +57,7 @@ pub struct Arguments {
 pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
     let program = arguments.selection.program(workspace)?;
     let output = Output::prepare(arguments.output.as_deref(), program)?;
-    let site = arguments.judge.as_deref().map(judges::find).transpose()?;
+    let site = arguments.judge.as_deref().map(sites::find).transpose()?;
     let own: Edition = program.target.edition.as_str().parse()?;
     let edition = match site {
         Some(site) => site.edition(arguments.edition, own)?,
@@ -69,7 +70,7 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
     std::fs::create_dir_all(&scratch).with_context(|| format!("cannot write to {scratch}"))?;
     let pipeline = Pipeline {
         edition,
-        judge: site,
+        site,
         minify: arguments.minify,
         depth: if arguments.quick {
             Depth::TypeCheck

@@ -7,6 +7,9 @@ use std::fs;
 use std::io::{ErrorKind, Write, stdout};
 use std::path::{Path, PathBuf};
 
+/// Where the last bundle to be replaced is kept, in the target folder.
+const PREVIOUS: &str = "bundler/previous.txt";
+
 pub enum Output {
     Standard,
     File(PathBuf),
@@ -16,7 +19,7 @@ impl Output {
     /// Clears the way: an earlier bundle goes at once, so that no failure can leave it behind.
     pub fn prepare(asked: Option<&Path>, program: Program) -> Result<Self> {
         let folder = program.workspace.target_folder().join("bundle");
-        let path = match asked {
+        let mut path = match asked {
             Some(path) if path == "-" => return Ok(Self::Standard),
             Some(path) => path.to_owned(),
             None => folder.join(format!("{}.rs", program.name())).into(),
@@ -48,9 +51,21 @@ impl Output {
                 is_bundle,
                 "will not overwrite {shown}: it is not a bundle, and may be a source or a fixture"
             );
-            match fs::remove_file(&path) {
+            // It may have been edited by hand.
+            write_whole(
+                program
+                    .workspace
+                    .target_folder()
+                    .join(PREVIOUS)
+                    .as_std_path(),
+                &contents,
+            )?;
+            match fs::remove_file(&real) {
                 Err(error) if error.kind() == ErrorKind::NotFound => {}
                 removed => removed.with_context(|| format!("cannot replace {shown}"))?,
+            }
+            if path.is_symlink() {
+                path = real;
             }
         }
         Ok(Self::File(path))

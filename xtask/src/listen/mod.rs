@@ -92,7 +92,8 @@ fn import(task: &Task) -> Result<()> {
     let before = fixtures::list(&folder)?;
     for (number, Sample { input, output }) in (1..).zip(&task.tests) {
         let case = format!("sample_{number}");
-        if before.iter().all(|fixture| fixture.name() != case) {
+        // In a package that was there, a sample may have been corrected since.
+        if action == "created" || before.iter().all(|fixture| fixture.name() != case) {
             fixtures::save(&folder, &case, input.as_bytes(), Some(output.as_bytes()))?;
         }
     }

@@ -1,6 +1,6 @@
 //! Runs one process under limits, and leaves nothing of it behind.
 //!
-//! All code that depends on the operating system is in `unix.rs` and `windows.rs`.
+//! All process control that depends on the operating system is in `unix.rs` and `windows.rs`.
 
 pub mod interrupt;
 #[cfg_attr(unix, path = "unix.rs")]

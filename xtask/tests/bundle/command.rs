@@ -328,3 +328,31 @@ fn copies_through_the_desktops_program() {
         project.read("target/bundle/app.rs")
     );
 }
+
+#[test]
+fn an_overflow_that_cargo_build_rejects_is_the_users() {
+    let project = double();
+    project.write(
+        "app/src/main.rs",
+        "fn main() { println!(\"{}\", 1_i32 << 40); }",
+    );
+    project
+        .xtask(&["bundle", "app"])
+        .fails()
+        .says("even without bundling:\n  app/src/main.rs:1");
+}
+
+#[test]
+fn follows_a_change_of_a_build_scripts_output() {
+    let project = double();
+    project.write(
+        "kit/src/lib.rs",
+        r#"pub fn double(_: u32) -> u32 { include!(concat!(env!("OUT_DIR"), "/value")) }"#,
+    );
+    for value in ["1\n", "2\n"] {
+        let write =
+            format!(r#"std::fs::write(std::env::var("OUT_DIR").unwrap() + "/value", {value:?})"#);
+        project.write("kit/build.rs", format!("fn main() {{ {write}.unwrap() }}"));
+        assert_eq!(output_of(&project), value);
+    }
+}

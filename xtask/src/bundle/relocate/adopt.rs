@@ -1,15 +1,15 @@
 //! In an exported macro, `crate::`, `cfg!` and `env!` mean the crate that calls it. Where that
 //! makes a difference, the caller gets a copy of the macro, which is then rewritten as its own.
 
-use super::{Program, exports};
+use super::{Relocation, exports};
 use crate::bundle::resolve::CrateId;
 use crate::bundle::syntax::{Token, TokenId, Tokens};
 use anyhow::{Result, ensure};
 use std::collections::BTreeSet;
 
 /// The copies that each crate gains. Their calls are entered in the program's redirects.
-pub fn adopt(program: &mut Program) -> Result<Vec<Vec<Token>>> {
-    let links = program.links;
+pub fn adopt(relocation: &mut Relocation) -> Result<Vec<Vec<Token>>> {
+    let links = relocation.links;
     let called = links
         .calls
         .iter()
@@ -18,15 +18,20 @@ pub fn adopt(program: &mut Program) -> Result<Vec<Vec<Token>>> {
     let mut unchanged: BTreeSet<_> = called
         .filter(|(id, _)| links.exports.contains_key(id))
         .collect();
-    let mut copies = vec![Vec::new(); program.crates.len()];
+    let mut copies = vec![Vec::new(); relocation.crates.len()];
     // A macro that calls an adopted one then differs too, so this takes rounds.
     while let Some(&(id, caller)) = unchanged
         .iter()
-        .find(|&&(id, caller)| differs(program, id, caller))
+        .find(|&&(id, caller)| differs(relocation, id, caller))
     {
-        let name = format!("{}_in_{}", program.export_name(id), links.modules[caller]);
+        let name = format!(
+            "{}_in_{}",
+            relocation.export_name(id),
+            links.modules[caller]
+        );
         // The judge's compiler chooses among definitions of one name, so they move together.
-        let is_variant = |other: TokenId| program.export_name(other) == program.export_name(id);
+        let is_variant =
+            |other: TokenId| relocation.export_name(other) == relocation.export_name(id);
         let variants: Vec<_> = unchanged
             .extract_if(.., |&(other, by)| by == caller && is_variant(other))
             .collect();
@@ -44,16 +49,16 @@ pub fn adopt(program: &mut Program) -> Result<Vec<Vec<Token>>> {
             .calls
             .iter()
             .filter(|((_, by), macros)| *by == caller && macros.contains(&id));
-        program
+        relocation
             .redirects
             .extend(calls.map(|(&call, _)| (call, name.clone())));
     }
     Ok(copies)
 }
 
-fn differs(program: &Program, id: TokenId, caller: CrateId) -> bool {
-    let rules = &program.links.exports[&id].definition[3..];
-    match [id.krate as CrateId, caller].map(|host| program.rewrite(rules, host)) {
+fn differs(relocation: &Relocation, id: TokenId, caller: CrateId) -> bool {
+    let rules = &relocation.links.exports[&id].definition[3..];
+    match [id.krate as CrateId, caller].map(|host| relocation.rewrite(rules, host)) {
         [Ok(at_home), Ok(abroad)] => at_home.spelling() != abroad.spelling(),
         _ => true,
     }

@@ -31,10 +31,10 @@ impl Rewrite<'_> {
     }
 
     fn call(&mut self, call: MacroCall) -> Result<()> {
-        let krate = &self.program.crates[self.host];
-        if self.program.habits.splices_conditions(call.name.name()) {
+        let krate = &self.relocation.crates[self.host];
+        if self.relocation.habits.splices_conditions(call.name.name()) {
             self.switch_on(call.argument_range())
-        } else if self.program.links.declared_calls.contains(&call.name.id) {
+        } else if self.relocation.links.declared_calls.contains(&call.name.id) {
             Ok(())
         } else if let Some(value) = environment::expand(&call, krate.unit) {
             self.replace(call.range, value)
@@ -68,7 +68,7 @@ impl Rewrite<'_> {
 
     /// Replaces each option in `range` that Cargo set with `all()`, which always holds.
     fn switch_on(&mut self, range: Range<usize>) -> Result<()> {
-        let (tokens, conditions) = (self.tokens, &self.program.crates[self.host].conditions);
+        let (tokens, conditions) = (self.tokens, &self.relocation.crates[self.host].conditions);
         for index in
             range.filter(|&index| tokens[index].is_identifier() && tokens.before(index) != "$")
         {

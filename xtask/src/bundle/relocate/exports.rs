@@ -1,12 +1,12 @@
 //! `#[macro_export]` puts a macro at the root of the bundle, where all crates meet. So it gets a
 //! name of its own there, and its library re-exports it under the old one.
 
-use super::{Program, Rewrite};
+use super::{Relocation, Rewrite};
 use crate::bundle::resolve::{CrateId, SOLVER};
 use crate::bundle::shake::{Export, Provider};
 use crate::bundle::syntax::{Token, TokenId, Tokens, made};
 
-impl Program<'_> {
+impl Relocation<'_> {
     pub(super) fn export_name(&self, definition: TokenId) -> String {
         let name = self
             .links
@@ -54,13 +54,13 @@ impl Rewrite<'_> {
         else {
             return;
         };
-        let Some(export) = self.program.links.exports.get(&definition.name.id) else {
+        let Some(export) = self.relocation.links.exports.get(&definition.name.id) else {
             return;
         };
         if export.is_used_by_path && !export.is_used_textually {
             return self.edits.replace(
                 index + 2..index + 3,
-                made(self.program.export_name(definition.name.id)),
+                made(self.relocation.export_name(definition.name.id)),
             );
         }
         let attributes = tokens.attributes_from(tokens.item_start(index));
@@ -72,13 +72,13 @@ impl Rewrite<'_> {
 
 /// What a library gains at the end of its root: a second definition of each macro that is also
 /// needed under its old name, and the re-exports.
-pub fn at_root(program: &Program, host: CrateId) -> (Vec<Token>, Vec<Token>) {
+pub fn at_root(relocation: &Relocation, host: CrateId) -> (Vec<Token>, Vec<Token>) {
     let (mut copies, mut aliases) = (Vec::new(), Vec::new());
-    for (&id, export) in &program.links.exports {
+    for (&id, export) in &relocation.links.exports {
         if host == SOLVER || id.krate as usize != host || !export.is_used_by_path {
             continue;
         }
-        let name = program.export_name(id);
+        let name = relocation.export_name(id);
         if export.is_used_textually {
             copies.extend(copy(export, &name));
         }

@@ -3,7 +3,7 @@
 mod adopt;
 mod conditions;
 mod exports;
-mod habits;
+mod macro_habits;
 mod paths;
 
 use super::load::Crate;
@@ -11,7 +11,7 @@ use super::resolve::CrateId;
 use super::shake::Links;
 use super::syntax::{Edits, Quoting, Token, TokenId, made};
 use anyhow::{Error, Result, anyhow};
-use habits::Habits;
+use macro_habits::Habits;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -25,24 +25,24 @@ pub fn relocate(crates: &mut [Crate], links: &mut Links) -> Result<()> {
         .values_mut()
         .for_each(|export| habits.mark_quoted(&mut export.definition));
 
-    let mut program = Program {
+    let mut relocation = Relocation {
         crates,
         links,
         habits,
         redirects: FxHashMap::default(),
     };
-    let adopted = adopt::adopt(&mut program)?;
+    let adopted = adopt::adopt(&mut relocation)?;
     let mut relocated = Vec::new();
-    for (host, krate) in program.crates.iter().enumerate() {
+    for (host, krate) in relocation.crates.iter().enumerate() {
         let Some((close, body)) = krate.tokens.split_last() else {
             relocated.push(Vec::new());
             continue;
         };
-        let (copies, aliases) = exports::at_root(&program, host);
+        let (copies, aliases) = exports::at_root(&relocation, host);
         let mut tokens =
-            program.rewrite(&[body, &adopted[host], &copies, &[*close]].concat(), host)?;
+            relocation.rewrite(&[body, &adopted[host], &copies, &[*close]].concat(), host)?;
         tokens.splice(tokens.len() - 1..tokens.len() - 1, aliases);
-        tokens[1] = made(program.links.modules[host].clone())[0].with_lead(" ");
+        tokens[1] = made(relocation.links.modules[host].clone())[0].with_lead(" ");
         relocated.push(tokens);
     }
     crates
@@ -52,7 +52,7 @@ pub fn relocate(crates: &mut [Crate], links: &mut Links) -> Result<()> {
     Ok(())
 }
 
-struct Program<'a> {
+struct Relocation<'a> {
     crates: &'a [Crate<'a>],
     links: &'a Links,
     habits: Habits,
@@ -60,11 +60,11 @@ struct Program<'a> {
     redirects: FxHashMap<(TokenId, CrateId), String>,
 }
 
-impl Program<'_> {
+impl Relocation<'_> {
     /// `tokens`, which the crate `host` compiles, as the bundle has to spell them.
     fn rewrite(&self, tokens: &[Token], host: CrateId) -> Result<Vec<Token>> {
         let mut rewrite = Rewrite {
-            program: self,
+            relocation: self,
             host,
             tokens,
             edits: Edits::default(),
@@ -85,7 +85,7 @@ impl Program<'_> {
 }
 
 struct Rewrite<'a> {
-    program: &'a Program<'a>,
+    relocation: &'a Relocation<'a>,
     host: CrateId,
     tokens: &'a [Token],
     edits: Edits,

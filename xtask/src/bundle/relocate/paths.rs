@@ -9,7 +9,7 @@ use std::ops::Range;
 
 impl Rewrite<'_> {
     pub(super) fn paths(&mut self, index: usize) -> Result<()> {
-        let (tokens, links) = (self.tokens, self.program.links);
+        let (tokens, links) = (self.tokens, self.relocation.links);
         let token = &tokens[index];
         match token.kind {
             T![crate] => self.crate_keyword(index)?,
@@ -41,7 +41,7 @@ impl Rewrite<'_> {
     }
 
     fn name(&mut self, index: usize) -> Result<()> {
-        let (token, links) = (&self.tokens[index], self.program.links);
+        let (token, links) = (&self.tokens[index], self.relocation.links);
         if let Some(&provider) = links.import_heads.get(&token.id)
             && !self.is_in_scope(token.name(), provider)
         {
@@ -51,7 +51,7 @@ impl Rewrite<'_> {
             return Ok(());
         };
         let path = call.range.start..index + 1;
-        if let Some(copy) = self.program.redirects.get(&(token.id, self.host)) {
+        if let Some(copy) = self.relocation.redirects.get(&(token.id, self.host)) {
             self.replace(path, made(format!("crate::{copy}")))?;
         } else if token.text == "module_path"
             && path.len() > 1
@@ -64,7 +64,7 @@ impl Rewrite<'_> {
     }
 
     fn crate_keyword(&mut self, index: usize) -> Result<()> {
-        let (tokens, modules) = (self.tokens, &self.program.links.modules);
+        let (tokens, modules) = (self.tokens, &self.relocation.links.modules);
         if tokens.is(index, "$crate") {
             let krate = tokens[index].id.krate as usize;
             if krate != SOLVER {
@@ -94,11 +94,11 @@ impl Rewrite<'_> {
         };
         let end = keyword + if tokens.is(keyword + 3, "as") { 5 } else { 3 };
         let (start, name) = (tokens.item_start(keyword), tokens.text_at(end - 1));
-        let is_dependency = self.program.crates[self.host]
+        let is_dependency = self.relocation.crates[self.host]
             .unit
             .dependencies
             .contains_key(written.name());
-        let provider = match self.program.links.externs[self.host].get(written.name()) {
+        let provider = match self.relocation.links.externs[self.host].get(written.name()) {
             _ if written.kind == T![self] => Provider::Crate(self.host),
             Some(&provider) if is_dependency => provider,
             _ => Provider::Foreign(written.text),
@@ -132,7 +132,7 @@ impl Rewrite<'_> {
         match provider {
             Provider::Foreign(real) => real == name,
             Provider::Crate(krate) => {
-                is_at_root && krate != SOLVER && self.program.links.modules[krate] == name
+                is_at_root && krate != SOLVER && self.relocation.links.modules[krate] == name
             }
             Provider::Macro(definition) => definition.krate as usize == SOLVER,
             Provider::Reexport(..) | Provider::ModulePath => false,
@@ -140,13 +140,13 @@ impl Rewrite<'_> {
     }
 
     fn path_to(&self, provider: Provider) -> String {
-        let modules = &self.program.links.modules;
+        let modules = &self.relocation.links.modules;
         match provider {
             Provider::Crate(SOLVER) => "crate".to_owned(),
             Provider::Crate(krate) => format!("crate::{}", modules[krate]),
             Provider::Foreign(name) => format!("::{name}"),
             Provider::Macro(definition) => {
-                format!("crate::{}", self.program.export_name(definition))
+                format!("crate::{}", self.relocation.export_name(definition))
             }
             Provider::Reexport(krate, name) => format!("crate::{}::{name}", modules[krate]),
             Provider::ModulePath => "__module_path".to_owned(),
@@ -190,7 +190,7 @@ impl Rewrite<'_> {
     /// Imports, at the end of a module, the names that its code took from a prelude.
     fn lend(&mut self, close: usize) -> Result<()> {
         let brace = self.tokens[close];
-        let Some(borrowed) = self.program.links.borrowed.get(&brace.id) else {
+        let Some(borrowed) = self.relocation.links.borrowed.get(&brace.id) else {
             return Ok(());
         };
         let indent = brace
@@ -219,7 +219,7 @@ impl Rewrite<'_> {
                 "r#"
             };
             let import = self.import(&format!("{raw}{name}"), provider);
-            for conditions in self.program.conditions_of(provider) {
+            for conditions in self.relocation.conditions_of(provider) {
                 text += &format!("\n{indent}{conditions}{import};");
             }
         }
@@ -237,7 +237,7 @@ impl Rewrite<'_> {
             "{}: `module_path!` is used in a module that a macro makes",
             self.place(close)
         );
-        let root = self.program.crates[self.host].unit.record.name.as_str();
+        let root = self.relocation.crates[self.host].unit.record.name.as_str();
         let names = self.modules.iter().skip(1).map(|&(name, _)| name);
         Ok([root]
             .into_iter()

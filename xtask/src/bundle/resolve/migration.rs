@@ -122,8 +122,6 @@ impl Finding {
         let code = &diagnostic.code.as_ref()?.code;
         let lint = LINTS.iter().position(|lint| lint.name == code)?;
         let place = |span: &DiagnosticSpan| Place::new(&span.file_name, span.byte_start);
-        let primary = diagnostic.spans.iter().find(|span| span.is_primary);
-        let calls = successors(primary, |span| Some(&span.expansion.as_ref()?.span));
         let fix = |is_trusted: &dyn Fn(&Applicability) -> bool| {
             diagnostic.children.iter().find_map(|child| {
                 let replacements = child.spans.iter().map(|span| {
@@ -148,7 +146,7 @@ impl Finding {
         Some(Self {
             lint,
             message: diagnostic.message.clone(),
-            places: calls.map(place).collect(),
+            places: trail(diagnostic).map(place).collect(),
             notes: diagnostic
                 .children
                 .iter()
@@ -162,4 +160,10 @@ impl Finding {
     pub fn lint(&self) -> &'static Lint {
         &LINTS[self.lint]
     }
+}
+
+/// A diagnostic's own place, then each macro call that it was expanded from.
+pub fn trail(diagnostic: &Diagnostic) -> impl Iterator<Item = &DiagnosticSpan> {
+    let primary = diagnostic.spans.iter().find(|span| span.is_primary);
+    successors(primary, |span| Some(&span.expansion.as_ref()?.span))
 }

@@ -104,11 +104,6 @@ impl Place {
 /// Checks the program with Cargo and returns its crates, with the findings that matter for a
 /// bundle in `edition`.
 pub fn resolve(program: Program, edition: Edition, scratch: &Path) -> Result<Graph> {
-    let kind = if program.target.is_example() {
-        "--example"
-    } else {
-        "--bin"
-    };
     let mut check = workspace::cargo();
     check.args([
         "check",
@@ -116,12 +111,9 @@ pub fn resolve(program: Program, edition: Edition, scratch: &Path) -> Result<Gra
         "--manifest-path",
         program.package.manifest_path.as_str(),
     ]);
-    check.args([
-        "--package",
-        &program.package.id.repr,
-        kind,
-        &program.target.name,
-    ]);
+    check
+        .args(["--package", &program.package.id.repr])
+        .args(program.cargo_arguments());
     recorder::install(&mut check, scratch)?;
     let artifacts = artifacts(check).with_context(|| {
         format!(

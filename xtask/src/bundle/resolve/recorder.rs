@@ -53,8 +53,8 @@ pub fn version() -> u32 {
     let sources = [
         include_str!("recorder.rs"),
         include_str!("migration.rs"),
-        include_str!("probe.rs"),
-        include_str!("reporter.rs"),
+        include_str!("probe/mod.rs"),
+        include_str!("probe/injected.rs"),
     ];
     (FxBuildHasher.hash_one(sources) >> 32) as u32
 }
@@ -226,7 +226,7 @@ impl Call {
 }
 
 /// The names that `env!` and `option_env!` asked for, from rustc's dep-info file.
-fn variables_read(inputs: &str) -> impl Iterator<Item = &str> {
+pub fn variables_read(inputs: &str) -> impl Iterator<Item = &str> {
     let lines = inputs
         .lines()
         .filter_map(|line| line.strip_prefix("# env-dep:"));

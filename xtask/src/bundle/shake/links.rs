@@ -1,8 +1,8 @@
 //! What shaking learns about names that cross from one crate to another. These stop resolving
 //! once the crates share a file, so relocation has to supply them.
 
-use super::facts::Facts;
 use super::index::{Index, ItemId, Kind, MacroCrate, Namespace};
+use super::inference::Facts;
 use super::lookup::Resolution;
 use crate::bundle::resolve::{CrateId, SOLVER};
 use crate::bundle::syntax::{SyntaxKind, Token, TokenId, made};

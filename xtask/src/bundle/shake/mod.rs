@@ -5,8 +5,8 @@
 
 mod arms;
 mod collect;
-mod facts;
 mod index;
+mod inference;
 mod links;
 mod lookup;
 mod mentions;

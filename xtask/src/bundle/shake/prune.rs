@@ -1,7 +1,7 @@
 //! Cuts the items that were not reached out of each crate's tokens.
 
-use super::facts::Facts;
 use super::index::{Index, Kind};
+use super::inference::Facts;
 use super::rules::Fact;
 use crate::bundle::resolve::SOLVER;
 use crate::bundle::syntax::{Edits, Node, SyntaxKind, Token, TokenId, Tokens, Tree};

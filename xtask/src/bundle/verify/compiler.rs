@@ -1,5 +1,6 @@
 //! Runs bare rustc on a bundle.
 
+use crate::bundle::resolve::recorder::variables_read;
 use crate::bundle::syntax::Edition;
 use crate::runner::STACK_FLAGS;
 use anyhow::{Context, Result, bail};
@@ -102,21 +103,12 @@ impl Compiler {
 /// The judge has neither this machine's files nor its variables.
 fn ensure_self_contained(file: &Path) -> Result<()> {
     let inputs = fs::read_to_string(file.with_extension("d"))?;
-    for line in inputs.lines() {
-        if let Some(variable) = line
-            .strip_prefix("# env-dep:")
-            .and_then(|rest| rest.split('=').next())
-        {
-            bail!(
-                "the bundle would still read the variable `{variable}`, whose name a macro builds"
-            );
-        }
-        if let Some(other) = line
-            .strip_suffix(':')
-            .filter(|input| !input.ends_with(FILE_NAME))
-        {
-            bail!("the bundle would still read {other}, which a macro of another crate includes");
-        }
+    if let Some(variable) = variables_read(&inputs).next() {
+        bail!("the bundle would still read the variable `{variable}`, whose name a macro builds");
+    }
+    let mut files = inputs.lines().filter_map(|line| line.strip_suffix(':'));
+    if let Some(other) = files.find(|file| !file.ends_with(FILE_NAME)) {
+        bail!("the bundle would still read {other}, which a macro of another crate includes");
     }
     Ok(())
 }

@@ -8,9 +8,8 @@ pub use editions::audit;
 
 use super::load::Crate;
 use super::print::Printed;
-use super::resolve::SOLVER;
+use super::resolve::{SOLVER, migration};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
-use std::iter::successors;
 
 /// The crates compile and their bundle does not.
 #[derive(Debug)]
@@ -24,11 +23,9 @@ impl std::fmt::Display for Broken {
     }
 }
 
-/// The diagnostic's place in the bundle, then each macro call that it was expanded from.
+/// The part of a diagnostic's trail that lies in the bundle.
 fn trail(diagnostic: &Diagnostic) -> impl Iterator<Item = &DiagnosticSpan> {
-    let primary = diagnostic.spans.iter().find(|span| span.is_primary);
-    let spans = successors(primary, |span| Some(&span.expansion.as_ref()?.span));
-    spans.filter(|span| span.file_name.ends_with(compiler::FILE_NAME))
+    migration::trail(diagnostic).filter(|span| span.file_name.ends_with(compiler::FILE_NAME))
 }
 
 fn lint_name(diagnostic: &Diagnostic) -> Option<String> {
@@ -43,10 +40,23 @@ fn lint_name(diagnostic: &Diagnostic) -> Option<String> {
         .or(noted.map(|(name, _)| name.to_owned()))
 }
 
+/// `cargo check` misses these two lints, which would stop `cargo build` in the user's own crates.
+fn is_users_error(diagnostic: &Diagnostic, printed: &Printed, crates: &[Crate]) -> bool {
+    let is_own = |span: &DiagnosticSpan| {
+        printed
+            .tokens_from(span.byte_start)
+            .next()
+            .is_some_and(|(krate, _)| !crates[krate].unit.is_published())
+    };
+    lint_name(diagnostic)
+        .is_some_and(|name| matches!(&*name, "arithmetic_overflow" | "unconditional_panic"))
+        && trail(diagnostic).last().is_some_and(is_own)
+}
+
 impl Compiled {
     /// The lints to allow. Cargo accepted the crates, so a lint that denies the bundle is one that
     /// it had capped or that skips other crates' macros. So is a warning about library code.
-    pub fn spurious_lints(&self, printed: &Printed) -> Vec<String> {
+    pub fn spurious_lints(&self, printed: &Printed, crates: &[Crate]) -> Vec<String> {
         let is_solvers = |span: &DiagnosticSpan| {
             printed
                 .tokens_from(span.byte_start)
@@ -69,7 +79,10 @@ impl Compiled {
             });
             said.level == DiagnosticLevel::Error || is_spent || !trail(said).all(is_solvers)
         });
-        spurious.filter_map(lint_name).collect()
+        spurious
+            .filter(|said| !is_users_error(said, printed, crates))
+            .filter_map(lint_name)
+            .collect()
     }
 
     pub fn blame(&self, printed: &Printed, crates: &[Crate], compiler: &Compiler) -> Broken {
@@ -102,6 +115,13 @@ impl Compiled {
             ),
             (None, false, None) => "The fault is in the bundling, not in your code:".to_owned(),
         };
+        if self
+            .diagnostics
+            .iter()
+            .any(|said| is_users_error(said, printed, crates))
+        {
+            text = "the package does not compile, even without bundling:".to_owned();
+        }
         let errors = self
             .diagnostics
             .iter()

@@ -2,8 +2,8 @@
 
 mod splices;
 
-use super::facts::Facts;
 use super::index::{Binding, Index, Item, ItemId, Kind, Namespace, ScopeId, Site};
+use super::inference::Facts;
 use super::lookup::{Owner, Resolution, Target};
 use super::mentions::{Import, Mentions, Path};
 use super::rules::{self, Fact, Header};

@@ -1,6 +1,7 @@
 //! The crates that a judge has installed, which a bundle may leave out.
 
-use super::Judge;
+use super::Site;
+use crate::bundle::load::{self, Role};
 use crate::bundle::resolve::{self, CrateId, Graph, Provenance, SOLVER, Unit};
 use crate::workspace::cargo;
 use anyhow::{Context, Result};
@@ -24,7 +25,7 @@ struct Installed<'a> {
     features: Vec<&'a str>,
 }
 
-impl Judge {
+impl Site {
     fn installed(&self, unit: &Unit) -> Option<Installed<'_>> {
         let mut entries = self
             .crates
@@ -47,14 +48,8 @@ impl Judge {
     }
 
     /// Only the very version that is locked will do: even a patch release may hash or draw
-    /// differently. `named` tells which of the given crates the program names at all.
-    pub fn provide(
-        &self,
-        graph: &Graph,
-        rustc: &Path,
-        scratch: &Path,
-        named: impl Fn(&[CrateId]) -> Result<Vec<CrateId>>,
-    ) -> Result<Provided> {
+    /// differently.
+    pub fn provide(&self, graph: &Graph, rustc: &Path, scratch: &Path) -> Result<Provided> {
         let is_same = |unit: &Unit| {
             self.installed(unit)
                 .is_some_and(|installed| installed.version == unit.package("VERSION"))
@@ -67,7 +62,7 @@ impl Judge {
             let crates = if crates.is_empty() {
                 crates
             } else {
-                named(&crates)?
+                named(graph, &crates)?
             };
             if crates.is_empty() {
                 return Ok(Provided::default());
@@ -139,6 +134,14 @@ impl Judge {
         build.env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback");
         resolve::artifacts(build)
     }
+}
+
+/// Those of `candidates` that the program names at all. The rest need not be built.
+fn named(graph: &Graph, candidates: &[CrateId]) -> Result<Vec<CrateId>> {
+    let crates = load::load(graph, candidates)?;
+    Ok((0..crates.len())
+        .filter(|&id| crates[id].role == Role::Provided)
+        .collect())
 }
 
 /// The judge's build of `unit`, if it has every feature that the program's has.

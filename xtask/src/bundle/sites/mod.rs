@@ -1,7 +1,12 @@
-//! What each judge compiles with and accepts. The facts are in `judges.toml`.
+//! What each judge's site compiles with and accepts. The facts are in `sites.toml`.
 
-pub mod provided;
+mod provided;
+mod setup;
 
+pub use setup::Setup;
+
+use super::load::Crate;
+use super::print::Printed;
 use super::syntax::Edition;
 use crate::workspace::nearest_first;
 use anyhow::{Context, Result, anyhow, ensure};
@@ -11,18 +16,18 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
 
-static JUDGES: LazyLock<BTreeMap<String, Judge>> = LazyLock::new(|| {
-    toml_edit::de::from_str(include_str!("judges.toml")).expect("judges.toml is well formed")
+static SITES: LazyLock<BTreeMap<String, Site>> = LazyLock::new(|| {
+    toml_edit::de::from_str(include_str!("sites.toml")).expect("sites.toml is well formed")
 });
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Judge {
+pub struct Site {
     pub title: String,
     pub rustc: Fact<String>,
     editions: Fact<Vec<String>>,
     cfgs: Option<Fact<Vec<String>>>,
-    pub size_limit: Option<Fact<usize>>,
+    size_limit: Option<Fact<usize>>,
     /// Each is `name version`, then the features beyond the default ones.
     crates: Option<Fact<Vec<String>>>,
 }
@@ -51,9 +56,9 @@ impl<T: std::fmt::Display> std::fmt::Display for Fact<T> {
     }
 }
 
-pub fn find(name: &str) -> Result<&'static Judge> {
-    JUDGES.get(&name.to_lowercase()).ok_or_else(|| {
-        let known = nearest_first(name, JUDGES.keys().map(String::as_str));
+pub fn find(name: &str) -> Result<&'static Site> {
+    SITES.get(&name.to_lowercase()).ok_or_else(|| {
+        let known = nearest_first(name, SITES.keys().map(String::as_str));
         anyhow!("there is no judge `{name}`; the judges are: {known}")
     })
 }
@@ -61,12 +66,12 @@ pub fn find(name: &str) -> Result<&'static Judge> {
 /// Whether some judge passes `--cfg name`, so that code under it has to stay in every bundle.
 pub fn any_sets(name: &str) -> bool {
     !matches!(name, "test" | "feature")
-        && JUDGES
+        && SITES
             .values()
             .any(|judge| judge.cfgs().any(|cfg| cfg == name))
 }
 
-impl Judge {
+impl Site {
     pub fn cfgs(&self) -> impl Iterator<Item = &String> {
         self.cfgs.iter().flat_map(|cfgs| &cfgs.value)
     }
@@ -89,6 +94,28 @@ impl Judge {
             .find(|&&edition| edition >= own)
             .or(offered.last());
         nearest.copied().context("the judge offers no edition")
+    }
+
+    /// The error lists the crates that take the bytes.
+    pub fn ensure_fits(&self, printed: &Printed, crates: &[Crate]) -> Result<()> {
+        let total = printed.text.len();
+        let Some(limit) = self.size_limit.as_ref().filter(|limit| total > limit.value) else {
+            return Ok(());
+        };
+        let mut message = format!(
+            "the bundle takes {total} bytes with its libraries compacted, and the limit on {} is {limit}:",
+            self.title
+        );
+        let mut sizes = printed.sizes.clone();
+        sizes.sort_by_key(|&(_, size)| std::cmp::Reverse(size));
+        for (id, size) in sizes {
+            message += &format!("\n{size:>9}  {}", crates[id].unit.package("NAME"));
+            message.extend(
+                self.pin(crates[id].unit)
+                    .map(|pin| format!("  (the judge has it as `{pin}`)")),
+            );
+        }
+        Err(anyhow!(message))
     }
 
     /// The judge's own version of rustc, if rustup has it.
@@ -127,7 +154,7 @@ mod tests {
     #[test]
     fn the_manual_shows_the_same_facts() {
         let mark = |is_unverified: bool| if is_unverified { "?" } else { "" };
-        let rows = JUDGES.iter().map(|(name, judge)| {
+        let rows = SITES.iter().map(|(name, judge)| {
             let (rustc, editions) = (&judge.rustc, &judge.editions);
             let limit = judge
                 .size_limit

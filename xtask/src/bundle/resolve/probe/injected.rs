@@ -1,4 +1,4 @@
-// `probe.rs` appends this module to a procedural macro crate, of any edition.
+// The probe appends this module to a procedural macro crate, of any edition.
 
 extern crate proc_macro;
 

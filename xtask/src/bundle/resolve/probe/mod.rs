@@ -13,7 +13,7 @@ use std::path::Path;
 use std::process::Command;
 
 /// Compiled into the macro crate, never into this one.
-const REPORTER: &str = include_str!("reporter.rs");
+const REPORTER: &str = include_str!("injected.rs");
 const MARK: &str = "xtask-expansion ";
 
 /// One run of a procedural macro.
