@@ -79,7 +79,8 @@ impl Grid<u8> {
     ) -> Result<Self, GridError> {
         // Neither fold exits early, so a row is checked with vector instructions.
         let known = |byte| alphabet.iter().fold(false, |any, &a| any | (a == byte));
-        let mut cells = Vec::new();
+        // Capped, since the shape is only a claim until the rows arrive.
+        let mut cells = Vec::with_capacity(shape.area().min(1 << 22));
         for row in 1..=shape.rows {
             let missing = || GridError(format!("row {row} of {} is missing", shape.rows));
             let line = lines.next().ok_or_else(missing)?;

@@ -29,7 +29,7 @@ pub fn race(maze: &Maze, runners: &[u32], chasers: &[u32], goals: &[u32]) -> Opt
         return None;
     }
     let mut wins = Vec::new();
-    for goal in goals.map(|&goal| goal as usize) {
+    for goal in goals.filter(|goal| !chasers.contains(goal)).map(|&goal| goal as usize) {
         let nearest = |team: &[u32]| {
             let closer = |best: u32, &from| Some(best.min(distance(maze, from as usize, goal)?));
             team.iter().try_fold(NEVER, closer)
