@@ -3,7 +3,7 @@
 use crate::bundle::load::Crate;
 use crate::bundle::resolve::Place;
 use crate::bundle::resolve::migration::{Change, Finding};
-use crate::bundle::syntax::Tokens;
+use crate::bundle::syntax::{Edition, Tokens};
 
 /// Standard types whose dropping the program can notice.
 const NOTICEABLE: &[&str] = &[
@@ -20,6 +20,8 @@ const NOTICEABLE: &[&str] = &[
     "try_unwrap",
 ];
 
+/// Where the standard library has those types' destructors.
+const NOTICEABLE_FILES: &[&str] = &["/cell.rs", "/io/buffered/", "/src/sync/", "/fd/"];
 const GUARD_TYPES: &[&str] = &[
     "MutexGuard",
     "Ref",
@@ -87,8 +89,18 @@ impl<'a> Destructors<'a> {
                     .is_some_and(|header| header.contains("Drop"))
             })
         };
+        let is_standard_destructor = |note: &Place| {
+            let file = note.file.to_string_lossy().replace('\\', "/");
+            file.contains("/library/") && NOTICEABLE_FILES.iter().any(|name| file.contains(name))
+        };
+        // The lints of 2024 name each destructor, unless the type is a generic parameter.
+        let is_named = || match finding.lint().since {
+            Edition::Edition2021 => true,
+            _ => finding.notes.iter().any(is_standard_destructor),
+        };
         finding.lint().change != Change::DropOrder
-            || self.matter_in(krate)
+            || self.are_written
+            || self.matter_in(krate) && is_named()
             || !krate.unit.is_published()
                 && finding
                     .notes
