@@ -130,14 +130,19 @@ impl Bound<'_> {
         let Some(&previous) = head.last() else {
             return (1..limit).map(whole).map(i64::from).sum();
         };
+        let wanted = self
+            .heads
+            .get(split)
+            .map(|head| (divisor - head) * 10 * tails.place % divisor);
         let after_head = |digit| {
-            let wanted = (divisor - self.heads.get(split)?) * 10 * tails.place % divisor;
             let count = if digit < previous {
                 Tails::rising
             } else {
                 Tails::falling
             };
-            may_follow(head, digit).then(|| count(tails, digit, wanted))
+            wanted
+                .filter(|_| may_follow(head, digit))
+                .map(|wanted| count(tails, digit, wanted))
         };
         let counts = (1..10).map(whole).chain((0..limit).filter_map(after_head));
         counts.map(i64::from).sum()

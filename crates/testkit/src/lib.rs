@@ -2,14 +2,14 @@
 //!
 //! Solvers are tested as a judge runs them: as a process, from standard input to standard output.
 
-mod board;
+mod cells;
+mod generate;
 mod program;
-mod stress;
 
-pub use board::{cells_with, fewest_doors, widened, Cell};
+pub use cells::{cells_with, fewest_doors, widened, Cell};
 pub use fastrand::Rng;
+pub use generate::{print_answer, print_generated, random_rows, text, Generator};
 pub use program::{fixture, Program};
-pub use stress::{print_answer, print_generated, random_rows, text, Generator};
 
 /// Gives a problem crate its `solver()`, a test of every fixture, and a test against the `brute`
 /// example on inputs from the `generate` example. Call it from a file directly under `tests/`.
@@ -38,3 +38,8 @@ macro_rules! solver_tests {
         }
     };
 }
+
+/// Runs the example in the workspace's README.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;

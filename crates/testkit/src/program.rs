@@ -117,7 +117,8 @@ fn fixtures() -> PathBuf {
 }
 
 fn read(path: &Path) -> String {
-    fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+    let bytes = fs::read(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n")
 }
 
 fn tokens(text: &str) -> Vec<String> {
