@@ -53,6 +53,17 @@ impl Workspace {
         &self.metadata.packages
     }
 
+    /// The innermost package whose folder holds `path`.
+    fn package_around(&self, path: &str) -> Option<&Package> {
+        let path = std::fs::canonicalize(path).ok()?;
+        let folder = |package: &Package| package.manifest_path.parent()?.canonicalize().ok();
+        path.ancestors().find_map(|around| {
+            self.packages()
+                .iter()
+                .find(|package| folder(package).is_some_and(|folder| folder == around))
+        })
+    }
+
     pub fn package(&self, name: &str) -> Result<&Package> {
         let packages = self.packages().iter();
         packages
@@ -60,7 +71,7 @@ impl Workspace {
             .find(|package| package.name == name)
             .ok_or_else(|| {
                 let known = nearest_first(name, packages.map(|package| package.name.as_str()));
-                anyhow!("there is no package `{name}`; the packages are: {known}")
+                anyhow!("there is no package `{name}`; the packages, nearest first: {known}")
             })
     }
 }
@@ -68,7 +79,7 @@ impl Workspace {
 /// The command-line arguments that name one program.
 #[derive(clap::Args)]
 pub struct Selection {
-    /// The package that holds the program
+    /// The package that holds the program: its name, or a path within it such as `.`
     pub package: String,
     /// A binary other than the package's default one
     #[arg(long, value_name = "NAME")]
@@ -80,7 +91,9 @@ pub struct Selection {
 
 impl Selection {
     pub fn program<'a>(&self, workspace: &'a Workspace) -> Result<Program<'a>> {
-        let package = workspace.package(&self.package)?;
+        let package = workspace
+            .package(&self.package)
+            .or_else(|unknown| workspace.package_around(&self.package).ok_or(unknown))?;
         let target = match (&self.bin, &self.example) {
             (Some(name), _) => find(package, "binary", binaries(package), name)?,
             (_, Some(name)) => find(package, "example", examples(package), name)?,

@@ -208,7 +208,7 @@ fn chooses_cases_and_programs() {
     project
         .xtask(&["test", "sun"])
         .fails()
-        .says("the packages are: sum, other");
+        .says("the packages, nearest first: sum, other");
     project
         .xtask(&["test", "other"])
         .fails()

@@ -81,12 +81,12 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
     };
     let bundle = pipeline.run(program)?;
 
-    let mut checked = if arguments.quick {
+    let action = if arguments.quick {
         "type-checked"
     } else {
-        "compiled with rustc -O"
-    }
-    .to_owned();
+        "compiled"
+    };
+    let mut checked = format!("{action} with rustc -O --edition {edition}");
     if let Some(site) = site {
         checked += &format!(
             ", version {}; {} has {}",
@@ -106,10 +106,7 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
         report.ensure_passed().context("no bundle was written")?;
     }
     output.write(&bundle.text)?;
-    eprintln!(
-        "wrote {output}: {} bytes, edition {edition}",
-        bundle.text.len()
-    );
+    eprintln!("wrote {output}: {} bytes", bundle.text.len());
     if arguments.copy {
         eprintln!("{}", clipboard::copy(&bundle.text)?);
     }

@@ -103,7 +103,8 @@ pub fn write_whole(path: &Path, contents: &[u8]) -> Result<()> {
         .parent()
         .context("it has no folder")?
         .to_owned();
-    fs::create_dir_all(&folder)?;
+    fs::create_dir_all(&folder)
+        .with_context(|| format!("cannot make the folder {}", folder.display()))?;
     let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
     draft.write_all(contents)?;
     draft.persist(path)?;

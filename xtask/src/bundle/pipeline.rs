@@ -121,7 +121,10 @@ impl Pipeline {
             text: printed.text,
             compiler: setup.compiler.clone(),
             compiled,
-            remarks: Vec::from_iter(compacted),
+            remarks: compacted
+                .into_iter()
+                .chain(self.site.and_then(|site| site.repository_reminder(&crates)))
+                .collect(),
         })
     }
 

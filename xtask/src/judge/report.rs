@@ -51,7 +51,7 @@ impl fmt::Display for Report {
                 memory: a.memory.max(b.memory),
             });
         let Some(worst) = worst else {
-            return formatter.write_str("no fixtures");
+            return formatter.write_str("not run, as there are no fixtures");
         };
         let mut labels: Vec<_> = outcomes.map(|outcome| label(&outcome.verdict)).collect();
         labels.sort();

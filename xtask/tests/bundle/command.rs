@@ -38,7 +38,7 @@ fn runs_the_fixtures_and_writes_to_the_target_folder_from_any_folder() {
     let project = double();
     project.write("fixtures/app/small.in", "21\n");
     project.write("fixtures/app/small.out", "42\n");
-    let mut command = project.xtask_command(&["bundle", "app"]);
+    let mut command = project.xtask_command(&["bundle", "../../app/src"]);
     let ran = project.ran(
         command
             .current_dir(project.path("kit/src"))
@@ -48,7 +48,7 @@ fn runs_the_fixtures_and_writes_to_the_target_folder_from_any_folder() {
     let size = project.read("target/bundle/app.rs").len();
     ran.succeeds()
         .says("1 AC")
-        .says(&format!("app.rs: {size} bytes, edition 2021"));
+        .says(&format!("app.rs: {size} bytes"));
 }
 
 #[test]
@@ -226,13 +226,14 @@ fn credits_a_library_and_keeps_its_words_in_comments() {
 #[case::own_edition("codeforces", "edition 2021")]
 #[case::later_edition("atcoder", "edition 2024")]
 #[case::earlier_edition("aoj", "edition 2018")]
-#[case::unverified_compiler("baekjoon", "Baekjoon has 1.85 (unverified")]
+#[case::unlisted_library("atcoder", "`kit` has no `repository`")]
+#[case::unverified_compiler("boj", "Baekjoon has 1.85 (unverified")]
 fn a_judge_sets_the_edition_and_names_its_compiler(#[case] judge: &str, #[case] words: &str) {
     quick(&double(), &["--judge", judge]).succeeds().says(words);
 }
 
 #[rstest]
-#[case(&["--judge", "codeforce"], "the judges are: codeforces, ")]
+#[case(&["--judge", "codeforce"], "the judges, nearest first: codeforces, ")]
 #[case(&["--judge", "cses", "--edition", "2024"], "CSES does not offer edition 2024")]
 fn a_judge_that_cannot_be_met_is_an_error(#[case] arguments: &[&str], #[case] cause: &str) {
     quick(&double(), arguments).fails().says(cause);

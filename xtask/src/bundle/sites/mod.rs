@@ -5,7 +5,7 @@ mod setup;
 
 pub use setup::Setup;
 
-use super::load::Crate;
+use super::load::{Crate, Role};
 use super::print::Printed;
 use super::syntax::Edition;
 use crate::workspace::nearest_first;
@@ -24,12 +24,15 @@ static SITES: LazyLock<BTreeMap<String, Site>> = LazyLock::new(|| {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Site {
     pub title: String,
+    alias: Option<String>,
     pub rustc: Fact<String>,
     editions: Fact<Vec<String>>,
     cfgs: Option<Fact<Vec<String>>>,
     size_limit: Option<Fact<usize>>,
     /// Each is `name version`, then the features beyond the default ones.
     crates: Option<Fact<Vec<String>>>,
+    /// What its rules say about the address of a library.
+    repository_rule: Option<Fact<String>>,
 }
 
 #[derive(Deserialize)]
@@ -57,9 +60,15 @@ impl<T: std::fmt::Display> std::fmt::Display for Fact<T> {
 }
 
 pub fn find(name: &str) -> Result<&'static Site> {
-    SITES.get(&name.to_lowercase()).ok_or_else(|| {
+    let wanted = name.to_lowercase();
+    let by_alias = || {
+        SITES
+            .values()
+            .find(|site| site.alias.as_ref() == Some(&wanted))
+    };
+    SITES.get(&wanted).or_else(by_alias).ok_or_else(|| {
         let known = nearest_first(name, SITES.keys().map(String::as_str));
-        anyhow!("there is no judge `{name}`; the judges are: {known}")
+        anyhow!("there is no judge `{name}`; the judges, nearest first: {known}")
     })
 }
 
@@ -94,6 +103,22 @@ impl Site {
             .find(|&&edition| edition >= own)
             .or(offered.last());
         nearest.copied().context("the judge offers no edition")
+    }
+
+    /// A reminder of that rule, if one of the user's libraries names no repository.
+    pub fn repository_reminder(&self, crates: &[Crate]) -> Option<String> {
+        let rule = self.repository_rule.as_ref()?;
+        let mut libraries = crates
+            .iter()
+            .filter(|krate| krate.is_reached && krate.role == Role::Dependency);
+        let unlisted = libraries.find(|krate| {
+            !krate.unit.is_published() && krate.unit.package("REPOSITORY").is_empty()
+        })?;
+        Some(format!(
+            "`{}` has no `repository` in its Cargo.toml; on {}, {rule}",
+            unlisted.unit.package("NAME"),
+            self.title
+        ))
     }
 
     /// The error lists the crates that take the bytes.
