@@ -34,7 +34,8 @@ pub fn copy(text: &str) -> Result<String> {
         terminal.write_all(sequence.as_bytes())?;
     } else {
         bail!(
-            "cannot reach a clipboard: there is no terminal, and none of pbcopy, wl-copy, xclip, xsel and clip.exe worked"
+            "cannot reach a clipboard: there is no terminal, \
+             and none of pbcopy, wl-copy, xclip, xsel and clip.exe worked"
         );
     }
     Ok("sent to the terminal's clipboard (OSC 52), if it allows that".to_owned())

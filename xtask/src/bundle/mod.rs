@@ -34,8 +34,7 @@ pub struct Arguments {
     #[command(flatten)]
     selection: Selection,
     /// The edition that the file is compiled in [default: the package's own]
-    #[arg(long, value_name = "YEAR")]
-    #[arg(value_parser = PossibleValuesParser::new(["2018", "2021", "2024"]).try_map(|year| year.parse::<Edition>()))]
+    #[arg(long, value_name = "YEAR", value_parser = editions())]
     edition: Option<Edition>,
     /// Where to write it, or - for standard output; by default `target/bundle/<package>.rs`
     #[arg(long, value_name = "FILE")]
@@ -52,6 +51,10 @@ pub struct Arguments {
     /// Also put the file on the clipboard
     #[arg(long)]
     copy: bool,
+}
+
+fn editions() -> impl TypedValueParser<Value = Edition> {
+    PossibleValuesParser::new(["2018", "2021", "2024"]).try_map(|year| year.parse::<Edition>())
 }
 
 pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {

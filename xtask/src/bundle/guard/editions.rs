@@ -46,7 +46,8 @@ pub fn edition_refusal(
         .take_while(|&earlier| earlier < since)
         .last();
     anyhow!(
-        "{origin}: this is edition {own} code, and it may behave differently in a bundle of edition {edition}: {change}\n\
+        "{origin}: this is edition {own} code, \
+         and it may behave differently in a bundle of edition {edition}: {change}\n\
          {} with `--edition {}`.",
         if krate.unit.is_published() {
             "Do without it, or bundle"

@@ -39,7 +39,8 @@ pub fn adopt(relocation: &mut Relocation) -> Result<Vec<Vec<Token>>> {
             let export = &links.exports[&variant];
             ensure!(
                 !links.callbacks.contains(&(variant, caller)),
-                "{}: the macro `{}` depends on the crate that calls it, and is passed on by name or shadowed in a function",
+                "{}: the macro `{}` depends on the crate that calls it, \
+                 and is passed on by name or shadowed in a function",
                 export.definition[0].place(),
                 export.name
             );

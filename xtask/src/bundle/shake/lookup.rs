@@ -120,7 +120,10 @@ impl Index<'_> {
         let before = found.targets.len();
         self.search(module, head.name, namespace, found);
         // `use std::cmp::max` brings no macro, but the index cannot look into `std` to see that.
-        let is_deep_import = |&item: &ItemId| matches!(&self.items[item].kind, Kind::Import(import) if import.path.segments.len() > 2);
+        let is_deep_import = |&item: &ItemId| match &self.items[item].kind {
+            Kind::Import(import) => import.path.segments.len() > 2,
+            _ => false,
+        };
         let is_no_macro = namespace == Namespace::Macro
             && found.targets == [Target::Foreign]
             && found.via.iter().any(is_deep_import);

@@ -55,7 +55,8 @@ pub fn shake(crates: &mut [Crate], keep: Keep) -> Result<Links> {
     let (facts, links) = reach::reach(&mut index, keep);
     if let Some(token) = index.undecided.get() {
         bail!(
-            "{}: this `extern crate` competes for a name, under a condition that only the judge decides; import by path instead",
+            "{}: this `extern crate` competes for a name, \
+             under a condition that only the judge decides; import by path instead",
             token.place()
         );
     }

@@ -11,6 +11,16 @@ use std::fs;
 use std::hash::BuildHasher;
 use std::path::Path;
 
+/// A package whose only purpose is its dependencies, which are appended.
+const MANIFEST: &str = r#"[workspace]
+[package]
+name = "judge"
+edition = "2021"
+[lib]
+path = "lib.rs"
+[dependencies]
+"#;
+
 #[derive(Default)]
 pub struct Provided {
     pub crates: Vec<CrateId>,
@@ -97,7 +107,7 @@ impl Site {
         rustc: &Path,
         scratch: &Path,
     ) -> Result<Vec<Artifact>> {
-        let mut manifest = "[workspace]\n[package]\nname = \"judge\"\nedition = \"2021\"\n[lib]\npath = \"lib.rs\"\n[dependencies]\n".to_owned();
+        let mut manifest = MANIFEST.to_owned();
         for Installed {
             name,
             version,

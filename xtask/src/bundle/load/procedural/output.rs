@@ -5,7 +5,7 @@ use crate::bundle::resolve::probe::Piece;
 use crate::bundle::syntax::{Source, SyntaxKind, T, Token, TopEntryPoint, Tree, made};
 use rustc_hash::FxHashMap;
 
-/// How the reporter writes the ends of an invisible group.
+/// How the probe writes the ends of an invisible group.
 const GROUP_START: &str = "<none";
 const GROUP_END: &str = "none>";
 
