@@ -4,7 +4,7 @@ use super::index::{Index, Kind};
 use super::inference::Facts;
 use super::rules::Fact;
 use crate::bundle::resolve::SOLVER;
-use crate::bundle::syntax::{Edits, Node, SyntaxKind, Token, TokenId, Tokens, Tree};
+use crate::bundle::syntax::{Edits, Node, SyntaxKind, Token, TokenId, Tokens, Tree, made};
 use rustc_hash::FxHashSet;
 
 /// What is left of each crate; `None` if nothing is.
@@ -67,16 +67,16 @@ fn prune_imports(node: Node, live_leaves: &FxHashSet<TokenId>, edits: &mut Edits
         )
     });
     let kept: Vec<_> = node.children().filter(is_live).collect();
-    match kept[..] {
-        // `a::{b}` reads better as `a::b`.
-        [only]
-            if node.kind() == SyntaxKind::USE_TREE_LIST
-                && !matches!(only.tokens().text_at(0), "self" | "::") =>
-        {
-            edits.remove(node.range().start..only.range().start);
-            edits.remove(only.range().end..node.range().end);
-            prune_imports(only, live_leaves, edits);
+    if let (SyntaxKind::USE_TREE_LIST, Some(last)) = (node.kind(), kept.last()) {
+        // `a::{b}` reads better as `a::b`, and `{b, c, }` as `{b, c}`.
+        let is_single = kept.len() == 1 && !matches!(last.tokens().text_at(0), "self" | "::");
+        let close = node.range().end - 1;
+        if is_single {
+            edits.remove(node.range().start..last.range().start);
+            edits.remove(last.range().end..close + 1);
+        } else if node.children().last().is_some_and(|end| !is_live(&end)) {
+            edits.replace(last.range().end..close + 1, made("}"));
         }
-        _ => branches.for_each(|branch| prune_imports(branch, live_leaves, edits)),
     }
+    branches.for_each(|branch| prune_imports(branch, live_leaves, edits));
 }

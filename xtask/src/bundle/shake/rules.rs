@@ -1,8 +1,9 @@
 //! The items that stay although no path names them: impls, their members, and linker roots.
 
+use super::headers::Header;
 use super::index::{Index, Item, ItemId, Kind, Namespace};
 use super::lookup::Target;
-use super::mentions::{Mentions, Path};
+use super::mentions::Mentions;
 use crate::bundle::syntax::{Node, SyntaxKind, Token, TokenId, Tokens};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -28,17 +29,6 @@ pub struct Rule {
     pub item: ItemId,
 }
 
-/// What the first line of an impl says.
-#[derive(Default)]
-pub struct Header {
-    /// The program's types and traits without which it cannot apply.
-    needs: Vec<Fact>,
-    pub self_type: Option<ItemId>,
-    /// `Foreign` also when it is not clear which of the program's traits is meant.
-    pub implements: Option<Target>,
-    pub is_for_foreign_trait: bool,
-}
-
 const LINKER_ATTRIBUTES: &[&str] = &[
     "export_name",
     "global_allocator",
@@ -46,17 +36,6 @@ const LINKER_ATTRIBUTES: &[&str] = &[
     "no_mangle",
     "used",
 ];
-
-pub fn headers(index: &Index) -> FxHashMap<ItemId, Header> {
-    let impls = index
-        .items
-        .iter()
-        .enumerate()
-        .filter(|(_, item)| matches!(item.kind, Kind::Impl));
-    impls
-        .map(|(id, item)| (id, Header::new(index, item, item.node)))
-        .collect()
-}
 
 /// The traits that may have members beyond those in the index.
 pub fn is_open(index: &Index, members: &[ItemId]) -> bool {
@@ -101,17 +80,16 @@ pub fn rules(
             stays_if(&[&[Fact::Live(parent), Fact::Template(first)]]);
         }
         match item.kind {
-            Kind::Impl if headers[&id].implements.is_some() => stays_if(&[&headers[&id].needs]),
+            Kind::Impl if headers[&id].implements.is_some() => stays_if(&[&needs(&headers[&id])]),
             Kind::Opaque(None) => stays_if(&[]),
             Kind::Member(container) | Kind::Opaque(Some(container)) => {
                 let (name, parent) = (item.name(), [Fact::Live(container)]);
                 let is_optional = matches!(item.node.kind(), SyntaxKind::FN | SyntaxKind::CONST);
                 let header = headers.get(&container);
-                match header.map(|header| (header.implements, header.self_type, &header.needs[..]))
-                {
-                    Some((None, _, needs)) if !is_optional => stays_if(&[needs]),
-                    Some((None, None, needs)) => stays_if(&[needs, &[Fact::Named(name)]]),
-                    Some((None, Some(owner), needs)) => {
+                match header.map(|header| (header.implements, header.self_type, needs(header))) {
+                    Some((None, _, ref needs)) if !is_optional => stays_if(&[needs]),
+                    Some((None, None, ref needs)) => stays_if(&[needs, &[Fact::Named(name)]]),
+                    Some((None, Some(owner), ref needs)) => {
                         stays_if(&[needs, &[Fact::Associated(name)]]);
                         stays_if(&[needs, &[Fact::Inherent(owner, name)]]);
                         let parameters = item.node.child(SyntaxKind::PARAM_LIST);
@@ -145,6 +123,10 @@ pub fn rules(
         }
     }
     rules
+}
+
+fn needs(header: &Header) -> Vec<Fact> {
+    header.needs.iter().copied().map(Fact::Live).collect()
 }
 
 /// Whether a macro writes an impl for a type that it does not declare itself.
@@ -190,7 +172,7 @@ fn inner_rules(index: &Index, item: &Item) -> Vec<Vec<Fact>> {
         .descendants()
         .filter(|&node| node.kind() == IMPL && !is_local(node));
     let mut rules: Vec<_> = impls
-        .map(|node| Header::new(index, item, node).needs)
+        .map(|node| needs(&Header::new(index, item, node)))
         .collect();
     if matches!(item.kind, Kind::Anonymous) && !tokens.has("impl") {
         // An assertion stays while its subjects do. Any other macro may hide an impl.
@@ -214,172 +196,4 @@ fn inner_rules(index: &Index, item: &Item) -> Vec<Vec<Fact>> {
         );
     }
     rules
-}
-
-impl Header {
-    /// `node` is `item`'s own, or an impl in its body.
-    fn new(index: &Index, item: &Item, node: Node) -> Self {
-        let mut header = Self::default();
-        let mut types: Vec<_> = node
-            .children()
-            .filter(|child| is_type(child.kind()))
-            .collect();
-        let mut walk = |written| {
-            Needs {
-                index,
-                item,
-                generic: node,
-                is_parameter: false,
-                depth: 0,
-            }
-            .walk(written, &mut header.needs)
-        };
-        let self_type = types.pop().and_then(&mut walk);
-        header.implements = types
-            .last()
-            .map(|&written| walk(written).map_or(Target::Foreign, Target::Item));
-        header.is_for_foreign_trait = types.last().is_some_and(|&written| {
-            let found = index.resolve(item.site, &leading_path(written), Namespace::Type);
-            found
-                .targets
-                .iter()
-                .all(|&target| target == Target::Foreign)
-        });
-        header.self_type =
-            self_type.filter(|&owner| matches!(index.items[owner].kind, Kind::Type(_)));
-        header
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Needs<'a> {
-    index: &'a Index<'a>,
-    item: &'a Item<'a>,
-    /// The impl or alias whose parameters are in scope.
-    generic: Node<'a>,
-    is_parameter: bool,
-    depth: usize,
-}
-
-impl Needs<'_> {
-    /// Adds the types and traits that `written` is certainly made of, and returns the outermost.
-    fn walk(self, written: Node, needs: &mut Vec<Fact>) -> Option<ItemId> {
-        const ALIAS_LIMIT: usize = 16;
-        let mut descend = |node: Node| {
-            node.children()
-                .for_each(|child| _ = self.walk(child, needs))
-        };
-        match written.kind() {
-            SyntaxKind::PATH_TYPE => {}
-            SyntaxKind::MACRO_TYPE | SyntaxKind::CONST_ARG => return None,
-            _ => {
-                descend(written);
-                return None;
-            }
-        }
-        let tokens = written.tokens();
-        let path = leading_path(written);
-        let parameters = self
-            .generic
-            .child(SyntaxKind::GENERIC_PARAM_LIST)
-            .into_iter()
-            .flat_map(Node::children);
-        let is_projection = written
-            .child(SyntaxKind::PATH)?
-            .child(SyntaxKind::PATH)
-            .is_some_and(|owner| owner.tokens().has("<"));
-        if path.segments.is_empty()
-            || is_projection
-            || parameters
-                .filter_map(Node::name)
-                .any(|name| tokens.is(0, name.text))
-        {
-            return None;
-        }
-        match self
-            .index
-            .resolve(self.item.site, &path, Namespace::Type)
-            .targets[..]
-        {
-            [] if path.segments.len() == 1 => descend(written),
-            [Target::Foreign] => descend(written),
-            [Target::Item(id)] => match &self.index.items[id] {
-                Item {
-                    kind: Kind::Type(_) | Kind::Trait,
-                    ..
-                } => {
-                    // The parameters of the program's own type or trait may be markers that are
-                    // only ever inferred, from this very impl.
-                    let node = self.index.items[id].node;
-                    let is_marker = node.kind() != SyntaxKind::TRAIT
-                        && !node.descendants().any(|part| {
-                            matches!(
-                                part.kind(),
-                                SyntaxKind::VARIANT
-                                    | SyntaxKind::RECORD_FIELD
-                                    | SyntaxKind::TUPLE_FIELD
-                            )
-                        });
-                    if !(self.is_parameter && is_marker) {
-                        needs.push(Fact::Live(id));
-                    }
-                    let inside = Needs {
-                        is_parameter: true,
-                        ..self
-                    };
-                    written
-                        .children()
-                        .for_each(|child| _ = inside.walk(child, needs));
-                    return Some(id);
-                }
-                item @ Item {
-                    kind: Kind::Alias,
-                    node,
-                    ..
-                } if self.depth < ALIAS_LIMIT => {
-                    let meaning = node.children().find(|child| is_type(child.kind()))?;
-                    return Needs {
-                        item,
-                        generic: *node,
-                        depth: self.depth + 1,
-                        ..self
-                    }
-                    .walk(meaning, needs);
-                }
-                _ => {}
-            },
-            _ => {}
-        }
-        None
-    }
-}
-
-/// The path of a type, up to its generic arguments.
-fn leading_path(written: Node) -> Path {
-    let tokens = written.tokens();
-    let length = tokens
-        .iter()
-        .take_while(|token| token.is_path_segment() || token.text == "::")
-        .count();
-    Path::new(&tokens[..length])
-}
-
-fn is_type(kind: SyntaxKind) -> bool {
-    use SyntaxKind::*;
-    matches!(
-        kind,
-        ARRAY_TYPE
-            | DYN_TRAIT_TYPE
-            | FN_PTR_TYPE
-            | FOR_TYPE
-            | IMPL_TRAIT_TYPE
-            | MACRO_TYPE
-            | NEVER_TYPE
-            | PAREN_TYPE
-            | PATH_TYPE
-            | PTR_TYPE
-            | REF_TYPE
-            | SLICE_TYPE
-            | TUPLE_TYPE
-    )
 }

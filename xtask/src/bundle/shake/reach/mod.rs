@@ -2,11 +2,12 @@
 
 mod splices;
 
+use super::headers::{Header, headers};
 use super::index::{Binding, Index, Item, ItemId, Kind, Namespace, ScopeId, Site};
 use super::inference::Facts;
 use super::lookup::{Owner, Resolution, Target};
 use super::mentions::{Import, Mentions, Path};
-use super::rules::{self, Fact, Header};
+use super::rules::{self, Fact};
 use super::traits::{self, TraitsInScope};
 use super::{Keep, Links, Provider};
 use crate::bundle::load::Role;
@@ -25,7 +26,7 @@ pub fn reach(index: &mut Index, keep: Keep) -> (Facts, Links) {
             members.entry(container).or_default().push(id);
         }
     }
-    let headers = rules::headers(index);
+    let headers = headers(index);
     let mut facts = Facts::new(rules::rules(index, &headers, &members));
     facts.keep([SOLVER]);
     if keep == Keep::Everything {
