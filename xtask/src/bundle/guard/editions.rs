@@ -129,14 +129,7 @@ fn no_guard_before_else(krate: &Crate, destructors: &Destructors, edition: Editi
 /// statement around it. rustc's lint looks only at their order against the block's variables.
 fn no_guard_in_tail(krate: &Crate, destructors: &Destructors, edition: Edition) -> Result<()> {
     let tokens = &krate.tokens;
-    // Only a plain block within an expression: other bodies have always ended their temporaries.
-    let is_operand = |open: usize| {
-        matches!(
-            tokens.before(open),
-            "(" | "[" | "," | "=" | "&" | "+" | "-" | "*" | "/" | "unsafe"
-        )
-    };
-    let blocks = (0..tokens.len()).filter(|&open| tokens[open].kind == T!['{'] && is_operand(open));
+    let blocks = (0..tokens.len()).filter(|&open| opens_operand(tokens, open));
     for open in blocks.filter(|_| destructors.matter_in(krate) && !krate.unit.is_published()) {
         let end = tokens.after_tree(open);
         let body = &tokens[open + 1..end - 1];
@@ -145,8 +138,9 @@ fn no_guard_in_tail(krate: &Crate, destructors: &Destructors, edition: Edition) 
             .filter(|tree| body.is(tree.start, ";"))
             .last()
             .map_or(0, |last| last.end)..];
-        let is_used_on = !matches!(tokens.text_at(end), ";" | "}")
-            && !tokens.get(end).is_some_and(Token::is_word);
+        let is_used_on = tokens.is(end, "as")
+            || !matches!(tokens.text_at(end), ";" | "}" | "#")
+                && !tokens.get(end).is_some_and(Token::is_word);
         let has_temporary = takes_guard(tail)
             || (destructors.are_written || destructors.are_guards) && tail.has_run(&[")", "."]);
         if let Some(origin) = tail
@@ -166,6 +160,21 @@ fn no_guard_in_tail(krate: &Crate, destructors: &Destructors, edition: Edition) 
         }
     }
     Ok(())
+}
+
+/// Whether a plain block within an expression starts here. The bodies of functions, closures,
+/// branches and loops have always ended their temporaries.
+fn opens_operand(tokens: &[Token], open: usize) -> bool {
+    let is_prefix = |token: &&Token| matches!(token.text, "!" | "mut" | "unsafe");
+    let before = tokens[..open].iter().rfind(|token| !is_prefix(token));
+    tokens[open].kind == T!['{']
+        && before.is_some_and(|before| match before.text {
+            "(" | "[" | "," | ":" | "=" | "&" | "+" | "-" | "*" | "/" | "%" | "^" | "<" => true,
+            "in" | "match" => true,
+            // An operator, unlike the end of `Vec<T>`, `=>` or `|x|`.
+            ">" | "|" => before.lead == " ",
+            _ => false,
+        })
 }
 
 fn takes_guard(expression: &[Token]) -> bool {
