@@ -89,7 +89,7 @@ impl Pipeline {
     fn attempt(&self, graph: &Graph, setup: &Setup, keep: Keep) -> Result<Bundle> {
         let mut crates = load::load(graph, &setup.provided)?;
         let mut links = shake::shake(&mut crates, keep)?;
-        guard::check(&crates, self.edition)?;
+        guard::check(&crates, &links, self.edition)?;
         relocate::relocate(&mut crates, &mut links)?;
 
         let mut options = print::Options {

@@ -303,6 +303,37 @@ fn leaves_out_only_the_very_crate_that_the_judge_has(
     );
 }
 
+const TWO_MATHS: &str = r#"ac-library-rs has a module `math`, and a glob import brings it in.
+$ --judge atcoder
+=== app: kit
+ac-library-rs = "=0.2.0"
+--- src/main.rs
+use ac_library as acl;
+use acl::*;
+fn main() { print!("{} {}", math::inv_mod(2, 7), kit::inverse()); }
+=== kit: math
+--- src/lib.rs
+pub fn inverse() -> i64 { math::inv_mod(2, 7) }
+=== math
+--- src/lib.rs
+pub fn inv_mod(_: i64, _: i64) -> i64 { -1 }
+"#;
+
+#[test]
+fn no_crate_hides_a_module_of_the_judges_crate() {
+    let case = Case::new(TWO_MATHS);
+    case.project.write("fixtures/app/only.in", "");
+    case.project.write("fixtures/app/only.out", "4 -1");
+    let bundled = case.project.xtask(&["bundle", "app", "--judge", "atcoder"]);
+    bundled.succeeds().says("left out").says("1 AC");
+
+    let direct = Case::new(&TWO_MATHS.replace("app: kit", "app: kit, math"));
+    direct
+        .bundle(&[])
+        .fails()
+        .says("main.rs:3: `math` may mean the crate");
+}
+
 #[cfg(unix)]
 #[test]
 fn copies_through_the_desktops_program() {

@@ -2,17 +2,19 @@
 
 mod destructors;
 mod editions;
+mod globs;
 mod native;
 
 pub use destructors::Destructors;
 pub use editions::edition_refusal;
 
 use super::load::{Crate, Hazard, Role};
+use super::shake::Links;
 use super::syntax::Edition;
 use anyhow::{Result, bail};
 use rustc_hash::FxHashMap;
 
-pub fn check(crates: &[Crate], edition: Edition) -> Result<()> {
+pub fn check(crates: &[Crate], links: &Links, edition: Edition) -> Result<()> {
     let mut linked = crates.iter().filter(|krate| {
         !matches!(
             krate.role,
@@ -20,6 +22,7 @@ pub fn check(crates: &[Crate], edition: Edition) -> Result<()> {
         )
     });
     linked.try_for_each(native::check)?;
+    globs::check(crates, links, edition)?;
     let destructors = Destructors::new(crates);
     no_surviving_hazards(crates, &destructors, edition)?;
     editions::check(crates, &destructors, edition)

@@ -13,7 +13,7 @@ mod unfold;
 use super::resolve::migration::Finding;
 use super::resolve::probe::Expansion;
 use super::resolve::{CrateId, Graph, Place, Provenance, SOLVER, Unit};
-use super::syntax::{Edition, Token, made};
+use super::syntax::{Edition, Token, Tokens, made};
 use anyhow::Result;
 use conditions::Conditions;
 use rustc_hash::FxHashSet;
@@ -118,6 +118,17 @@ impl<'a> Crate<'a> {
             is_reached: false,
             hazards: Vec::new(),
         }
+    }
+
+    /// The names of the `pub mod`s at any depth of a provided crate, which is not loaded otherwise.
+    pub fn public_modules(&self, edition: Edition) -> Result<FxHashSet<&'static str>> {
+        let mut whole = Self::unnamed(self.unit);
+        whole.load(Role::Dependency, edition, &self.unit.record.expansions)?;
+        let declarations = whole
+            .tokens
+            .windows(3)
+            .filter(|three| three.is(0, "pub") && three.is(1, "mod"));
+        Ok(declarations.map(|three| three[2].name()).collect())
     }
 
     fn load(&mut self, role: Role, edition: Edition, expansions: &'a [Expansion]) -> Result<()> {

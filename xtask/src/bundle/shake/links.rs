@@ -5,7 +5,7 @@ use super::index::{Index, ItemId, Kind, MacroCrate, Namespace};
 use super::inference::Facts;
 use super::lookup::Resolution;
 use crate::bundle::resolve::{CrateId, SOLVER};
-use crate::bundle::syntax::{SyntaxKind, Token, TokenId, made};
+use crate::bundle::syntax::{SyntaxKind, Token, TokenId, Tokens, made};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
 use std::iter::successors;
@@ -53,6 +53,8 @@ pub struct Links {
     pub declared_calls: FxHashSet<TokenId>,
     /// Provided crates whose macros a library takes with `#[macro_use]`.
     pub provided_macro_crates: BTreeSet<&'static str>,
+    /// The crate names that start a path under a glob import from a provided crate, which is named.
+    pub under_provided_globs: BTreeSet<(&'static str, TokenId)>,
     /// The name of each crate's module at the bundle's root.
     pub modules: Vec<String>,
     /// Whether a macro of the solver would capture a library's call, if it stood above it.
@@ -125,18 +127,33 @@ impl Links {
     }
 }
 
-/// Whether the solver's root already has another meaning for `name` than the crate `owner`.
+/// Whether a module `name` for the crate `owner`, at the solver's root, could change what some name
+/// of the solver means.
 fn is_taken_at_root(index: &Index, name: &str, owner: CrateId) -> bool {
     let mut found = Resolution::default();
     for namespace in Namespace::ALL {
         index.search(SOLVER, name, namespace, &mut found);
     }
-    let external = index.crates[SOLVER].externs.get(name);
     // An `extern crate` of the same name gives way to the module.
     let is_extern_crate = found.via.iter().any(|&item| {
         index.items[item].node.kind() == SyntaxKind::EXTERN_CRATE
             && index.items[item].parent == Some(SOLVER)
     });
     let is_bound = found.targets.len() > usize::from(is_extern_crate);
-    is_bound || external.is_some_and(|&provider| provider != Provider::Crate(owner))
+
+    // Where the solver cannot mean the crate, it means a primitive type or what a foreign glob brings.
+    let tokens = index.items[SOLVER].node.tokens();
+    let mut mentions = (0..tokens.len()).filter(|&at| tokens[at].name() == name);
+    let is_relative = |at: usize| {
+        matches!(
+            tokens.text_at(at.wrapping_sub(2)),
+            "self" | "super" | "crate"
+        )
+    };
+    let means_another = match index.crates[SOLVER].externs.get(name) {
+        Some(&provider) if provider != Provider::Crate(owner) => true,
+        Some(_) => !is_extern_crate && mentions.any(is_relative),
+        None => mentions.next().is_some(),
+    };
+    is_bound || means_another
 }

@@ -351,6 +351,8 @@ impl Index<'_> {
             let before = (found.targets.len(), found.via.len());
             if let Some(source) = source {
                 self.search_from(source, viewer, name, namespace, seen, found);
+            } else if namespace == Namespace::Type && self.brings_standard_module(glob, name) {
+                found.targets.push(Target::Foreign);
             }
             if source.is_none() || before != (found.targets.len(), found.via.len()) {
                 found.via.extend(self.glob_route(glob));

@@ -5,6 +5,7 @@
 
 mod arms;
 mod collect;
+mod foreign;
 mod headers;
 mod index;
 mod inference;

@@ -412,6 +412,10 @@ impl Walk<'_, '_> {
                 || !found.targets.is_empty() && found.targets.iter().all(is_module);
             if path.segments.len() > 1 || path.is_global || !is_variable {
                 self.keep(context, path, &found, module);
+                let globs = found.via.iter().filter(|_| found.prelude.is_some());
+                let provided = globs.filter_map(|&glob| self.index.globbed_provided_crate(glob));
+                let doubts = provided.map(|name| (name, path.segments[0].id));
+                self.state.links.under_provided_globs.extend(doubts);
             }
         }
         // A module within the code sees the prelude, whatever the module around it declares.
