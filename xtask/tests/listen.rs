@@ -181,6 +181,15 @@ fn keeps_different_problems_of_one_title_apart() {
 }
 
 #[test]
+fn a_misspelt_key_does_not_make_a_second_package() {
+    let project = Project::with_problem("time-limit = 1", "fn main() {}");
+    let mut listener = Listener::start(&project);
+    assert_eq!(listener.post(CHROME, &task("Sum", "").to_string()), 200);
+    listener.import(&task("Next", ""));
+    assert_eq!(project.list("crates"), ["next", "sum"]);
+}
+
+#[test]
 fn treats_titles_and_urls_as_text() {
     let project = project();
     let mut listener = Listener::start(&project);

@@ -80,7 +80,7 @@ fn import(task: &Task) -> Result<()> {
         memory_limit_mb: limit(task.memory_limit),
         ..Problem::default()
     };
-    let name = naming::choose(&workspace, &problem);
+    let name = naming::choose(&workspace, &problem)?;
     let action = if workspace.package(&name).is_ok() {
         "kept"
     } else {

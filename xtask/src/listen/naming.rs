@@ -2,6 +2,7 @@
 
 use crate::problem::Problem;
 use crate::workspace::Workspace;
+use anyhow::Result;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 /// In characters. At four bytes each, Cargo's file names still fit in 255.
@@ -14,8 +15,7 @@ const RESERVED: &str = "abstract as async await become box break const continue 
     virtual where while yield test build deps examples incremental aux con nul prn";
 
 /// The package that already holds this problem, or else a name that nothing has.
-pub fn choose(workspace: &Workspace, problem: &Problem) -> String {
-    let known = |name: &str| Problem::of(workspace.package(name).ok()?).ok()?;
+pub fn choose(workspace: &Workspace, problem: &Problem) -> Result<String> {
     let identity = |problem: &Problem| {
         let url = problem.url.as_ref()?;
         Some(from_url(url).unwrap_or_else(|| url.clone()))
@@ -25,7 +25,7 @@ pub fn choose(workspace: &Workspace, problem: &Problem) -> String {
     if let Some(package) = packages.find(|package| {
         Problem::of(package).is_ok_and(|other| other.as_ref().and_then(identity) == wanted)
     }) {
-        return package.name.to_string();
+        return Ok(package.name.to_string());
     }
 
     let base = problem
@@ -34,21 +34,23 @@ pub fn choose(workspace: &Workspace, problem: &Problem) -> String {
         .and_then(from_url)
         .or_else(|| problem.title.clone());
     let base = identifier(&base.unwrap_or_default());
-    let suits = |name: &str| match known(name) {
+    let suits = |name: &str| -> Result<bool> {
+        let Ok(package) = workspace.package(name) else {
+            return Ok(!workspace.crate_folder(name).exists());
+        };
         // With no URL it was made by hand, for this problem as far as anyone can tell.
-        Some(other) => {
+        Ok(Problem::of(package)?.is_some_and(|other| {
             other.url.is_none() && (other.title.is_none() || other.title == problem.title)
-        }
-        None => workspace.package(name).is_err() && !workspace.crate_folder(name).exists(),
+        }))
     };
     let mut name = base.clone();
     for number in 2.. {
-        if suits(&name) {
+        if suits(&name)? {
             break;
         }
         name = format!("{base}_{number}");
     }
-    name
+    Ok(name)
 }
 
 /// The judge's own short name for the problem, the same from each of the problem's addresses.
