@@ -6,7 +6,7 @@ use super::headers::{Header, headers};
 use super::index::{Binding, Index, Item, ItemId, Kind, Namespace, ScopeId, Site};
 use super::inference::Facts;
 use super::lookup::{Owner, Resolution, Target};
-use super::mentions::{Import, Mentions, Path};
+use super::mentions::{Import, Mentions, Path, Segment};
 use super::rules::{self, Fact};
 use super::traits::{self, TraitsInScope};
 use super::{Keep, Links, Provider};
@@ -412,10 +412,7 @@ impl Walk<'_, '_> {
                 || !found.targets.is_empty() && found.targets.iter().all(is_module);
             if path.segments.len() > 1 || path.is_global || !is_variable {
                 self.keep(context, path, &found, module);
-                let globs = found.via.iter().filter(|_| found.prelude.is_some());
-                let provided = globs.filter_map(|&glob| self.index.globbed_provided_crate(glob));
-                let doubts = provided.map(|name| (name, path.segments[0].id));
-                self.state.links.under_provided_globs.extend(doubts);
+                self.note_provided_globs(path.segments[0], &found);
             }
         }
         // A module within the code sees the prelude, whatever the module around it declares.
@@ -425,6 +422,23 @@ impl Walk<'_, '_> {
             module.is_some() && path.segments.len() > 1,
         ) {
             self.borrow(context, head, provider, module);
+        }
+    }
+
+    /// The bundle will import the crate that `head` names, which is wrong if a glob has that name.
+    fn note_provided_globs(&mut self, head: Segment, found: &Resolution) {
+        if found
+            .prelude
+            .is_some_and(|provider| provider != Provider::Foreign(head.name))
+        {
+            let provided = found
+                .via
+                .iter()
+                .filter_map(|&item| self.index.globbed_provided_crate(item));
+            self.state
+                .links
+                .under_provided_globs
+                .extend(provided.map(|name| (name, head.id)));
         }
     }
 
