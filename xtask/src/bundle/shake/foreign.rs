@@ -2,7 +2,7 @@
 //! glob brings in hides a dependency of the same name.
 
 use super::Provider;
-use super::index::{Index, ItemId, Kind, Namespace};
+use super::index::{Index, ItemId, Namespace};
 
 /// The stable modules within each module of the standard library, from its documentation.
 const STANDARD_MODULES: &[(&str, &str)] = &[
@@ -29,11 +29,11 @@ const STANDARD_MODULES: &[(&str, &str)] = &[
 impl Index<'_> {
     /// Whether `glob`, which opens a foreign module, brings in a standard module called `name`.
     pub fn brings_standard_module(&self, glob: ItemId, name: &str) -> bool {
-        let (Kind::Import(import) | Kind::LocalImport(import)) = &self.items[glob].kind else {
+        let Some(import) = self.items[glob].import() else {
             return false;
         };
         let has = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
-        let opened = import.path.segments.last().map_or("", |last| last.name);
+        let opened = import.path.last().name;
         STANDARD_MODULES
             .iter()
             .any(|(parents, children)| has(parents, opened) && has(children, name))

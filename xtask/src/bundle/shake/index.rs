@@ -141,6 +141,14 @@ impl<'a> Item<'a> {
         self.node.tokens().macro_definitions().next()
     }
 
+    /// What it imports, in a module or in a block.
+    pub fn import(&self) -> Option<&Import> {
+        match &self.kind {
+            Kind::Import(import) | Kind::LocalImport(import) => Some(import),
+            _ => None,
+        }
+    }
+
     /// The names that it holds, for a module or an enum.
     pub fn inner_scope(&self) -> Option<ScopeId> {
         match self.kind {

@@ -53,7 +53,7 @@ pub struct Links {
     pub declared_calls: FxHashSet<TokenId>,
     /// Provided crates whose macros a library takes with `#[macro_use]`.
     pub provided_macro_crates: BTreeSet<&'static str>,
-    /// The crate names that start a path under a glob import from a provided crate, which is named.
+    /// A provided crate, and the head of a path that names another crate under a glob from it.
     pub under_provided_globs: BTreeSet<(&'static str, TokenId)>,
     /// The name of each crate's module at the bundle's root.
     pub modules: Vec<String>,

@@ -448,8 +448,7 @@ impl Index<'_> {
                 .retain(|&item, _| item < first);
             let mut is_settled = true;
             for item in first..self.items.len() {
-                let (Kind::Import(import) | Kind::LocalImport(import)) = &self.items[item].kind
-                else {
+                let Some(import) = self.items[item].import() else {
                     continue;
                 };
                 if import.name != "*" {

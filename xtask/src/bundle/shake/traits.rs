@@ -96,7 +96,7 @@ pub fn in_scope(
 
 /// False only for an import of something standard that is plainly no trait.
 fn may_be_trait(index: &Index, item: ItemId) -> bool {
-    let (Kind::Import(import) | Kind::LocalImport(import)) = &index.items[item].kind else {
+    let Some(import) = index.items[item].import() else {
         return true;
     };
     match &import.path.segments[..] {
