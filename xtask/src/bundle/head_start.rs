@@ -2,7 +2,7 @@
 //! rarely changes the graph, and if it has, they start again.
 
 use super::output::write_whole;
-use super::resolve::{Graph, SOLVER};
+use super::record::{Graph, SOLVER};
 use anyhow::{Result, anyhow};
 use std::path::Path;
 use std::{fs, panic, thread};

@@ -1,33 +1,33 @@
 //! `cargo xtask bundle`: writes a program and its dependencies as one file.
 //!
-//! The stages, in order: [`resolve`], [`load`], [`shake`], [`guard`], [`relocate`], [`mod@print`] and
-//! [`verify`]. [`pipeline`] runs them, and [`syntax`] is what they share.
+//! The stages, in order: [`record`], [`load`], [`shake`], [`guard`], [`link`], [`mod@print`] and
+//! [`check`]. [`pipeline`] runs them, and [`syntax`] is what they share.
 
+mod check;
 mod clipboard;
+mod fit;
 mod guard;
 mod head_start;
+mod link;
 mod load;
 mod output;
 mod pipeline;
 mod print;
-mod relocate;
-mod resolve;
+mod record;
 mod shake;
-mod sites;
 mod syntax;
-mod verify;
 
-pub use resolve::recorder;
+pub use record::recorder;
 
 use crate::judge;
 use crate::workspace::{Selection, Workspace};
 use anyhow::{Context, Result};
+use check::Depth;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use output::Output;
 use pipeline::Pipeline;
 use std::path::PathBuf;
 use syntax::Edition;
-use verify::Depth;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -60,7 +60,7 @@ fn editions() -> impl TypedValueParser<Value = Edition> {
 pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
     let program = arguments.selection.program(workspace)?;
     let output = Output::prepare(arguments.output.as_deref(), program)?;
-    let site = arguments.judge.as_deref().map(sites::find).transpose()?;
+    let site = arguments.judge.as_deref().map(fit::find).transpose()?;
     let own: Edition = program.target.edition.as_str().parse()?;
     let edition = match site {
         Some(site) => site.edition(arguments.edition, own)?,

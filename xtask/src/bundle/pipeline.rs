@@ -1,13 +1,13 @@
 //! Runs the stages in order, from a program to a verified file.
 
+use super::check::{self, Broken, Compiled, Compiler, Depth};
+use super::fit::{Setup, Site};
 use super::load::{self, Crate};
 use super::print::{self, Printed};
-use super::resolve::{self, Graph, SOLVER};
+use super::record::{self, Graph, SOLVER};
 use super::shake::{self, Keep, Links};
-use super::sites::{Setup, Site};
 use super::syntax::Edition;
-use super::verify::{self, Broken, Compiled, Compiler, Depth};
-use super::{guard, head_start, relocate};
+use super::{guard, head_start, link};
 use crate::workspace::Program;
 use anyhow::Result;
 use std::collections::BTreeSet;
@@ -34,7 +34,7 @@ impl Pipeline {
         let memo = self
             .scratch
             .join(format!("graphs/{}.{}.json", program.name(), self.edition));
-        let resolve = || resolve::resolve(program, self.edition, &self.scratch);
+        let resolve = || record::record(program, self.edition, &self.scratch);
         head_start::run(&memo, resolve, |graph| self.bundle(graph))
     }
 
@@ -90,7 +90,7 @@ impl Pipeline {
         let mut crates = load::load(graph, &setup.provided)?;
         let mut links = shake::shake(&mut crates, keep)?;
         guard::check(&crates, &links, self.edition)?;
-        relocate::relocate(&mut crates, &mut links)?;
+        link::link(&mut crates, &mut links)?;
 
         let mut options = print::Options {
             edition: self.edition,
@@ -114,7 +114,7 @@ impl Pipeline {
                 break compiled;
             }
         };
-        verify::audit(&printed, &crates, &links, &setup.auditor)?;
+        check::audit(&printed, &crates, &links, &setup.auditor)?;
         let compacted = (options.minify && !self.minify)
             .then(|| "the libraries are compacted, to fit the size limit".to_owned());
         Ok(Bundle {

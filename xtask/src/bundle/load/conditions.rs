@@ -2,9 +2,9 @@
 //! or build stays for the judge's compiler.
 
 use super::Role;
-use crate::bundle::resolve::Unit;
-use crate::bundle::resolve::probe::Expansion;
-use crate::bundle::sites;
+use crate::bundle::fit;
+use crate::bundle::record::Unit;
+use crate::bundle::record::probe::Expansion;
 use crate::bundle::syntax::{Token, Tokens};
 use std::env::consts;
 
@@ -93,7 +93,7 @@ impl<'a> Conditions<'a> {
                 (!known.contains(&value.string_value()?.as_str())).then_some(false)
             }
             _ if name.starts_with("target_") || OF_THE_BUILD.contains(&name) => None,
-            _ => (!sites::any_sets(name)).then_some(false),
+            _ => (!fit::any_sets(name)).then_some(false),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The macros that read the build's surroundings: `env!` and `option_env!`.
 
-use crate::bundle::resolve::Unit;
+use crate::bundle::record::Unit;
 use crate::bundle::syntax::{MacroCall, SyntaxKind, Token, Tokens, made, string_literal};
 
 /// The value of a string literal, or of the macros that build one.

@@ -1,8 +1,8 @@
 //! Reads one source file, rewritten so that it means the same in the bundle's edition.
 
 use super::respell;
-use crate::bundle::resolve::Unit;
-use crate::bundle::resolve::migration::{Change, Finding, Replacement};
+use crate::bundle::record::Unit;
+use crate::bundle::record::migration::{Change, Finding, Replacement};
 use crate::bundle::syntax::{Edition, Origin, Source, Token, lex};
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashMap;

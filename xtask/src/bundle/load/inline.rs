@@ -3,7 +3,7 @@
 use super::file::Reader;
 use super::procedural::Expansions;
 use super::{Crate, Role, environment};
-use crate::bundle::resolve::probe::Expansion;
+use crate::bundle::record::probe::Expansion;
 use crate::bundle::syntax::macro_rules::{Rules, unwrap_fragments};
 use crate::bundle::syntax::{
     Edits, MacroCall, MacroDefinition, T, Token, TokenId, Tokens, TopEntryPoint, Tree, Variables,

@@ -10,9 +10,9 @@ mod procedural;
 mod respell;
 mod unfold;
 
-use super::resolve::migration::Finding;
-use super::resolve::probe::Expansion;
-use super::resolve::{CrateId, Graph, Place, Provenance, SOLVER, Unit};
+use super::record::migration::Finding;
+use super::record::probe::Expansion;
+use super::record::{CrateId, Graph, Place, Provenance, SOLVER, Unit};
 use super::syntax::{Edition, Token, Tokens, made};
 use anyhow::Result;
 use conditions::Conditions;

@@ -1,6 +1,6 @@
 //! What a package's licence asks a copy of its code to carry.
 
-use crate::bundle::resolve::Unit;
+use crate::bundle::record::Unit;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;

@@ -5,7 +5,7 @@ mod licence;
 mod notices;
 
 use super::load::{Crate, Role};
-use super::resolve::{CrateId, SOLVER};
+use super::record::{CrateId, SOLVER};
 use super::shake::Links;
 use super::syntax::{Edition, Token, Tokens};
 use layout::Style;

@@ -2,7 +2,7 @@
 
 use super::licence;
 use crate::bundle::load::{Crate, Role};
-use crate::bundle::resolve::Provenance;
+use crate::bundle::record::Provenance;
 use std::collections::BTreeSet;
 
 /// The libraries whose code is in the file, and the procedural macros whose output is.

@@ -4,7 +4,7 @@ use super::Provider;
 use super::lookup::Resolution;
 use super::mentions::{Import, Path};
 use crate::bundle::load::Role;
-use crate::bundle::resolve::CrateId;
+use crate::bundle::record::CrateId;
 use crate::bundle::syntax::{MacroDefinition, Node, Token, TokenId, Tokens};
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};

@@ -4,7 +4,7 @@
 use super::index::{Index, ItemId, Kind, MacroCrate, Namespace};
 use super::inference::Facts;
 use super::lookup::Resolution;
-use crate::bundle::resolve::{CrateId, SOLVER};
+use crate::bundle::record::{CrateId, SOLVER};
 use crate::bundle::syntax::{SyntaxKind, Token, TokenId, Tokens, made};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};

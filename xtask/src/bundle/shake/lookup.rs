@@ -3,7 +3,7 @@
 use super::Provider;
 use super::index::{Binding, Index, ItemId, Kind, Namespace, ScopeId, Site};
 use super::mentions::{Import, Path, Segment};
-use crate::bundle::resolve::{CrateId, SOLVER};
+use crate::bundle::record::{CrateId, SOLVER};
 use crate::bundle::syntax::TokenId;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;

@@ -3,7 +3,7 @@
 use super::index::{Index, Kind};
 use super::inference::Facts;
 use super::rules::Fact;
-use crate::bundle::resolve::SOLVER;
+use crate::bundle::record::SOLVER;
 use crate::bundle::syntax::{Edits, Node, SyntaxKind, Token, TokenId, Tokens, Tree, made};
 use rustc_hash::FxHashSet;
 

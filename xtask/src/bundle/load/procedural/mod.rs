@@ -4,7 +4,7 @@ mod output;
 
 use super::Hazard;
 use super::file::Reader;
-use crate::bundle::resolve::probe::{Expansion, Kind};
+use crate::bundle::record::probe::{Expansion, Kind};
 use crate::bundle::syntax::{
     Edits, Origin, PrefixEntryPoint, T, Token, Tokens, Variables, each_under_attributes, lex,
     prefix_length,

@@ -3,7 +3,7 @@
 
 use super::{Collector, Position};
 use crate::bundle::load::Role;
-use crate::bundle::resolve::CrateId;
+use crate::bundle::record::CrateId;
 use crate::bundle::shake::index::{Binding, Item, ItemId, Kind, Namespace};
 use crate::bundle::shake::lookup::Target;
 use crate::bundle::shake::mentions::Path;

@@ -9,7 +9,7 @@ use super::index::{
 
 use super::mentions::{Import, Path, Segment, imports};
 use crate::bundle::load::{Crate, Role};
-use crate::bundle::resolve::{CrateId, SOLVER};
+use crate::bundle::record::{CrateId, SOLVER};
 use crate::bundle::syntax::macro_rules::Rules;
 use crate::bundle::syntax::{Node, SyntaxKind, Token, TokenId, Tokens, Tree};
 use rustc_hash::FxHashMap;

@@ -11,7 +11,7 @@ use super::rules::{self, Fact};
 use super::traits::{self, TraitsInScope};
 use super::{Keep, Links, Provider};
 use crate::bundle::load::Role;
-use crate::bundle::resolve::SOLVER;
+use crate::bundle::record::SOLVER;
 use crate::bundle::syntax::{SyntaxKind, TokenId, Tokens};
 use rustc_hash::{FxHashMap, FxHashSet};
 use splices::Splices;

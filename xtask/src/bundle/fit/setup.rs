@@ -2,8 +2,8 @@
 
 use super::Site;
 use super::provided::Provided;
-use crate::bundle::resolve::{CrateId, Graph, SOLVER};
-use crate::bundle::verify::Compiler;
+use crate::bundle::check::Compiler;
+use crate::bundle::record::{CrateId, Graph, SOLVER};
 use anyhow::Result;
 use std::path::Path;
 

@@ -1,7 +1,7 @@
 //! Paths that started at a crate's root or in a prelude.
 
 use super::Rewrite;
-use crate::bundle::resolve::SOLVER;
+use crate::bundle::record::SOLVER;
 use crate::bundle::shake::Provider;
 use crate::bundle::syntax::{T, Token, Tokens, made};
 use anyhow::{Result, ensure};

@@ -1,6 +1,6 @@
 //! Runs bare rustc on a bundle.
 
-use crate::bundle::resolve::recorder::variables_read;
+use crate::bundle::record::recorder::variables_read;
 use crate::bundle::syntax::Edition;
 use crate::runner::STACK_FLAGS;
 use anyhow::{Context, Result, bail};

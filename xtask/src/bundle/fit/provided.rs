@@ -2,7 +2,7 @@
 
 use super::Site;
 use crate::bundle::load::{self, Role};
-use crate::bundle::resolve::{self, CrateId, Graph, Provenance, SOLVER, Unit};
+use crate::bundle::record::{self, CrateId, Graph, Provenance, SOLVER, Unit};
 use crate::workspace::cargo;
 use anyhow::{Context, Result};
 use cargo_metadata::Artifact;
@@ -142,7 +142,7 @@ impl Site {
             .env("RUSTC", rustc)
             .env("CARGO_TARGET_DIR", scratch.join("provided/target"));
         build.env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback");
-        resolve::artifacts(build)
+        record::artifacts(build)
     }
 }
 

@@ -7,7 +7,7 @@ mod macro_habits;
 mod paths;
 
 use super::load::Crate;
-use super::resolve::CrateId;
+use super::record::CrateId;
 use super::shake::Links;
 use super::syntax::{Edits, Quoting, Token, TokenId, made};
 use anyhow::{Error, Result, anyhow};
@@ -15,7 +15,7 @@ use macro_habits::Habits;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
-pub fn relocate(crates: &mut [Crate], links: &mut Links) -> Result<()> {
+pub fn link(crates: &mut [Crate], links: &mut Links) -> Result<()> {
     let habits = Habits::new(crates);
     crates
         .iter_mut()

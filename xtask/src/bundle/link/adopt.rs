@@ -2,7 +2,7 @@
 //! makes a difference, the caller gets a copy of the macro, which is then rewritten as its own.
 
 use super::{Relocation, exports};
-use crate::bundle::resolve::CrateId;
+use crate::bundle::record::CrateId;
 use crate::bundle::syntax::{Token, TokenId, Tokens};
 use anyhow::{Result, ensure};
 use std::collections::BTreeSet;

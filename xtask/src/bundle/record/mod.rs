@@ -103,7 +103,7 @@ impl Place {
 
 /// Checks the program with Cargo and returns its crates, with the findings that matter for a
 /// bundle in `edition`.
-pub fn resolve(program: Program, edition: Edition, scratch: &Path) -> Result<Graph> {
+pub fn record(program: Program, edition: Edition, scratch: &Path) -> Result<Graph> {
     let mut check = workspace::cargo();
     check.args([
         "check",

@@ -2,7 +2,7 @@
 //! name of its own there, and its library re-exports it under the old one.
 
 use super::{Relocation, Rewrite};
-use crate::bundle::resolve::{CrateId, SOLVER};
+use crate::bundle::record::{CrateId, SOLVER};
 use crate::bundle::shake::{Export, Provider};
 use crate::bundle::syntax::{Token, TokenId, Tokens, made};
 

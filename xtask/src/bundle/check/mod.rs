@@ -8,7 +8,7 @@ pub use editions::audit;
 
 use super::load::Crate;
 use super::print::Printed;
-use super::resolve::{SOLVER, migration};
+use super::record::{SOLVER, migration};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 
 /// The crates compile and their bundle does not.
