@@ -3,13 +3,13 @@
 mod bundle;
 mod executable;
 mod fixtures;
-mod judge;
 mod listen;
 mod new;
 mod problem;
 mod runner;
 mod stress;
 mod test;
+mod verdict;
 mod workspace;
 
 use anyhow::Result;

@@ -2,8 +2,8 @@
 
 use crate::executable::Executable;
 use crate::fixtures;
-use crate::judge::{Case, Judge, Outcome, report};
 use crate::runner::{self, Fault, Spool};
+use crate::verdict::{Case, Outcome, Referee, report};
 use crate::workspace::{Program, Selection, Workspace};
 use anstream::{print, println};
 use anyhow::{Context, Result, bail, ensure};
@@ -73,7 +73,7 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
 }
 
 struct Hunt {
-    judge: Judge,
+    referee: Referee,
     solution: Executable,
     generator: Executable,
     /// An interactor can judge without one.
@@ -103,8 +103,8 @@ impl Hunt {
             Executable::parse(line.as_deref().unwrap_or(example), program, None)
                 .with_context(|| format!("cannot prepare the {role}"))
         };
-        let judge = Judge::new(program)?;
-        let needs_reference = !judge.is_interactive() || arguments.reference.is_some();
+        let referee = Referee::new(program)?;
+        let needs_reference = !referee.is_interactive() || arguments.reference.is_some();
         Ok(Self {
             generator: prepare(
                 "generator",
@@ -122,7 +122,7 @@ impl Hunt {
             }))
             .transpose()?,
             solution: Executable::build(program)?,
-            judge,
+            referee,
             rounds: arguments.rounds,
             // Short enough to retype, and to fit a C `int` however many rounds follow.
             seed: arguments
@@ -190,7 +190,7 @@ impl Hunt {
             .map(|reference| self.output_of("reference", reference.command(), input.stdio()?))
             .transpose()?;
         let case = Case { input, answer };
-        let outcome = self.judge.run(&self.solution, &case)?;
+        let outcome = self.referee.run(&self.solution, &case)?;
         Ok(outcome.failed().then_some(Find {
             round,
             case,
@@ -199,7 +199,7 @@ impl Hunt {
     }
 
     fn output_of(&self, role: &str, command: Command, input: Stdio) -> Result<Spool> {
-        let run = runner::run(command, input, None, self.judge.generous_limits())?;
+        let run = runner::run(command, input, None, self.referee.generous_limits())?;
         match run.fault {
             None => Ok(run.output),
             Some(fault @ Fault::Exit(_)) => {

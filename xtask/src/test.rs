@@ -2,9 +2,9 @@
 
 use crate::executable::Executable;
 use crate::fixtures::{self, Fixture};
-use crate::judge::Judge;
-use crate::judge::report::{self, Report};
 use crate::runner::MEGABYTE;
+use crate::verdict::Referee;
+use crate::verdict::report::{self, Report};
 use crate::workspace::{Selection, Workspace, nearest_first};
 use anstream::{print, println};
 use anyhow::{Result, anyhow, ensure};
@@ -22,19 +22,19 @@ pub struct Arguments {
 pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
     let program = arguments.selection.program(workspace)?;
     let fixtures = choose(&program.fixture_folder(), &arguments.cases)?;
-    let judge = Judge::new(program)?;
+    let referee = Referee::new(program)?;
     let solution = Executable::build(program)?;
 
     // One at a time, so that no case slows another down.
     let mut report = Report::default();
     for fixture in &fixtures {
-        let outcome = judge.run_fixture(&solution, fixture)?;
+        let outcome = referee.run_fixture(&solution, fixture)?;
         print!("{}", report::describe(fixture.name(), &outcome));
         report.add(fixture.name(), outcome);
     }
     let (time, memory) = (
-        judge.limits.time.as_millis(),
-        judge.limits.memory / MEGABYTE,
+        referee.limits.time.as_millis(),
+        referee.limits.memory / MEGABYTE,
     );
     println!("{report} (limits: {time} ms, {memory} MB)");
     report.ensure_passed()

@@ -19,7 +19,7 @@ mod syntax;
 
 pub use record::recorder;
 
-use crate::judge;
+use crate::verdict;
 use crate::workspace::{Selection, Workspace};
 use anyhow::{Context, Result};
 use check::Depth;
@@ -104,7 +104,7 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
         .iter()
         .for_each(|remark| eprintln!("{remark}"));
     if !arguments.quick {
-        let report = judge::run_fixtures(program, &bundle.compiled.executable())?;
+        let report = verdict::run_fixtures(program, &bundle.compiled.executable())?;
         report.print();
         report.ensure_passed().context("no bundle was written")?;
     }

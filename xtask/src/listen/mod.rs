@@ -3,9 +3,9 @@
 mod naming;
 mod server;
 
-use crate::judge::report::printable;
 use crate::problem::Problem;
 use crate::runner::interrupt;
+use crate::verdict::report::printable;
 use crate::workspace::Workspace;
 use crate::{fixtures, new};
 use anstream::{eprintln, println};

@@ -1,6 +1,6 @@
 //! Checkers and interactors, called as testlib's are: `program input output answer`.
 
-use super::{Case, Judge, Verdict};
+use super::{Case, Referee, Verdict};
 use crate::executable::Executable;
 use crate::runner::{self, Fault, Limits, Run, Spool};
 use anyhow::{Context, Result, bail};
@@ -11,13 +11,18 @@ use std::time::Instant;
 use std::{fs, panic, thread};
 use tempfile::TempDir;
 
-pub fn check(judge: &Judge, checker: &Executable, case: &Case, output: &Spool) -> Result<Verdict> {
-    Files::new(case, Some(output))?.check(judge, checker)
+pub fn check(
+    referee: &Referee,
+    checker: &Executable,
+    case: &Case,
+    output: &Spool,
+) -> Result<Verdict> {
+    Files::new(case, Some(output))?.check(referee, checker)
 }
 
 /// Lets the solution and the interactor talk. A checker then reads what the interactor wrote.
 pub fn interact(
-    judge: &Judge,
+    referee: &Referee,
     interactor: &Executable,
     solution: &Executable,
     case: &Case,
@@ -26,13 +31,13 @@ pub fn interact(
     let (from_solution, to_interactor) = io::pipe()?;
     let (from_interactor, to_solution) = io::pipe()?;
     let (solution, interactor) = thread::scope(|scope| {
-        let (command, limits) = (files.command(interactor), judge.generous_limits());
+        let (command, limits) = (files.command(interactor), referee.generous_limits());
         let interactor = scope.spawn(move || talk(command, from_solution, to_solution, limits));
         let solution = talk(
             solution.command(),
             from_interactor,
             to_interactor,
-            judge.limits,
+            referee.limits,
         );
         (
             solution,
@@ -48,8 +53,8 @@ pub fn interact(
         Some(fault) if solution_end < interactor_end || interactor.fault.is_none() => {
             Verdict::Failed(fault)
         }
-        _ => match (verdict("interactor", interactor)?, &judge.checker) {
-            (Verdict::Accepted, Some(checker)) => files.check(judge, checker)?,
+        _ => match (verdict("interactor", interactor)?, &referee.checker) {
+            (Verdict::Accepted, Some(checker)) => files.check(referee, checker)?,
             (verdict, _) => verdict,
         },
     };
@@ -112,12 +117,12 @@ impl Files {
         command
     }
 
-    fn check(&self, judge: &Judge, checker: &Executable) -> Result<Verdict> {
+    fn check(&self, referee: &Referee, checker: &Executable) -> Result<Verdict> {
         let run = runner::run(
             self.command(checker),
             Stdio::null(),
             None,
-            judge.generous_limits(),
+            referee.generous_limits(),
         )?;
         verdict("checker", run)
     }

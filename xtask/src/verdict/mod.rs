@@ -22,10 +22,10 @@ pub fn run_fixtures(program: Program, executable: &Path) -> Result<Report> {
     if fixtures.is_empty() {
         return Ok(Report::default());
     }
-    let (judge, solution) = (Judge::new(program)?, Executable::at(executable));
+    let (referee, solution) = (Referee::new(program)?, Executable::at(executable));
     let mut report = Report::default();
     for fixture in &fixtures {
-        report.add(fixture.name(), judge.run_fixture(&solution, fixture)?);
+        report.add(fixture.name(), referee.run_fixture(&solution, fixture)?);
     }
     Ok(report)
 }
@@ -58,14 +58,14 @@ impl Outcome {
 }
 
 /// One problem's rules.
-pub struct Judge {
+pub struct Referee {
     pub limits: Limits,
     tolerance: Option<f64>,
     checker: Option<Executable>,
     interactor: Option<Executable>,
 }
 
-impl Judge {
+impl Referee {
     /// Reads the problem's metadata, and builds its checker and interactor if need be.
     pub fn new(solution: Program) -> Result<Self> {
         let problem = Problem::of(solution.package)?.unwrap_or_default();
