@@ -47,7 +47,7 @@ impl Executable {
                 "--message-format=json-render-diagnostics",
             ])
             .args(["--manifest-path", program.package.manifest_path.as_str()])
-            .args(program.cargo_arguments())
+            .args(program.cargo_arguments()?)
             .arg("--")
             .args(STACK_FLAGS)
             .stderr(Stdio::inherit())

@@ -1,6 +1,7 @@
 //! `cargo xtask`: the commands that take a problem from its page to a submission.
 
 mod bundle;
+mod compete;
 mod executable;
 mod fixtures;
 mod listen;

@@ -47,7 +47,7 @@ pub fn create(workspace: &Workspace, name: &str, problem: &Problem) -> Result<()
     let root = workspace.root();
     let folder = workspace.crate_folder(name);
     ensure!(
-        workspace.package(name).is_err(),
+        workspace.package(name).is_none(),
         "package `{name}` already exists"
     );
     ensure!(
@@ -73,7 +73,8 @@ pub fn create(workspace: &Workspace, name: &str, problem: &Problem) -> Result<()
             fs::write(path, contents)?;
         }
         // One bad manifest would break every Cargo command in the workspace, this one included.
-        Problem::of(Workspace::discover()?.package(name)?)?;
+        let workspace = Workspace::discover()?;
+        Problem::of(workspace.package(name).context("Cargo does not list it")?)?;
         anyhow::Ok(fs::create_dir_all(workspace.fixture_folder(name))?)
     };
     fill().or_else(|error| {

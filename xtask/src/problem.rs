@@ -1,6 +1,8 @@
 //! A problem's `[package.metadata.problem]` table.
 
+use crate::compete;
 use crate::runner::{Limits, MEGABYTE};
+use crate::workspace::Program;
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
 use serde::Deserialize;
@@ -18,6 +20,8 @@ pub struct Problem {
     pub float_tolerance: Option<f64>,
     pub checker: Option<String>,
     pub interactor: Option<String>,
+    pub features: Option<Vec<String>>,
+    pub default_features: Option<bool>,
 }
 
 impl Problem {
@@ -27,6 +31,27 @@ impl Problem {
         let manifest = &package.manifest_path;
         (table.map(Self::parse).transpose())
             .with_context(|| format!("bad [package.metadata.problem] in {manifest}"))
+    }
+
+    /// The package's table, over the features that the workspace's table chooses.
+    pub fn of_program(program: Program) -> Result<Self> {
+        let mut problem = Self::of(program.package)?.unwrap_or_default();
+        let entry = compete::Entry::of(program.package, program.target);
+        problem.url = entry
+            .and_then(|entry| entry.url.map(From::from))
+            .or(problem.url);
+        if let Some(table) = program.workspace.metadata().get("problem") {
+            let mut shared = Self::parse(table).context("bad [workspace.metadata.problem]")?;
+            // Not every package has the features that the workspace names.
+            for features in &mut shared.features.iter_mut() {
+                features.retain(|name| {
+                    name == "default" || program.package.features.contains_key(name)
+                });
+            }
+            problem.features = problem.features.or(shared.features);
+            problem.default_features = problem.default_features.or(shared.default_features);
+        }
+        Ok(problem)
     }
 
     fn parse(table: &serde_json::Value) -> Result<Self> {
@@ -47,6 +72,7 @@ impl Problem {
         Limits {
             time: Duration::from_millis(milliseconds.into()),
             memory: u64::from(megabytes) * MEGABYTE,
+            stack: u64::from(megabytes) * MEGABYTE,
             strict: true,
         }
     }

@@ -208,7 +208,7 @@ fn chooses_cases_and_programs() {
     project
         .xtask(&["test", "sun"])
         .fails()
-        .says("the packages, nearest first: sum, other");
+        .says("nearest first: sum, other");
     project
         .xtask(&["test", "other"])
         .fails()
@@ -253,18 +253,18 @@ fn says_which_programs_a_package_has() {
     project
         .xtask(&["test", "sum"])
         .fails()
-        .says("package `sum` has no binary");
+        .says("`sum` has no binary");
     project.write("crates/sum/src/bin/fast.rs", "");
     project.write("crates/sum/src/bin/slow.rs", "");
     project
         .xtask(&["test", "sum"])
         .fails()
-        .says("several binaries")
-        .says("slow, fast");
+        .says("several programs")
+        .says("sum/fast, sum/slow");
     project
         .xtask(&["test", "sum", "--bin", "last"])
         .fails()
-        .says("it has: fast, slow");
+        .says("nearest first: fast, slow");
 }
 
 #[rstest]

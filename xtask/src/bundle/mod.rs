@@ -104,7 +104,7 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
         .iter()
         .for_each(|remark| eprintln!("{remark}"));
     if !arguments.quick {
-        let report = verdict::run_fixtures(program, &bundle.compiled.executable())?;
+        let report = verdict::run_fixtures(program, &bundle.compiled.executable(), None)?;
         report.print();
         report.ensure_passed().context("no bundle was written")?;
     }

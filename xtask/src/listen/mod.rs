@@ -81,7 +81,7 @@ fn import(task: &Task) -> Result<()> {
         ..Problem::default()
     };
     let name = naming::choose(&workspace, &problem)?;
-    let action = if workspace.package(&name).is_ok() {
+    let action = if workspace.package(&name).is_some() {
         "kept"
     } else {
         new::create(&workspace, &name, &problem)?;

@@ -35,7 +35,7 @@ pub fn choose(workspace: &Workspace, problem: &Problem) -> Result<String> {
         .or_else(|| problem.title.clone());
     let base = identifier(&base.unwrap_or_default());
     let suits = |name: &str| -> Result<bool> {
-        let Ok(package) = workspace.package(name) else {
+        let Some(package) = workspace.package(name) else {
             return Ok(!workspace.crate_folder(name).exists());
         };
         // With no URL it was made by hand, for this problem as far as anyone can tell.

@@ -31,6 +31,9 @@ pub struct Limits {
     pub time: Duration,
     /// Peak resident bytes.
     pub memory: u64,
+    /// In bytes. Only Linux can set it once a program is linked.
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+    pub stack: u64,
     /// Whether they are a solution's, which is worth a slower start to treat as a judge would.
     #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
     pub strict: bool,

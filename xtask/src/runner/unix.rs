@@ -96,7 +96,6 @@ fn retry(mut call: impl FnMut() -> libc::c_int) -> io::Result<()> {
 #[cfg(target_os = "linux")]
 mod system {
     use super::*;
-    use crate::runner::MEGABYTE;
     use std::env;
     use std::ffi::OsString;
     use std::fs::read_to_string;
@@ -127,7 +126,7 @@ mod system {
     pub fn prepare(command: &mut Command, limits: Limits) -> io::Result<()> {
         command.envs(LIBRARY_PATH.iter().map(|path| ("LD_LIBRARY_PATH", path)));
         if !limits.strict {
-            return allow_stack(256 * MEGABYTE);
+            return allow_stack(limits.stack);
         }
         // SAFETY: it only hands free pages back to the kernel.
         #[cfg(target_env = "gnu")]
@@ -137,7 +136,7 @@ mod system {
         // SAFETY: the closure makes only system calls, on values that outlive them.
         unsafe {
             command.pre_exec(move || {
-                allow_stack(limits.memory)?;
+                allow_stack(limits.stack)?;
                 // Dumping the core of a crash would be timed as part of the run.
                 retry(|| libc::setrlimit(libc::RLIMIT_CORE, &zeroed()))?;
                 // Nobody would enforce the limits if we were killed outright.

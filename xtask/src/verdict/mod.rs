@@ -6,7 +6,6 @@ mod testlib;
 
 use crate::executable::Executable;
 use crate::fixtures::{self, Fixture};
-use crate::problem::Problem;
 use crate::runner::{self, Fault, Limits, MEGABYTE, Spool, Usage};
 use crate::workspace::Program;
 use anyhow::{Context, Result};
@@ -16,13 +15,15 @@ use std::time::Duration;
 
 /// Runs all of `program`'s fixtures, of which there may be none, through `executable`.
 ///
-/// For a deep stack on every platform, compile it with [`runner::STACK_FLAGS`].
-pub fn run_fixtures(program: Program, executable: &Path) -> Result<Report> {
+/// On Linux its stack is `stack` bytes, or else the memory limit. Elsewhere the linker decides:
+/// for a deep one, compile it with [`runner::STACK_FLAGS`].
+pub fn run_fixtures(program: Program, executable: &Path, stack: Option<u64>) -> Result<Report> {
     let fixtures = fixtures::list(&program.fixture_folder())?;
     if fixtures.is_empty() {
         return Ok(Report::default());
     }
-    let (referee, solution) = (Referee::new(program)?, Executable::at(executable));
+    let (mut referee, solution) = (Referee::new(program)?, Executable::at(executable));
+    referee.limits.stack = stack.unwrap_or(referee.limits.stack);
     let mut report = Report::default();
     for fixture in &fixtures {
         report.add(fixture.name(), referee.run_fixture(&solution, fixture)?);
@@ -68,7 +69,7 @@ pub struct Referee {
 impl Referee {
     /// Reads the problem's metadata, and builds its checker and interactor if need be.
     pub fn new(solution: Program) -> Result<Self> {
-        let problem = Problem::of(solution.package)?.unwrap_or_default();
+        let problem = solution.problem()?;
         let folder = solution.package.manifest_path.as_std_path().parent();
         let prepare = |line: &Option<String>| {
             line.as_ref()
@@ -92,6 +93,7 @@ impl Referee {
         Limits {
             time: (self.limits.time * 5).max(Duration::from_secs(10)),
             memory: self.limits.memory.max(2048 * MEGABYTE),
+            stack: 256 * MEGABYTE,
             strict: false,
         }
     }

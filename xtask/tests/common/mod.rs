@@ -79,7 +79,12 @@ impl Project {
     }
 
     pub fn xtask(&self, arguments: &[&str]) -> Ran {
-        self.ran(self.xtask_command(arguments).output().unwrap())
+        self.xtask_in(".", arguments)
+    }
+
+    pub fn xtask_in(&self, folder: &str, arguments: &[&str]) -> Ran {
+        let mut command = self.xtask_command(arguments);
+        self.ran(command.current_dir(self.path(folder)).output().unwrap())
     }
 
     pub fn cargo(&self, arguments: &[&str]) -> Ran {

@@ -113,7 +113,7 @@ pub fn record(program: Program, edition: Edition, scratch: &Path) -> Result<Grap
     ]);
     check
         .args(["--package", &program.package.id.repr])
-        .args(program.cargo_arguments());
+        .args(program.cargo_arguments()?);
     recorder::install(&mut check, scratch)?;
     let artifacts = artifacts(check).with_context(|| {
         format!(
