@@ -8,6 +8,7 @@ mod clipboard;
 mod fit;
 mod guard;
 mod head_start;
+mod ids;
 mod link;
 mod load;
 mod output;

@@ -3,6 +3,7 @@
 
 use super::compiler::{Compiler, Depth, FILE_NAME};
 use crate::bundle::guard::{Destructors, edition_refusal};
+use crate::bundle::ids::Id;
 use crate::bundle::load::Crate;
 use crate::bundle::print::Printed;
 use crate::bundle::record::Place;
@@ -42,7 +43,7 @@ pub fn audit(
             .calls
             .values()
             .flatten()
-            .filter_map(|id| Some((&crates[id.krate as usize], links.exports.get(id)?)));
+            .filter_map(|id| Some((&crates[id.krate], links.exports.get(id)?)));
         let mut older = called.filter(|(krate, _)| krate.unit.edition() <= earlier);
         let suspect = older.find(|(krate, export)| {
             let rules = &export.definition;
@@ -129,7 +130,8 @@ impl Audit<'_> {
             .file
             .ends_with(FILE_NAME)
             .then(|| self.printed.tokens_from(place.offset))?;
-        tokens
-            .find_map(|(_, token)| Some((self.crates.get(token.id.krate as usize)?, token.origin?)))
+        tokens.find_map(|(_, token)| {
+            Some((self.crates.get(token.id.krate.position())?, token.origin?))
+        })
     }
 }

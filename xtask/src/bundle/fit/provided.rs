@@ -1,6 +1,7 @@
 //! The crates that a judge has installed, which a bundle may leave out.
 
 use super::Site;
+use crate::bundle::ids::Id;
 use crate::bundle::load::{self, Role};
 use crate::bundle::record::{self, CrateId, Graph, Provenance, SOLVER, Unit};
 use crate::workspace::cargo;
@@ -64,7 +65,7 @@ impl Site {
             self.installed(unit)
                 .is_some_and(|installed| installed.version == unit.package("VERSION"))
         };
-        let mut candidates: BTreeSet<_> = (0..graph.units.len())
+        let mut candidates: BTreeSet<_> = CrateId::up_to(graph.units.len())
             .filter(|&id| is_same(&graph.units[id]))
             .collect();
         loop {
@@ -149,7 +150,7 @@ impl Site {
 /// Those of `candidates` that the program names at all. The rest need not be built.
 fn named(graph: &Graph, candidates: &[CrateId]) -> Result<Vec<CrateId>> {
     let crates = load::load(graph, candidates)?;
-    Ok((0..crates.len())
+    Ok(CrateId::up_to(crates.len())
         .filter(|&id| crates[id].role == Role::Provided)
         .collect())
 }

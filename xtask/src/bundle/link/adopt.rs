@@ -59,7 +59,7 @@ pub fn adopt(relocation: &mut Relocation) -> Result<Vec<Vec<Token>>> {
 
 fn differs(relocation: &Relocation, id: TokenId, caller: CrateId) -> bool {
     let rules = &relocation.links.exports[&id].definition[3..];
-    match [id.krate as CrateId, caller].map(|host| relocation.rewrite(rules, host)) {
+    match [id.krate, caller].map(|host| relocation.rewrite(rules, host)) {
         [Ok(at_home), Ok(abroad)] => at_home.spelling() != abroad.spelling(),
         _ => true,
     }

@@ -13,7 +13,7 @@ impl Relocation<'_> {
             .exports
             .get(&definition)
             .map_or("", |export| export.name);
-        let module = &self.links.modules[definition.krate as usize];
+        let module = &self.links.modules[definition.krate];
         // Doubling keeps `a::b_c` apart from `a_b::c`.
         format!(
             "__{}_{}",
@@ -75,7 +75,7 @@ impl Rewrite<'_> {
 pub fn at_root(relocation: &Relocation, host: CrateId) -> (Vec<Token>, Vec<Token>) {
     let (mut copies, mut aliases) = (Vec::new(), Vec::new());
     for (&id, export) in &relocation.links.exports {
-        if host == SOLVER || id.krate as usize != host || !export.is_used_by_path {
+        if host == SOLVER || id.krate != host || !export.is_used_by_path {
             continue;
         }
         let name = relocation.export_name(id);

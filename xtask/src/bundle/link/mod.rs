@@ -6,6 +6,7 @@ mod exports;
 mod macro_habits;
 mod paths;
 
+use super::ids::Id;
 use super::load::Crate;
 use super::record::CrateId;
 use super::shake::Links;
@@ -33,7 +34,7 @@ pub fn link(crates: &mut [Crate], links: &mut Links) -> Result<()> {
     };
     let adopted = adopt::adopt(&mut relocation)?;
     let mut relocated = Vec::new();
-    for (host, krate) in relocation.crates.iter().enumerate() {
+    for (host, krate) in CrateId::enumerate(relocation.crates) {
         let Some((close, body)) = krate.tokens.split_last() else {
             relocated.push(Vec::new());
             continue;

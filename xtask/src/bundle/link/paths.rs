@@ -66,7 +66,7 @@ impl Rewrite<'_> {
     fn crate_keyword(&mut self, index: usize) -> Result<()> {
         let (tokens, modules) = (self.tokens, &self.relocation.links.modules);
         if tokens.is(index, "$crate") {
-            let krate = tokens[index].id.krate as usize;
+            let krate = tokens[index].id.krate;
             if krate != SOLVER {
                 self.edits
                     .insert(index + 1, made(format!("::{}", modules[krate])));
@@ -134,7 +134,7 @@ impl Rewrite<'_> {
             Provider::Crate(krate) => {
                 is_at_root && krate != SOLVER && self.relocation.links.modules[krate] == name
             }
-            Provider::Macro(definition) => definition.krate as usize == SOLVER,
+            Provider::Macro(definition) => definition.krate == SOLVER,
             Provider::Reexport(..) | Provider::ModulePath => false,
         }
     }

@@ -3,6 +3,7 @@
 use super::file::Reader;
 use super::procedural::Expansions;
 use super::{Crate, Role, environment};
+use crate::bundle::ids::SOLVER;
 use crate::bundle::record::probe::Expansion;
 use crate::bundle::syntax::macro_rules::{Rules, unwrap_fragments};
 use crate::bundle::syntax::{
@@ -309,7 +310,10 @@ impl<'a, 'c> Inliner<'a, 'c> {
     }
 
     fn expand_declared(&mut self, call: &MacroCall) -> Option<Vec<Token>> {
-        const CALLERS: TokenId = TokenId { krate: 0, index: 0 };
+        const CALLERS: TokenId = TokenId {
+            krate: SOLVER,
+            index: 0,
+        };
         let definition = self.definition(call.name.name())?.macro_definition_at(0)?;
         let arguments: Vec<_> = call
             .arguments

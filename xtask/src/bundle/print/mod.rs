@@ -4,6 +4,7 @@ mod layout;
 mod licence;
 mod notices;
 
+use super::ids::Id;
 use super::load::{Crate, Role};
 use super::record::{CrateId, SOLVER};
 use super::shake::Links;
@@ -45,8 +46,8 @@ impl Printed {
 }
 
 pub fn print(crates: &[Crate], links: &Links, options: &Options) -> Printed {
-    let mut order: Vec<CrateId> = (1..crates.len())
-        .filter(|&id| crates[id].is_reached)
+    let mut order: Vec<CrateId> = CrateId::up_to(crates.len())
+        .filter(|&id| id != SOLVER && crates[id].is_reached)
         .collect();
     order.sort_by_key(|&id| crates[id].role != Role::OwnLibrary);
     // `macro_rules!` reaches everything below it, so a clashing macro sends the solver to the end.

@@ -7,6 +7,7 @@ pub mod migration;
 pub mod probe;
 pub mod recorder;
 
+use super::ids::Id;
 use super::syntax::Edition;
 use crate::workspace::{self, Program};
 use anyhow::{Context, Result, bail};
@@ -20,9 +21,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-/// An index into [`Graph::units`].
-pub type CrateId = usize;
-pub const SOLVER: CrateId = 0;
+pub use super::ids::{CrateId, SOLVER};
 
 /// The crates of one program: the solver first, then depth first by name.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -218,7 +217,7 @@ impl Walk<'_> {
             id if id.starts_with("path+") || id.starts_with("git+") => Provenance::Unpublished,
             _ => Provenance::OtherRegistry,
         };
-        let id = self.units.len();
+        let id = CrateId::new(self.units.len());
         self.seen.insert(name, id);
         self.units.push(Unit {
             record,

@@ -20,9 +20,7 @@ pub struct Header {
 
 pub fn headers(index: &Index) -> FxHashMap<ItemId, Header> {
     let impls = index
-        .items
-        .iter()
-        .enumerate()
+        .items()
         .filter(|(_, item)| matches!(item.kind, Kind::Impl));
     impls
         .map(|(id, item)| (id, Header::new(index, item, item.node)))

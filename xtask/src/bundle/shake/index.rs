@@ -3,6 +3,7 @@
 use super::Provider;
 use super::lookup::Resolution;
 use super::mentions::{Import, Path};
+use crate::bundle::ids::{Id, id};
 use crate::bundle::load::Role;
 use crate::bundle::record::CrateId;
 use crate::bundle::syntax::{MacroDefinition, Node, Token, TokenId, Tokens};
@@ -11,9 +12,21 @@ use std::cell::{Cell, RefCell};
 use std::iter::successors;
 use std::rc::Rc;
 
-pub type ItemId = usize;
-/// A crate's root scope has the crate's own number.
-pub type ScopeId = usize;
+id!(ItemId);
+id!(ScopeId);
+
+impl ItemId {
+    /// A crate's root module. The roots come first, in the crates' order.
+    pub fn root(krate: CrateId) -> Self {
+        Self::new(krate.position())
+    }
+}
+
+impl ScopeId {
+    pub fn root(krate: CrateId) -> Self {
+        Self::new(krate.position())
+    }
+}
 
 #[derive(Default)]
 pub struct Index<'a> {
@@ -159,9 +172,23 @@ impl<'a> Item<'a> {
 }
 
 impl<'a> Index<'a> {
+    pub fn items(&self) -> impl Iterator<Item = (ItemId, &Item<'a>)> {
+        ItemId::enumerate(&self.items)
+    }
+
+    /// The id that the next item will get.
+    pub fn next_item(&self) -> ItemId {
+        ItemId::new(self.items.len())
+    }
+
+    /// The ids from `first` on.
+    pub fn items_from(&self, first: ItemId) -> impl Iterator<Item = ItemId> + use<> {
+        ItemId::up_to(self.items.len()).skip(first.position())
+    }
+
     pub fn add_item(&mut self, item: Item<'a>) -> ItemId {
         self.items.push(item);
-        self.items.len() - 1
+        ItemId::new(self.items.len() - 1)
     }
 
     pub fn add_scope(
@@ -180,7 +207,7 @@ impl<'a> Index<'a> {
             globs: Vec::new(),
             maybe_traits: Vec::new(),
         });
-        self.scopes.len() - 1
+        ScopeId::new(self.scopes.len() - 1)
     }
 
     pub fn bind(&mut self, scope: ScopeId, name: &'static str, binding: Binding) {

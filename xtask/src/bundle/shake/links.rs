@@ -1,9 +1,10 @@
 //! What shaking learns about names that cross from one crate to another. These stop resolving
 //! once the crates share a file, so relocation has to supply them.
 
-use super::index::{Index, ItemId, Kind, MacroCrate, Namespace};
+use super::index::{Index, ItemId, Kind, MacroCrate, Namespace, ScopeId};
 use super::inference::Facts;
 use super::lookup::Resolution;
+use crate::bundle::ids::Id;
 use crate::bundle::record::{CrateId, SOLVER};
 use crate::bundle::syntax::{SyntaxKind, Token, TokenId, Tokens, made};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -70,12 +71,7 @@ impl Links {
         textual_exports: &FxHashSet<ItemId>,
         library_calls: &FxHashSet<&str>,
     ) {
-        for (id, item) in index
-            .items
-            .iter()
-            .enumerate()
-            .filter(|&(id, _)| facts.is_live(id))
-        {
+        for (id, item) in index.items().filter(|&(id, _)| facts.is_live(id)) {
             if let (Kind::Macro(Some(export)), Some(definition)) = (&item.kind, item.definition()) {
                 let around = successors(Some(id), |&id| index.items[id].parent)
                     .map(|id| index.items[id].node);
@@ -94,12 +90,13 @@ impl Links {
                 self.exports.insert(definition.name.id, export);
             }
         }
-        for (id, krate) in index.crates.iter().enumerate() {
+        for (id, krate) in CrateId::enumerate(&index.crates) {
+            let root = ItemId::root(id);
             self.externs.push(krate.externs.clone());
             for MacroCrate { provider, .. } in krate
                 .macro_crates
                 .iter()
-                .filter(|_| facts.is_live(id) && id != SOLVER)
+                .filter(|_| facts.is_live(root) && id != SOLVER)
             {
                 if let Provider::Foreign(name) = *provider
                     && !matches!(name, "std" | "core")
@@ -108,12 +105,12 @@ impl Links {
                 }
             }
             let mut name = if id == SOLVER { "solver" } else { krate.name }.to_owned();
-            while facts.is_live(id)
+            while facts.is_live(root)
                 && (self.modules.contains(&name) || is_taken_at_root(index, &name, id))
             {
                 name.push('_');
             }
-            self.modules.push(if facts.is_live(id) {
+            self.modules.push(if facts.is_live(root) {
                 name
             } else {
                 format!("{name}_unused")
@@ -132,17 +129,17 @@ impl Links {
 fn is_taken_at_root(index: &Index, name: &str, owner: CrateId) -> bool {
     let mut found = Resolution::default();
     for namespace in Namespace::ALL {
-        index.search(SOLVER, name, namespace, &mut found);
+        index.search(ScopeId::root(SOLVER), name, namespace, &mut found);
     }
     // An `extern crate` of the same name gives way to the module.
     let is_extern_crate = found.via.iter().any(|&item| {
         index.items[item].node.kind() == SyntaxKind::EXTERN_CRATE
-            && index.items[item].parent == Some(SOLVER)
+            && index.items[item].parent == Some(ItemId::root(SOLVER))
     });
     let is_bound = found.targets.len() > usize::from(is_extern_crate);
 
     // Where the solver cannot mean the crate, it means a primitive type or what a foreign glob brings.
-    let tokens = index.items[SOLVER].node.tokens();
+    let tokens = index.items[ItemId::root(SOLVER)].node.tokens();
     let mut mentions = (0..tokens.len()).filter(|&at| tokens[at].name() == name);
     let is_relative = |at: usize| {
         matches!(

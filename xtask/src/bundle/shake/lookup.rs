@@ -102,8 +102,8 @@ impl Index<'_> {
     ) {
         let (module, krate) = (self.module_of(site.scope), self.scopes[site.scope].krate);
         let named = match head.name {
-            "crate" => Some(krate),
-            "$crate" => Some(head.id.krate as CrateId),
+            "crate" => Some(ScopeId::root(krate)),
+            "$crate" => Some(ScopeId::root(head.id.krate)),
             "self" => Some(module),
             "super" => self.scopes[module].parent,
             _ => None,
@@ -252,7 +252,7 @@ impl Index<'_> {
             .externs
             .get(name)?;
         found.targets.push(match provider {
-            Provider::Crate(krate) => Target::Item(krate),
+            Provider::Crate(krate) => Target::Item(ItemId::root(krate)),
             _ => Target::Foreign,
         });
         Some(provider)
@@ -278,7 +278,7 @@ impl Index<'_> {
                 };
                 let mut offer = Resolution::default();
                 self.search_from(
-                    source,
+                    ScopeId::root(source),
                     None,
                     name,
                     Namespace::Macro,
@@ -447,7 +447,7 @@ impl Index<'_> {
                 .get_mut()
                 .retain(|&item, _| item < first);
             let mut is_settled = true;
-            for item in first..self.items.len() {
+            for item in self.items_from(first) {
                 let Some(import) = self.items[item].import() else {
                     continue;
                 };

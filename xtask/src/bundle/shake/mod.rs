@@ -19,6 +19,7 @@ mod traits;
 
 pub use links::{Export, Links, Provider};
 
+use super::ids::{CrateId, Id};
 use super::load::Crate;
 use super::syntax::{TokenId, TopEntryPoint, Tree};
 use anyhow::{Result, bail};
@@ -34,7 +35,7 @@ pub fn shake(crates: &mut [Crate], keep: Keep) -> Result<Links> {
     if keep == Keep::Reachable {
         arms::prune(crates);
     }
-    for (krate, loaded) in (0..).zip(&mut *crates) {
+    for (krate, loaded) in CrateId::enumerate(&mut *crates) {
         for (index, token) in (0..).zip(&mut loaded.tokens) {
             token.id = TokenId { krate, index };
         }

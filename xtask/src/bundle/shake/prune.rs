@@ -1,9 +1,10 @@
 //! Cuts the items that were not reached out of each crate's tokens.
 
-use super::index::{Index, Kind};
+use super::index::{Index, ItemId, Kind};
 use super::inference::Facts;
 use super::rules::Fact;
-use crate::bundle::record::SOLVER;
+use crate::bundle::ids::Id;
+use crate::bundle::record::{CrateId, SOLVER};
 use crate::bundle::syntax::{Edits, Node, SyntaxKind, Token, TokenId, Tokens, Tree, made};
 use rustc_hash::FxHashSet;
 
@@ -11,13 +12,13 @@ use rustc_hash::FxHashSet;
 pub fn prune(index: &Index, facts: &Facts, trees: &[Tree]) -> Vec<Option<Vec<Token>>> {
     let mut edits: Vec<Edits> = trees.iter().map(|_| Edits::default()).collect();
     let (mut uses, mut live_leaves) = (Vec::new(), FxHashSet::default());
-    for (id, item) in index.items.iter().enumerate() {
+    for (id, item) in index.items() {
         if let (Kind::Import(import), true) = (&item.kind, facts.is_live(id)) {
             live_leaves.insert(import.end);
         }
         if let Some([first, last]) = item.template {
             if !facts.holds(Fact::Template(first)) {
-                edits[first.krate as usize].remove(first.index as usize..last.index as usize + 1);
+                edits[first.krate].remove(first.index as usize..last.index as usize + 1);
             }
             continue;
         } else if item.is_pinned || !item.parent.is_some_and(|parent| facts.is_live(parent)) {
@@ -45,9 +46,13 @@ pub fn prune(index: &Index, facts: &Facts, trees: &[Tree]) -> Vec<Option<Vec<Tok
             false => prune_imports(node, &live_leaves, &mut edits[krate]),
         }
     }
-    let crates = edits.into_iter().zip(trees).enumerate();
+    let crates = CrateId::enumerate(edits.into_iter().zip(trees));
     crates
-        .map(|(root, (edits, tree))| facts.is_live(root).then(|| edits.apply(tree.tokens)))
+        .map(|(root, (edits, tree))| {
+            facts
+                .is_live(ItemId::root(root))
+                .then(|| edits.apply(tree.tokens))
+        })
         .collect()
 }
 

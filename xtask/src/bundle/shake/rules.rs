@@ -58,7 +58,7 @@ pub fn rules(
         .map(|definition| definition.name.text)
         .collect();
     let mut rules = Vec::new();
-    for (id, item) in index.items.iter().enumerate() {
+    for (id, item) in index.items() {
         if acts_on_linker(item) {
             rules.push(Rule {
                 facts: Vec::new(),
@@ -66,7 +66,7 @@ pub fn rules(
             });
         }
         // By the orphan rule, nothing else in a crate matters until something of it is used.
-        let krate = [Fact::Live(index.crate_of(id))];
+        let krate = [Fact::Live(ItemId::root(index.crate_of(id)))];
         let mut stays_if = |facts: &[&[Fact]]| {
             rules.push(Rule {
                 facts: [&krate, &facts.concat()[..]].concat(),

@@ -1,19 +1,20 @@
 //! One token, and the lexer that makes them.
 
 use super::{Edition, Origin, SyntaxKind, T};
+use crate::bundle::ids::CrateId;
 use ra_ap_parser::LexedStr;
 use rustc_literal_escaper::unescape_str;
 
 /// Names a token across stages: its crate, and its index there when shaking began.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TokenId {
-    pub krate: u32,
+    pub krate: CrateId,
     pub index: u32,
 }
 
 impl TokenId {
     pub const NONE: Self = Self {
-        krate: u32::MAX,
+        krate: CrateId::NONE,
         index: u32::MAX,
     };
 }

@@ -19,7 +19,7 @@ impl<'a> Collector<'a> {
     pub(super) fn expand_waiting(&mut self, id: CrateId, first_item: ItemId) {
         loop {
             self.index.resolve_globs(first_item);
-            let known = self.index.items.len();
+            let known = self.index.next_item();
             for (call, path, position) in std::mem::take(&mut self.waiting) {
                 let macros = self
                     .index
@@ -37,7 +37,7 @@ impl<'a> Collector<'a> {
                 let late: Vec<_> = late.collect();
                 self.index.crates[id].late_macros.extend(late);
             }
-            if self.index.items.len() == known {
+            if self.index.next_item() == known {
                 break;
             }
         }

@@ -6,6 +6,7 @@ use super::Provider;
 use super::index::{
     Binding, CrateNames, Index, Item, ItemId, Kind, MacroCrate, Namespace, ScopeId, Site,
 };
+use crate::bundle::ids::Id;
 
 use super::mentions::{Import, Path, Segment, imports};
 use crate::bundle::load::{Crate, Role};
@@ -23,7 +24,7 @@ pub fn index<'a>(crates: &'a [Crate], trees: &'a [Tree]) -> Index<'a> {
         waiting: Vec::new(),
         budget: calls::TOKEN_BUDGET,
     };
-    for (id, tree) in trees.iter().enumerate() {
+    for (id, tree) in CrateId::enumerate(trees) {
         collector.declare_crate(id, tree);
     }
     collector.collect_crate(SOLVER, &mut vec![false; crates.len()]);
@@ -75,13 +76,13 @@ impl<'a> Collector<'a> {
         });
         let node = tree.root().children().next().unwrap_or(tree.root());
         self.index
-            .add_scope(id, None, Some(id), closing_brace(node));
+            .add_scope(id, None, Some(ItemId::root(id)), closing_brace(node));
         self.index.add_item(Item {
-            kind: Kind::Module(id),
+            kind: Kind::Module(ScopeId::root(id)),
             node,
             parent: None,
             site: Site {
-                scope: id,
+                scope: ScopeId::root(id),
                 last_macro: None,
             },
             is_pinned: false,
@@ -98,9 +99,12 @@ impl<'a> Collector<'a> {
         for &dependency in self.crates[id].unit.dependencies.values() {
             self.collect_crate(dependency, is_done);
         }
-        let (root, first_item) = (self.index.items[id].clone(), self.index.items.len());
+        let (root, first_item) = (
+            self.index.items[ItemId::root(id)].clone(),
+            self.index.next_item(),
+        );
         let position = Position {
-            parent: id,
+            parent: ItemId::root(id),
             container: None,
             site: root.site,
             is_pinned: id == SOLVER,
@@ -249,7 +253,7 @@ impl<'a> Collector<'a> {
             (1, _) => None,
             (0, _) | (_, "self") => Some(scope),
             (_, "super") => self.index.scopes[scope].parent.or(Some(scope)),
-            _ => Some(self.index.scopes[scope].krate),
+            _ => Some(ScopeId::root(self.index.scopes[scope].krate)),
         }
     }
 
@@ -265,7 +269,7 @@ impl<'a> Collector<'a> {
 
     fn module(&mut self, node: Node<'a>, position: Position) -> Option<ItemId> {
         let parent = self.declare(
-            Kind::Module(self.index.scopes.len()),
+            Kind::Module(ScopeId::new(self.index.scopes.len())),
             node,
             position,
             &[Namespace::Type],
@@ -298,7 +302,7 @@ impl<'a> Collector<'a> {
 
     fn enumeration(&mut self, node: Node<'a>, position: Position) {
         let item = self.declare(
-            Kind::Type(Some(self.index.scopes.len())),
+            Kind::Type(Some(ScopeId::new(self.index.scopes.len()))),
             node,
             position,
             &[Namespace::Type],
@@ -354,7 +358,7 @@ impl<'a> Collector<'a> {
                 .unwrap_or(Provider::Foreign(real)),
         };
         let undecided = position.is_conditional.then_some(*real);
-        if position.site.scope == krate
+        if position.site.scope == ScopeId::root(krate)
             && names
                 .externs
                 .insert(name, provider)
@@ -405,7 +409,7 @@ impl<'a> Collector<'a> {
         let is_exported = node
             .attributes()
             .any(|attribute| attribute.meta.has("macro_export"));
-        let export = is_exported.then_some(self.index.items.len() + 1);
+        let export = is_exported.then_some(ItemId::new(self.index.items.len() + 1));
         let item = self.add(Kind::Macro(export), node, position);
         if is_exported {
             let root = self.index.crate_of(item);
@@ -413,7 +417,7 @@ impl<'a> Collector<'a> {
                 Kind::Export(item),
                 node,
                 Position {
-                    parent: root,
+                    parent: ItemId::root(root),
                     is_pinned: false,
                     ..position
                 },
@@ -424,7 +428,7 @@ impl<'a> Collector<'a> {
                 within: None,
             };
             self.index
-                .bind(root, self.index.items[item].name(), binding);
+                .bind(ScopeId::root(root), self.index.items[item].name(), binding);
         }
         item
     }

@@ -10,6 +10,7 @@ use super::mentions::{Import, Mentions, Path, Segment};
 use super::rules::{self, Fact};
 use super::traits::{self, TraitsInScope};
 use super::{Keep, Links, Provider};
+use crate::bundle::ids::Id;
 use crate::bundle::load::Role;
 use crate::bundle::record::SOLVER;
 use crate::bundle::syntax::{SyntaxKind, TokenId, Tokens};
@@ -21,14 +22,14 @@ use std::rc::Rc;
 pub fn reach(index: &mut Index, keep: Keep) -> (Facts, Links) {
     unpin_procedural_imports(index);
     let mut members = FxHashMap::<_, Vec<_>>::default();
-    for (id, item) in index.items.iter().enumerate() {
+    for (id, item) in index.items() {
         if let Kind::Member(container) | Kind::Opaque(Some(container)) = item.kind {
             members.entry(container).or_default().push(id);
         }
     }
     let headers = headers(index);
     let mut facts = Facts::new(rules::rules(index, &headers, &members));
-    facts.keep([SOLVER]);
+    facts.keep([ItemId::root(SOLVER)]);
     if keep == Keep::Everything {
         let is_loaded = |&item: &ItemId| {
             matches!(
@@ -36,7 +37,7 @@ pub fn reach(index: &mut Index, keep: Keep) -> (Facts, Links) {
                 Role::Dependency | Role::OwnLibrary
             )
         };
-        let all: Vec<_> = (0..index.items.len()).filter(is_loaded).collect();
+        let all: Vec<_> = ItemId::up_to(index.items.len()).filter(is_loaded).collect();
         all.iter()
             .for_each(|&item| index.items[item].is_pinned = true);
         facts.keep(all);
@@ -68,7 +69,7 @@ pub fn reach(index: &mut Index, keep: Keep) -> (Facts, Links) {
 
 /// The solver stays whole, except for its imports of macros that have already run.
 fn unpin_procedural_imports(index: &mut Index) {
-    for id in 0..index.items.len() {
+    for id in ItemId::up_to(index.items.len()) {
         let Item {
             kind: Kind::Import(_),
             parent: Some(parent),
@@ -277,7 +278,7 @@ impl Walk<'_, '_> {
                 outer.closing_brace,
             );
         }
-        let first = self.index.items.len();
+        let first = self.index.next_item();
         for (import, _) in imports {
             let kind = Kind::LocalImport(Rc::new(import.clone()));
             let item = self.index.add_item(Item {
@@ -299,15 +300,17 @@ impl Walk<'_, '_> {
         if imports.iter().any(|(import, _)| import.name == "*") {
             self.index.resolve_globs(first);
         }
-        let heads = (first..)
-            .zip(imports)
-            .filter_map(|(item, (import, module))| {
-                Some((
-                    self.import(item, import, true)?,
-                    import.path.segments[0].name,
-                    *module,
-                ))
-            });
+        let heads =
+            self.index
+                .items_from(first)
+                .zip(imports)
+                .filter_map(|(item, (import, module))| {
+                    Some((
+                        self.import(item, import, true)?,
+                        import.path.segments[0].name,
+                        *module,
+                    ))
+                });
         heads.collect()
     }
 
