@@ -4,6 +4,7 @@ mod bundle;
 mod compete;
 mod executable;
 mod fixtures;
+mod judges;
 mod listen;
 mod new;
 mod problem;

@@ -20,8 +20,8 @@ mod syntax;
 
 pub use record::recorder;
 
-use crate::verdict;
 use crate::workspace::{Selection, Workspace};
+use crate::{judges, verdict};
 use anyhow::{Context, Result};
 use check::Depth;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -61,10 +61,10 @@ fn editions() -> impl TypedValueParser<Value = Edition> {
 pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
     let program = arguments.selection.program(workspace)?;
     let output = Output::prepare(arguments.output.as_deref(), program)?;
-    let site = arguments.judge.as_deref().map(fit::find).transpose()?;
+    let judge = arguments.judge.as_deref().map(judges::find).transpose()?;
     let own: Edition = program.target.edition.as_str().parse()?;
-    let edition = match site {
-        Some(site) => site.edition(arguments.edition, own)?,
+    let edition = match judge {
+        Some(judge) => fit::edition(judge, arguments.edition, own)?,
         None => arguments.edition.unwrap_or(own.max(Edition::Edition2018)),
     };
 
@@ -74,7 +74,7 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
     std::fs::create_dir_all(&scratch).with_context(|| format!("cannot write to {scratch}"))?;
     let pipeline = Pipeline {
         edition,
-        site,
+        judge,
         minify: arguments.minify,
         depth: if arguments.quick {
             Depth::TypeCheck
@@ -91,12 +91,12 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
         "compiled"
     };
     let mut checked = format!("{action} with rustc -O --edition {edition}");
-    if let Some(site) = site {
+    if let Some(judge) = judge {
         checked += &format!(
             ", version {}; {} has {}",
             bundle.compiler.version()?,
-            site.title,
-            site.rustc
+            judge.title,
+            judge.rustc
         );
     }
     eprintln!("{checked}");

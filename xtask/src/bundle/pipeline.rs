@@ -1,13 +1,15 @@
 //! Runs the stages in order, from a program to a verified file.
 
 use super::check::{self, Broken, Compiled, Compiler, Depth};
-use super::fit::{Setup, Site};
-use super::load::{self, Crate};
+use super::fit::{self, Setup};
+use super::ids::Id;
+use super::load::{self, Crate, Role};
 use super::print::{self, Printed};
-use super::record::{self, Graph, SOLVER};
+use super::record::{self, CrateId, Graph, SOLVER};
 use super::shake::{self, Keep, Links};
 use super::syntax::Edition;
 use super::{guard, head_start, link};
+use crate::judges::Judge;
 use crate::workspace::Program;
 use anyhow::Result;
 use std::collections::BTreeSet;
@@ -15,7 +17,7 @@ use std::path::PathBuf;
 
 pub struct Pipeline {
     pub edition: Edition,
-    pub site: Option<&'static Site>,
+    pub judge: Option<&'static Judge>,
     pub minify: bool,
     pub depth: Depth,
     pub scratch: PathBuf,
@@ -39,7 +41,12 @@ impl Pipeline {
     }
 
     fn bundle(&self, graph: &Graph) -> Result<Bundle> {
-        let setup = Setup::new(self.site, graph, &self.scratch)?;
+        let named = |candidates: &[CrateId]| {
+            let crates = load::load(graph, candidates)?;
+            let is_named = |&id: &CrateId| crates[id].role == Role::Provided;
+            Ok(CrateId::up_to(crates.len()).filter(is_named).collect())
+        };
+        let setup = Setup::new(self.judge, graph, &self.scratch, &named)?;
         let mut bundle = self
             .attempt(graph, &setup, Keep::Reachable)
             .or_else(|error| {
@@ -61,7 +68,7 @@ impl Pipeline {
                 ));
                 Ok(whole)
             })?;
-        if let Some(site) = self.site.filter(|_| !setup.provided.is_empty()) {
+        if let Some(judge) = self.judge.filter(|_| !setup.provided.is_empty()) {
             let names: Vec<_> = setup
                 .provided
                 .iter()
@@ -69,7 +76,7 @@ impl Pipeline {
                 .collect();
             bundle.remarks.push(format!(
                 "left out, as {} provides them: {}",
-                site.title,
+                judge.title,
                 names.join(", ")
             ));
         }
@@ -123,12 +130,15 @@ impl Pipeline {
             compiled,
             remarks: compacted
                 .into_iter()
-                .chain(self.site.and_then(|site| site.repository_reminder(&crates)))
+                .chain(
+                    self.judge
+                        .and_then(|judge| fit::repository_reminder(judge, &crates)),
+                )
                 .collect(),
         })
     }
 
-    /// Prints within the site's size limit, compacting the libraries if that is what it takes.
+    /// Prints within the judge's size limit, compacting the libraries if that is what it takes.
     fn print(
         &self,
         crates: &[Crate],
@@ -138,8 +148,8 @@ impl Pipeline {
         loop {
             let printed = print::print(crates, links, options);
             match self
-                .site
-                .map_or(Ok(()), |site| site.ensure_fits(&printed, crates))
+                .judge
+                .map_or(Ok(()), |judge| fit::ensure_fits(judge, &printed, crates))
             {
                 Err(_) if !options.minify => options.minify = true,
                 fits => return fits.map(|()| printed),

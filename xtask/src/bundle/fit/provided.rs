@@ -1,9 +1,8 @@
 //! The crates that a judge has installed, which a bundle may leave out.
 
-use super::Site;
 use crate::bundle::ids::Id;
-use crate::bundle::load::{self, Role};
 use crate::bundle::record::{self, CrateId, Graph, Provenance, SOLVER, Unit};
+use crate::judges::{Judge, ProvidedCrate};
 use crate::workspace::cargo;
 use anyhow::{Context, Result};
 use cargo_metadata::Artifact;
@@ -29,130 +28,110 @@ pub struct Provided {
     pub flags: Vec<String>,
 }
 
-/// A crate as the judge has it.
-struct Installed<'a> {
-    name: &'a str,
-    version: &'a str,
-    features: Vec<&'a str>,
+/// Picks out the crates that the program names at all. The rest need not be built.
+pub type Named<'a> = &'a dyn Fn(&[CrateId]) -> Result<Vec<CrateId>>;
+
+fn installed<'a>(judge: &'a Judge, unit: &Unit) -> Option<&'a ProvidedCrate> {
+    judge
+        .provided_crate(unit.package("NAME"))
+        .filter(|_| unit.provenance == Provenance::CratesIo)
 }
 
-impl Site {
-    fn installed(&self, unit: &Unit) -> Option<Installed<'_>> {
-        let mut entries = self
-            .crates
-            .iter()
-            .flat_map(|crates| &crates.value)
-            .map(|entry| entry.split(' '));
-        let mut words = entries.find(|words| words.clone().next() == Some(unit.package("NAME")))?;
-        let installed = Installed {
-            name: words.next()?,
-            version: words.next()?,
-            features: words.collect(),
-        };
-        (unit.provenance == Provenance::CratesIo).then_some(installed)
-    }
+/// The `Cargo.toml` line that would let the judge's copy of `unit` stand in, if it has another.
+pub fn pin(judge: &Judge, unit: &Unit) -> Option<String> {
+    let ProvidedCrate { name, version, .. } = installed(judge, unit)?;
+    (version != unit.package("VERSION")).then(|| format!("{name} = \"={version}\""))
+}
 
-    /// The `Cargo.toml` line that would let the judge's copy of `unit` stand in, if it has another.
-    pub fn pin(&self, unit: &Unit) -> Option<String> {
-        let Installed { name, version, .. } = self.installed(unit)?;
-        (version != unit.package("VERSION")).then(|| format!("{name} = \"={version}\""))
-    }
-
-    /// Only the very version that is locked will do: even a patch release may hash or draw
-    /// differently.
-    pub fn provide(&self, graph: &Graph, rustc: &Path, scratch: &Path) -> Result<Provided> {
-        let is_same = |unit: &Unit| {
-            self.installed(unit)
-                .is_some_and(|installed| installed.version == unit.package("VERSION"))
-        };
-        let mut candidates: BTreeSet<_> = CrateId::up_to(graph.units.len())
-            .filter(|&id| is_same(&graph.units[id]))
-            .collect();
-        loop {
-            let crates = separable(graph, &mut candidates);
-            let crates = if crates.is_empty() {
-                crates
-            } else {
-                named(graph, &crates)?
-            };
-            if crates.is_empty() {
-                return Ok(Provided::default());
-            }
-            let units = crates.iter().map(|&id| &graph.units[id]);
-            let artifacts = self
-                .build(units, rustc, scratch)
-                .with_context(|| format!("cannot build the crates that {} provides", self.title))?;
-            let mut flags = Vec::new();
-            for &id in &crates {
-                match built(&artifacts, &graph.units[id]) {
-                    Some(file) => flags.extend([
-                        format!(
-                            "--extern={}={}",
-                            graph.units[id].record.name,
-                            file.display()
-                        ),
-                        format!("-Ldependency={}", file.parent().unwrap_or(file).display()),
-                    ]),
-                    None => _ = candidates.remove(&id),
-                }
-            }
-            if crates.iter().all(|id| candidates.contains(id)) {
-                return Ok(Provided { crates, flags });
-            }
-        }
-    }
-
-    fn build<'a>(
-        &self,
-        units: impl Iterator<Item = &'a Unit>,
-        rustc: &Path,
-        scratch: &Path,
-    ) -> Result<Vec<Artifact>> {
-        let mut manifest = MANIFEST.to_owned();
-        for Installed {
-            name,
-            version,
-            features,
-        } in units.filter_map(|unit| self.installed(unit))
-        {
-            manifest +=
-                &format!("{name} = {{ version = \"={version}\", features = {features:?} }}\n");
-        }
-        let folder = scratch.join(format!(
-            "provided/{:x}",
-            rustc_hash::FxBuildHasher.hash_one(&manifest)
-        ));
-        if !folder.join("Cargo.lock").exists() {
-            fs::create_dir_all(&folder)?;
-            fs::write(folder.join("Cargo.toml"), manifest)?;
-            fs::write(folder.join("lib.rs"), "")?;
-        }
-        // Cargo comes from the compiler's own toolchain, since it cannot drive a much older one.
-        let sibling = rustc
-            .with_file_name("cargo")
-            .with_extension(std::env::consts::EXE_EXTENSION);
-        let mut build = if sibling.is_absolute() && sibling.exists() {
-            std::process::Command::new(sibling)
+/// Only the very version that is locked will do: even a patch release may hash or draw
+/// differently.
+pub fn provide(
+    judge: &Judge,
+    graph: &Graph,
+    rustc: &Path,
+    scratch: &Path,
+    named: Named,
+) -> Result<Provided> {
+    let is_same = |unit: &Unit| {
+        installed(judge, unit).is_some_and(|installed| installed.version == unit.package("VERSION"))
+    };
+    let mut candidates: BTreeSet<_> = CrateId::up_to(graph.units.len())
+        .filter(|&id| is_same(&graph.units[id]))
+        .collect();
+    loop {
+        let crates = separable(graph, &mut candidates);
+        let crates = if crates.is_empty() {
+            crates
         } else {
-            cargo()
+            named(&crates)?
         };
-        build
-            .args(["build", "--release", "--manifest-path"])
-            .arg(folder.join("Cargo.toml"));
-        build
-            .env("RUSTC", rustc)
-            .env("CARGO_TARGET_DIR", scratch.join("provided/target"));
-        build.env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback");
-        record::artifacts(build)
+        if crates.is_empty() {
+            return Ok(Provided::default());
+        }
+        let units = crates.iter().map(|&id| &graph.units[id]);
+        let artifacts = build(judge, units, rustc, scratch)
+            .with_context(|| format!("cannot build the crates that {} provides", judge.title))?;
+        let mut flags = Vec::new();
+        for &id in &crates {
+            match built(&artifacts, &graph.units[id]) {
+                Some(file) => flags.extend([
+                    format!(
+                        "--extern={}={}",
+                        graph.units[id].record.name,
+                        file.display()
+                    ),
+                    format!("-Ldependency={}", file.parent().unwrap_or(file).display()),
+                ]),
+                None => _ = candidates.remove(&id),
+            }
+        }
+        if crates.iter().all(|id| candidates.contains(id)) {
+            return Ok(Provided { crates, flags });
+        }
     }
 }
 
-/// Those of `candidates` that the program names at all. The rest need not be built.
-fn named(graph: &Graph, candidates: &[CrateId]) -> Result<Vec<CrateId>> {
-    let crates = load::load(graph, candidates)?;
-    Ok(CrateId::up_to(crates.len())
-        .filter(|&id| crates[id].role == Role::Provided)
-        .collect())
+fn build<'a>(
+    judge: &Judge,
+    units: impl Iterator<Item = &'a Unit>,
+    rustc: &Path,
+    scratch: &Path,
+) -> Result<Vec<Artifact>> {
+    let mut manifest = MANIFEST.to_owned();
+    for ProvidedCrate {
+        name,
+        version,
+        features,
+    } in units.filter_map(|unit| installed(judge, unit))
+    {
+        manifest += &format!("{name} = {{ version = \"={version}\", features = {features:?} }}\n");
+    }
+    let folder = scratch.join(format!(
+        "provided/{:x}",
+        rustc_hash::FxBuildHasher.hash_one(&manifest)
+    ));
+    if !folder.join("Cargo.lock").exists() {
+        fs::create_dir_all(&folder)?;
+        fs::write(folder.join("Cargo.toml"), manifest)?;
+        fs::write(folder.join("lib.rs"), "")?;
+    }
+    // Cargo comes from the compiler's own toolchain, since it cannot drive a much older one.
+    let sibling = rustc
+        .with_file_name("cargo")
+        .with_extension(std::env::consts::EXE_EXTENSION);
+    let mut build = if sibling.is_absolute() && sibling.exists() {
+        std::process::Command::new(sibling)
+    } else {
+        cargo()
+    };
+    build
+        .args(["build", "--release", "--manifest-path"])
+        .arg(folder.join("Cargo.toml"));
+    build
+        .env("RUSTC", rustc)
+        .env("CARGO_TARGET_DIR", scratch.join("provided/target"));
+    build.env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback");
+    record::artifacts(build)
 }
 
 /// The judge's build of `unit`, if it has every feature that the program's has.

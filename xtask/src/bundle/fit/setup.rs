@@ -1,14 +1,14 @@
-//! The compilers that check a bundle, set up as nearly like a site's as this machine allows.
+//! The compilers that check a bundle, set up as nearly like a judge's as this machine allows.
 
-use super::Site;
-use super::provided::Provided;
+use super::provided::{Named, Provided, provide};
 use crate::bundle::check::Compiler;
 use crate::bundle::record::{CrateId, Graph, SOLVER};
+use crate::judges::Judge;
 use anyhow::Result;
 use std::path::Path;
 
 pub struct Setup {
-    /// The site's version of rustc if that is installed, or else Cargo's.
+    /// The judge's version of rustc if that is installed, or else Cargo's.
     pub compiler: Compiler,
     /// Cargo's rustc, which knows the lints of every edition.
     pub auditor: Compiler,
@@ -17,14 +17,15 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub fn new(site: Option<&Site>, graph: &Graph, scratch: &Path) -> Result<Self> {
+    pub fn new(judge: Option<&Judge>, graph: &Graph, scratch: &Path, named: Named) -> Result<Self> {
         let own = &graph.units[SOLVER].record.rustc;
         let prepare = |rustc: &Path| -> Result<_> {
-            let provided = site.map(|site| site.provide(graph, rustc, scratch));
+            let provided = judge.map(|judge| provide(judge, graph, rustc, scratch, named));
             let Provided { crates, mut flags } = provided.transpose()?.unwrap_or_default();
             flags.extend(
-                site.iter()
-                    .flat_map(|site| site.cfgs())
+                judge
+                    .iter()
+                    .flat_map(|judge| judge.cfgs())
                     .map(|cfg| format!("--cfg={cfg}")),
             );
             let is_judges = rustc != own || !crates.is_empty();
@@ -40,8 +41,8 @@ impl Setup {
             ))
         };
         let (auditor, provided) = prepare(own)?;
-        let (compiler, provided) = match site
-            .and_then(Site::installed_rustc)
+        let (compiler, provided) = match judge
+            .and_then(super::installed_rustc)
             .filter(|rustc| rustc != own)
         {
             Some(rustc) => prepare(&rustc)?,

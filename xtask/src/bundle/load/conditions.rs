@@ -2,10 +2,10 @@
 //! or build stays for the judge's compiler.
 
 use super::Role;
-use crate::bundle::fit;
 use crate::bundle::record::Unit;
 use crate::bundle::record::probe::Expansion;
 use crate::bundle::syntax::{Token, Tokens};
+use crate::judges;
 use std::env::consts;
 
 /// The machines that judges and contestants have. A library's code for any other is dropped.
@@ -93,7 +93,7 @@ impl<'a> Conditions<'a> {
                 (!known.contains(&value.string_value()?.as_str())).then_some(false)
             }
             _ if name.starts_with("target_") || OF_THE_BUILD.contains(&name) => None,
-            _ => (!fit::any_sets(name)).then_some(false),
+            _ => (!judges::any_sets(name)).then_some(false),
         }
     }
 }

@@ -1,0 +1,171 @@
+//! What each judge compiles with and accepts. The facts are in `judges.toml`.
+
+use crate::workspace::nearest_first;
+use anyhow::{Result, anyhow};
+use ra_ap_parser::Edition;
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::fmt::{self, Display, Formatter};
+use std::sync::LazyLock;
+
+static JUDGES: LazyLock<BTreeMap<String, Judge>> = LazyLock::new(|| {
+    toml_edit::de::from_str(include_str!("judges.toml")).expect("judges.toml is well formed")
+});
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Judge {
+    pub title: String,
+    alias: Option<String>,
+    hosts: Vec<String>,
+    pub rustc: Fact<String>,
+    editions: Fact<Vec<String>>,
+    cfgs: Option<Fact<Vec<String>>>,
+    pub system: Option<Fact<System>>,
+    stack: Option<Fact<Stack>>,
+    pub size_limit: Option<Fact<usize>>,
+    crates: Option<Fact<Vec<ProvidedCrate>>>,
+    /// What its rules say about the address of a library.
+    pub repository_rule: Option<Fact<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Fact<T> {
+    pub value: T,
+    #[expect(dead_code, reason = "required of every fact, for its readers")]
+    source: String,
+    pub date: String,
+    #[serde(default)]
+    unverified: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum System {
+    Linux,
+    Windows,
+}
+
+/// How far the main thread's stack may grow.
+#[derive(Clone, Copy, PartialEq, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stack {
+    Bytes(u64),
+    /// As far as the memory limit allows.
+    Unlimited,
+}
+
+/// A crate from crates.io that a judge has installed.
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+pub struct ProvidedCrate {
+    pub name: String,
+    pub version: String,
+    /// Those beyond the default ones.
+    pub features: Vec<String>,
+}
+
+/// The judge that `--judge` calls `name`.
+pub fn find(name: &str) -> Result<&'static Judge> {
+    let wanted = name.to_lowercase();
+    let by_alias = || all().find(|judge| judge.alias.as_ref() == Some(&wanted));
+    JUDGES.get(&wanted).or_else(by_alias).ok_or_else(|| {
+        let known = nearest_first(name, JUDGES.keys().map(String::as_str));
+        anyhow!("there is no judge `{name}`; the judges, nearest first: {known}")
+    })
+}
+
+/// The judge that serves the page at `url`.
+pub fn of_url(url: &str) -> Option<&'static Judge> {
+    let address = url.trim().split_once("://").map_or(url, |(_, rest)| rest);
+    let authority = address.split(['/', '\\', '?', '#']).next()?;
+    let host = authority.rsplit('@').next()?.split(':').next()?;
+    let host = format!(".{}", host.trim_end_matches('.').to_lowercase());
+    let is_host = |known: &String| host.ends_with(&format!(".{known}"));
+    all().find(|judge| judge.hosts.iter().any(is_host))
+}
+
+/// Whether some judge passes `--cfg name`, so that code under it has to stay in every bundle.
+pub fn any_sets(name: &str) -> bool {
+    all().flat_map(Judge::cfgs).any(|cfg| cfg == name)
+}
+
+fn all() -> impl Iterator<Item = &'static Judge> {
+    JUDGES.values()
+}
+
+impl Judge {
+    /// Oldest first.
+    pub fn editions(&self) -> impl Iterator<Item = Edition> {
+        let years = self.editions.value.iter();
+        years.map(|year| year.parse().expect("judges.toml names real editions"))
+    }
+
+    /// `own` if the judge offers it; else the next later one; else the latest.
+    pub fn nearest_edition(&self, own: Edition) -> Edition {
+        let later = self.editions().find(|&edition| edition >= own);
+        later.or(self.editions().last()).unwrap_or(own)
+    }
+
+    /// The names that it passes to `--cfg`.
+    pub fn cfgs(&self) -> impl Iterator<Item = &str> {
+        let names = self.cfgs.iter().flat_map(|cfgs| &cfgs.value);
+        names.map(String::as_str)
+    }
+
+    #[expect(dead_code)]
+    pub fn stack(&self) -> Option<Stack> {
+        self.stack.as_ref().map(|stack| stack.value)
+    }
+
+    pub fn provided_crates(&self) -> &[ProvidedCrate] {
+        self.crates.as_ref().map_or(&[], |crates| &crates.value)
+    }
+
+    pub fn provided_crate(&self, name: &str) -> Option<&ProvidedCrate> {
+        let mut crates = self.provided_crates().iter();
+        crates.find(|provided| provided.name == name)
+    }
+
+    /// Whether that is its version of rustc. Patch releases do not change the language.
+    pub fn has_version(&self, version: &str) -> bool {
+        let own = self.rustc.value.split('.');
+        own.take(2).eq(version.split('.').take(2))
+    }
+}
+
+impl TryFrom<String> for ProvidedCrate {
+    type Error = &'static str;
+
+    fn try_from(entry: String) -> Result<Self, Self::Error> {
+        let mut words = entry.split(' ').map(str::to_owned);
+        Ok(Self {
+            name: words.next().ok_or("a crate has no name")?,
+            version: words.next().ok_or("a crate has no version")?,
+            features: words.collect(),
+        })
+    }
+}
+
+impl<T: Display> Display for Fact<T> {
+    fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
+        let Self { value, date, .. } = self;
+        match self.unverified {
+            true => write!(formatter, "{value} (unverified, last known {date})"),
+            false => write!(formatter, "{value}"),
+        }
+    }
+}
+
+impl Display for System {
+    fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Linux => "Linux",
+            Self::Windows => "Windows",
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests;

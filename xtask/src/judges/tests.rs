@@ -1,0 +1,49 @@
+use super::*;
+use rstest::rstest;
+
+#[rstest]
+#[case("https://atcoder.jp/contests/abc300/tasks/abc300_a", Some("AtCoder"))]
+#[case("https://abc001.contest.atcoder.jp/tasks/abc001_1", Some("AtCoder"))]
+#[case("http://M1.Codeforces.com:80/contest/1/problem/A", Some("Codeforces"))]
+#[case("https://codeforces.net/problemset/problem/4/A", Some("Codeforces"))]
+#[case("cses.fi/problemset/task/1068", Some("CSES"))]
+#[case("https://www.acmicpc.net?problem=1000", Some("Baekjoon"))]
+#[case("https://notatcoder.jp/", None)]
+#[case("https://atcoder.jp.example.org/", None)]
+#[case("https://atcoder.jp@example.org/", None)]
+#[case("https://example.org/mirror/https://atcoder.jp/", None)]
+#[case("", None)]
+fn the_host_names_the_judge(#[case] url: &str, #[case] title: Option<&str>) {
+    assert_eq!(of_url(url).map(|judge| judge.title.as_str()), title);
+}
+
+/// A cell of the manual's table.
+fn cell<T>(fact: Option<&Fact<T>>, show: impl Fn(&T) -> String) -> String {
+    let mark = |fact: &Fact<T>| if fact.unverified { "?" } else { "" };
+    fact.map_or_else(String::new, |fact| show(&fact.value) + mark(fact))
+}
+
+#[test]
+fn the_manual_shows_the_same_facts() {
+    let rows = JUDGES.iter().map(|(name, judge)| {
+        let cells = [
+            format!("`{name}`"),
+            cell(Some(&judge.rustc), String::clone),
+            cell(Some(&judge.editions), |years| years.join(", ")),
+            cell(judge.system.as_ref(), System::to_string),
+            cell(judge.stack.as_ref(), |stack| match stack {
+                Stack::Bytes(bytes) => format!("{} MiB", bytes >> 20),
+                Stack::Unlimited => "unlimited".to_owned(),
+            }),
+            cell(judge.size_limit.as_ref(), usize::to_string),
+            judge.cfgs().map(|cfg| format!("`{cfg}`")).collect(),
+            cell(judge.crates.as_ref(), |crates| crates.len().to_string()),
+        ];
+        format!("| {} |\n", cells.join(" | "))
+    });
+    let table: String = rows.collect();
+    assert!(
+        include_str!("../../docs/judges.md").contains(&table),
+        "docs/judges.md needs:\n{table}"
+    );
+}
