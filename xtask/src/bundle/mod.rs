@@ -11,6 +11,7 @@ mod head_start;
 mod ids;
 mod link;
 mod load;
+mod names;
 mod output;
 mod pipeline;
 mod print;

@@ -6,9 +6,9 @@ use super::ids::Id;
 use super::load::{self, Crate, Role};
 use super::print::{self, Printed};
 use super::record::{self, CrateId, Graph, SOLVER};
-use super::shake::{self, Keep, Links};
+use super::shake::{self, Crossings, Keep};
 use super::syntax::Edition;
-use super::{guard, head_start, link};
+use super::{guard, head_start, link, names};
 use crate::judges::Judge;
 use crate::workspace::Program;
 use anyhow::Result;
@@ -94,17 +94,23 @@ impl Pipeline {
     }
 
     fn attempt(&self, graph: &Graph, setup: &Setup, keep: Keep) -> Result<Bundle> {
-        let mut crates = load::load(graph, &setup.provided)?;
-        let mut links = shake::shake(&mut crates, keep)?;
-        guard::check(&crates, &links, self.edition)?;
-        link::link(&mut crates, &mut links)?;
+        let loaded = load::load(graph, &setup.provided)?;
+        let index = names::index(&loaded)?;
+        let kept = shake::shake(&index, keep)?;
+        let (mut crates, links) = (loaded.clone(), kept.crossings());
+        for (id, krate) in CrateId::enumerate(&mut crates) {
+            krate.is_reached = kept.tokens(id).is_some();
+            krate.tokens = kept.tokens(id).unwrap_or_default().to_vec();
+        }
+        guard::check(&crates, links, self.edition)?;
+        link::link(&mut crates, &index, &kept)?;
 
         let mut options = print::Options {
             edition: self.edition,
             minify: self.minify,
             allowed: BTreeSet::new(),
         };
-        let mut printed = self.print(&crates, &links, &mut options)?;
+        let mut printed = self.print(&crates, links, &mut options)?;
         let compiled = loop {
             let compiled = setup.compiler.compile(&printed.text, self.depth)?;
             let (known, was_minified) = (options.allowed.len(), options.minify);
@@ -112,7 +118,7 @@ impl Pipeline {
                 .allowed
                 .extend(compiled.spurious_lints(&printed, &crates));
             if options.allowed.len() > known {
-                printed = self.print(&crates, &links, &mut options)?;
+                printed = self.print(&crates, links, &mut options)?;
             } else if !compiled.is_success {
                 return Err(compiled.blame(&printed, &crates, &setup.compiler).into());
             }
@@ -121,7 +127,7 @@ impl Pipeline {
                 break compiled;
             }
         };
-        check::audit(&printed, &crates, &links, &setup.auditor)?;
+        check::audit(&printed, &crates, links, &setup.auditor)?;
         let compacted = (options.minify && !self.minify)
             .then(|| "the libraries are compacted, to fit the size limit".to_owned());
         Ok(Bundle {
@@ -142,7 +148,7 @@ impl Pipeline {
     fn print(
         &self,
         crates: &[Crate],
-        links: &Links,
+        links: &Crossings,
         options: &mut print::Options,
     ) -> Result<Printed> {
         loop {

@@ -8,7 +8,7 @@ use crate::bundle::load::Crate;
 use crate::bundle::print::Printed;
 use crate::bundle::record::Place;
 use crate::bundle::record::migration::{self, Change, Finding};
-use crate::bundle::shake::Links;
+use crate::bundle::shake::Crossings;
 use crate::bundle::syntax::Edition::{self, Edition2018, Edition2021};
 use crate::bundle::syntax::{Origin, Tokens};
 use anyhow::Result;
@@ -17,7 +17,7 @@ use anyhow::Result;
 pub fn audit(
     printed: &Printed,
     crates: &[Crate],
-    links: &Links,
+    links: &Crossings,
     compiler: &Compiler,
 ) -> Result<()> {
     let audit = Audit {
@@ -40,10 +40,9 @@ pub fn audit(
         .filter(|&earlier| earlier < target)
     {
         let called = links
-            .calls
-            .values()
-            .flatten()
-            .filter_map(|id| Some((&crates[id.krate], links.exports.get(id)?)));
+            .calls()
+            .map(|call| call.export)
+            .filter_map(|id| Some((&crates[id.krate], links.export(id)?)));
         let mut older = called.filter(|(krate, _)| krate.unit.edition() <= earlier);
         let suspect = older.find(|(krate, export)| {
             let rules = &export.definition;

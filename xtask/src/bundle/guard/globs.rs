@@ -1,14 +1,14 @@
 //! Names that may mean a crate, or a module that a glob brings in from one of the judge's crates.
 
 use crate::bundle::load::{Crate, Role};
-use crate::bundle::shake::Links;
+use crate::bundle::shake::Crossings;
 use crate::bundle::syntax::Edition;
 use anyhow::{Result, ensure};
 
-pub fn check(crates: &[Crate], links: &Links, edition: Edition) -> Result<()> {
+pub fn check(crates: &[Crate], links: &Crossings, edition: Edition) -> Result<()> {
     for provided in crates.iter().filter(|krate| krate.role == Role::Provided) {
         let source = provided.unit.record.name.as_str();
-        let is_in_doubt = |id| links.under_provided_globs.contains(&(source, id));
+        let is_in_doubt = |id| links.is_under_glob(source, id);
         let tokens = crates.iter().flat_map(|krate| &krate.tokens);
         let heads: Vec<_> = tokens.filter(|token| is_in_doubt(token.id)).collect();
         if heads.is_empty() {

@@ -9,12 +9,12 @@ pub use destructors::Destructors;
 pub use editions::edition_refusal;
 
 use super::load::{Crate, Hazard, Role};
-use super::shake::Links;
+use super::shake::Crossings;
 use super::syntax::Edition;
 use anyhow::{Result, bail};
 use rustc_hash::FxHashMap;
 
-pub fn check(crates: &[Crate], links: &Links, edition: Edition) -> Result<()> {
+pub fn check(crates: &[Crate], links: &Crossings, edition: Edition) -> Result<()> {
     let mut linked = crates.iter().filter(|krate| {
         !matches!(
             krate.role,

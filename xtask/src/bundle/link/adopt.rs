@@ -10,13 +10,10 @@ use std::collections::BTreeSet;
 /// The copies that each crate gains. Their calls are entered in the program's redirects.
 pub fn adopt(relocation: &mut Relocation) -> Result<Vec<Vec<Token>>> {
     let links = relocation.links;
-    let called = links
-        .calls
-        .iter()
-        .flat_map(|(&(_, caller), macros)| macros.iter().map(move |&id| (id, caller)));
-    let called = called.chain(links.callbacks.iter().copied());
+    let called = links.calls().map(|call| (call.export, call.caller));
+    let called = called.chain(links.callbacks());
     let mut unchanged: BTreeSet<_> = called
-        .filter(|(id, _)| links.exports.contains_key(id))
+        .filter(|(id, _)| relocation.exports.contains_key(id))
         .collect();
     let mut copies = vec![Vec::new(); relocation.crates.len()];
     // A macro that calls an adopted one then differs too, so this takes rounds.
@@ -27,7 +24,7 @@ pub fn adopt(relocation: &mut Relocation) -> Result<Vec<Vec<Token>>> {
         let name = format!(
             "{}_in_{}",
             relocation.export_name(id),
-            links.modules[caller]
+            relocation.modules[caller]
         );
         // The judge's compiler chooses among definitions of one name, so they move together.
         let is_variant =
@@ -36,9 +33,11 @@ pub fn adopt(relocation: &mut Relocation) -> Result<Vec<Vec<Token>>> {
             .extract_if(.., |&(other, by)| by == caller && is_variant(other))
             .collect();
         for (variant, _) in variants {
-            let export = &links.exports[&variant];
+            let export = &relocation.exports[&variant];
             ensure!(
-                !links.callbacks.contains(&(variant, caller)),
+                !links
+                    .callbacks()
+                    .any(|callback| callback == (variant, caller)),
                 "{}: the macro `{}` depends on the crate that calls it, \
                  and is passed on by name or shadowed in a function",
                 export.definition[0].place(),
@@ -47,18 +46,17 @@ pub fn adopt(relocation: &mut Relocation) -> Result<Vec<Vec<Token>>> {
             copies[caller].extend(exports::copy(export, &name));
         }
         let calls = links
-            .calls
-            .iter()
-            .filter(|((_, by), macros)| *by == caller && macros.contains(&id));
+            .calls()
+            .filter(|call| call.caller == caller && call.export == id);
         relocation
             .redirects
-            .extend(calls.map(|(&call, _)| (call, name.clone())));
+            .extend(calls.map(|call| ((call.name, caller), name.clone())));
     }
     Ok(copies)
 }
 
 fn differs(relocation: &Relocation, id: TokenId, caller: CrateId) -> bool {
-    let rules = &relocation.links.exports[&id].definition[3..];
+    let rules = &relocation.exports[&id].definition[3..];
     match [id.krate, caller].map(|host| relocation.rewrite(rules, host)) {
         [Ok(at_home), Ok(abroad)] => at_home.spelling() != abroad.spelling(),
         _ => true,

@@ -34,7 +34,7 @@ impl Rewrite<'_> {
         let krate = &self.relocation.crates[self.host];
         if self.relocation.habits.splices_conditions(call.name.name()) {
             self.switch_on(call.argument_range())
-        } else if self.relocation.links.declared_calls.contains(&call.name.id) {
+        } else if self.relocation.links.is_declared_call(call.name.id) {
             Ok(())
         } else if let Some(value) = environment::expand(&call, krate.unit) {
             self.replace(call.range, value)

@@ -2,18 +2,18 @@
 //! name of its own there, and its library re-exports it under the old one.
 
 use super::{Relocation, Rewrite};
+use crate::bundle::names::Provider;
 use crate::bundle::record::{CrateId, SOLVER};
-use crate::bundle::shake::{Export, Provider};
+use crate::bundle::shake::Export;
 use crate::bundle::syntax::{Token, TokenId, Tokens, made};
 
 impl Relocation<'_> {
     pub(super) fn export_name(&self, definition: TokenId) -> String {
         let name = self
-            .links
             .exports
             .get(&definition)
             .map_or("", |export| export.name);
-        let module = &self.links.modules[definition.krate];
+        let module = &self.modules[definition.krate];
         // Doubling keeps `a::b_c` apart from `a_b::c`.
         format!(
             "__{}_{}",
@@ -28,12 +28,10 @@ impl Relocation<'_> {
             return vec![String::new()];
         };
         let in_crate = self
-            .links
             .exports
             .iter()
             .filter(|(id, _)| id.krate == definition.krate);
-        let variants =
-            in_crate.filter(|(_, export)| export.name == self.links.exports[&definition].name);
+        let variants = in_crate.filter(|(_, export)| export.name == self.exports[&definition].name);
         let spelt = |export: &Export| {
             export
                 .conditions
@@ -54,7 +52,7 @@ impl Rewrite<'_> {
         else {
             return;
         };
-        let Some(export) = self.relocation.links.exports.get(&definition.name.id) else {
+        let Some(export) = self.relocation.exports.get(&definition.name.id) else {
             return;
         };
         if export.is_used_by_path && !export.is_used_textually {
@@ -74,7 +72,7 @@ impl Rewrite<'_> {
 /// needed under its old name, and the re-exports.
 pub fn at_root(relocation: &Relocation, host: CrateId) -> (Vec<Token>, Vec<Token>) {
     let (mut copies, mut aliases) = (Vec::new(), Vec::new());
-    for (&id, export) in &relocation.links.exports {
+    for (&id, export) in &relocation.exports {
         if host == SOLVER || id.krate != host || !export.is_used_by_path {
             continue;
         }

@@ -4,31 +4,41 @@ mod adopt;
 mod conditions;
 mod exports;
 mod macro_habits;
+mod modules;
 mod paths;
 
 use super::ids::Id;
 use super::load::Crate;
+use super::names::Index;
 use super::record::CrateId;
-use super::shake::Links;
+use super::shake::{Crossings, Export, Kept};
 use super::syntax::{Edits, Quoting, Token, TokenId, made};
 use anyhow::{Error, Result, anyhow};
 use macro_habits::Habits;
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-pub fn link(crates: &mut [Crate], links: &mut Links) -> Result<()> {
+pub fn link(crates: &mut [Crate], index: &Index, kept: &Kept) -> Result<()> {
     let habits = Habits::new(crates);
     crates
         .iter_mut()
         .for_each(|krate| habits.mark_quoted(&mut krate.tokens));
-    links
-        .exports
+    let links = kept.crossings();
+    let mut exports: BTreeMap<_, _> = links
+        .exports()
+        .map(|(id, export)| (id, export.clone()))
+        .collect();
+    exports
         .values_mut()
         .for_each(|export| habits.mark_quoted(&mut export.definition));
 
     let mut relocation = Relocation {
         crates,
+        index,
         links,
+        exports,
+        modules: modules::names(index, kept),
         habits,
         redirects: FxHashMap::default(),
     };
@@ -43,7 +53,7 @@ pub fn link(crates: &mut [Crate], links: &mut Links) -> Result<()> {
         let mut tokens =
             relocation.rewrite(&[body, &adopted[host], &copies, &[*close]].concat(), host)?;
         tokens.splice(tokens.len() - 1..tokens.len() - 1, aliases);
-        tokens[1] = made(relocation.links.modules[host].clone())[0].with_lead(" ");
+        tokens[1] = made(relocation.modules[host].clone())[0].with_lead(" ");
         relocated.push(tokens);
     }
     crates
@@ -55,7 +65,11 @@ pub fn link(crates: &mut [Crate], links: &mut Links) -> Result<()> {
 
 struct Relocation<'a> {
     crates: &'a [Crate<'a>],
-    links: &'a Links,
+    index: &'a Index<'a>,
+    links: &'a Crossings,
+    /// With their quoted tokens marked.
+    exports: BTreeMap<TokenId, Export>,
+    modules: Vec<String>,
     habits: Habits,
     /// The calls, by their name and the crate that expands them, that go to an adopted copy.
     redirects: FxHashMap<(TokenId, CrateId), String>,

@@ -1,21 +1,21 @@
 //! Paths that started at a crate's root or in a prelude.
 
 use super::Rewrite;
+use crate::bundle::names::Provider;
 use crate::bundle::record::SOLVER;
-use crate::bundle::shake::Provider;
 use crate::bundle::syntax::{T, Token, Tokens, made};
 use anyhow::{Result, ensure};
 use std::ops::Range;
 
 impl Rewrite<'_> {
     pub(super) fn paths(&mut self, index: usize) -> Result<()> {
-        let (tokens, links) = (self.tokens, self.relocation.links);
+        let tokens = self.tokens;
         let token = &tokens[index];
         match token.kind {
             T![crate] => self.crate_keyword(index)?,
             T![::] => {
                 let name = tokens.get(index + 1).map_or("", Token::name);
-                if let Some(&provider) = links.externs[self.host].get(name)
+                if let Some(&provider) = self.relocation.index.crates[self.host].externs.get(name)
                     && tokens.starts_global_path(index)
                 {
                     self.head(index..index + 2, provider)?;
@@ -42,7 +42,7 @@ impl Rewrite<'_> {
 
     fn name(&mut self, index: usize) -> Result<()> {
         let (token, links) = (&self.tokens[index], self.relocation.links);
-        if let Some(&provider) = links.import_heads.get(&token.id)
+        if let Some(provider) = links.import_head(token.id)
             && !self.is_in_scope(token.name(), provider)
         {
             return self.head(index..index + 1, provider);
@@ -53,9 +53,7 @@ impl Rewrite<'_> {
         let path = call.range.start..index + 1;
         if let Some(copy) = self.relocation.redirects.get(&(token.id, self.host)) {
             self.replace(path, made(format!("crate::{copy}")))?;
-        } else if token.text == "module_path"
-            && path.len() > 1
-            && !links.declared_calls.contains(&token.id)
+        } else if token.text == "module_path" && path.len() > 1 && !links.is_declared_call(token.id)
         {
             // By its bare name, it finds the one that its module borrows.
             self.replace(path, made(token.text))?;
@@ -64,7 +62,7 @@ impl Rewrite<'_> {
     }
 
     fn crate_keyword(&mut self, index: usize) -> Result<()> {
-        let (tokens, modules) = (self.tokens, &self.relocation.links.modules);
+        let (tokens, modules) = (self.tokens, &self.relocation.modules);
         if tokens.is(index, "$crate") {
             let krate = tokens[index].id.krate;
             if krate != SOLVER {
@@ -98,7 +96,10 @@ impl Rewrite<'_> {
             .unit
             .dependencies
             .contains_key(written.name());
-        let provider = match self.relocation.links.externs[self.host].get(written.name()) {
+        let provider = match self.relocation.index.crates[self.host]
+            .externs
+            .get(written.name())
+        {
             _ if written.kind == T![self] => Provider::Crate(self.host),
             Some(&provider) if is_dependency => provider,
             _ => Provider::Foreign(written.text),
@@ -132,7 +133,7 @@ impl Rewrite<'_> {
         match provider {
             Provider::Foreign(real) => real == name,
             Provider::Crate(krate) => {
-                is_at_root && krate != SOLVER && self.relocation.links.modules[krate] == name
+                is_at_root && krate != SOLVER && self.relocation.modules[krate] == name
             }
             Provider::Macro(definition) => definition.krate == SOLVER,
             Provider::Reexport(..) | Provider::ModulePath => false,
@@ -140,7 +141,7 @@ impl Rewrite<'_> {
     }
 
     fn path_to(&self, provider: Provider) -> String {
-        let modules = &self.relocation.links.modules;
+        let modules = &self.relocation.modules;
         match provider {
             Provider::Crate(SOLVER) => "crate".to_owned(),
             Provider::Crate(krate) => format!("crate::{}", modules[krate]),
@@ -190,9 +191,10 @@ impl Rewrite<'_> {
     /// Imports, at the end of a module, the names that its code took from a prelude.
     fn lend(&mut self, close: usize) -> Result<()> {
         let brace = self.tokens[close];
-        let Some(borrowed) = self.relocation.links.borrowed.get(&brace.id) else {
+        let borrowed: Vec<_> = self.relocation.links.borrowed(brace.id).collect();
+        if borrowed.is_empty() {
             return Ok(());
-        };
+        }
         let indent = brace
             .lead
             .rsplit_once('\n')

@@ -25,6 +25,7 @@ const OF_THE_BUILD: &[&str] = &[
 ];
 
 /// The `cfg` options that Cargo set for one crate.
+#[derive(Clone)]
 pub struct Conditions<'a> {
     set: &'a [String],
     expansions: &'a [Expansion],

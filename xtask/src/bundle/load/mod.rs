@@ -10,14 +10,16 @@ mod procedural;
 mod respell;
 mod unfold;
 
+use super::ids::Id;
 use super::record::migration::Finding;
 use super::record::probe::Expansion;
 use super::record::{CrateId, Graph, Place, Provenance, SOLVER, Unit};
-use super::syntax::{Edition, Token, Tokens, made};
+use super::syntax::{Edition, Token, TokenId, Tokens, made};
 use anyhow::Result;
 use conditions::Conditions;
 use rustc_hash::FxHashSet;
 
+#[derive(Clone)]
 pub struct Crate<'a> {
     pub unit: &'a Unit,
     pub role: Role,
@@ -45,6 +47,7 @@ pub enum Role {
 }
 
 /// Something that could not be carried over. It stops the bundle only if the code survives shaking.
+#[derive(Clone)]
 pub enum Hazard<'a> {
     Edition(&'a Finding),
     UnexpandedMacro { name: &'a str, site: &'a Place },
@@ -87,6 +90,11 @@ pub fn load<'a>(graph: &'a Graph, provided: &[CrateId]) -> Result<Vec<Crate<'a>>
         next = dependencies
             .find(|&(name, &id)| crates[id].role == Role::Unnamed && words.contains(name.as_str()))
             .map(|(_, &id)| id);
+    }
+    for (krate, loaded) in CrateId::enumerate(&mut crates) {
+        for (index, token) in (0..).zip(&mut loaded.tokens) {
+            token.id = TokenId { krate, index };
+        }
     }
     Ok(crates)
 }

@@ -7,7 +7,7 @@ mod notices;
 use super::ids::Id;
 use super::load::{Crate, Role};
 use super::record::{CrateId, SOLVER};
-use super::shake::Links;
+use super::shake::Crossings;
 use super::syntax::{Edition, Token, Tokens};
 use layout::Style;
 use std::collections::BTreeSet;
@@ -45,14 +45,14 @@ impl Printed {
     }
 }
 
-pub fn print(crates: &[Crate], links: &Links, options: &Options) -> Printed {
+pub fn print(crates: &[Crate], links: &Crossings, options: &Options) -> Printed {
     let mut order: Vec<CrateId> = CrateId::up_to(crates.len())
         .filter(|&id| id != SOLVER && crates[id].is_reached)
         .collect();
     order.sort_by_key(|&id| crates[id].role != Role::OwnLibrary);
     // `macro_rules!` reaches everything below it, so a clashing macro sends the solver to the end.
     order.insert(
-        if links.solver_macros_capture {
+        if links.solver_macros_capture() {
             order.len()
         } else {
             0
@@ -92,7 +92,7 @@ pub fn print(crates: &[Crate], links: &Links, options: &Options) -> Printed {
         printed.end_line();
         printed.sizes.push((id, printed.text.len() - start));
     }
-    for name in &links.provided_macro_crates {
+    for name in links.provided_macro_crates() {
         printed.text += &format!("#[macro_use]\nextern crate {name} as _;\n");
     }
     printed.text += &notices::closing(crates);

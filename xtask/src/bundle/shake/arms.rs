@@ -1,13 +1,15 @@
 //! Drops the macro rules that wait for a word which nothing ever passes to a macro.
 
-use crate::bundle::load::{Crate, Role};
+use crate::bundle::ids::{CrateId, Id};
+use crate::bundle::load::Role;
+use crate::bundle::names::Index;
 use crate::bundle::syntax::macro_rules::required_words;
-use crate::bundle::syntax::{Edits, Token, Tokens};
+use crate::bundle::syntax::{Token, Tokens};
 use rustc_hash::FxHashSet;
 use std::ops::Range;
 
 struct Arm {
-    krate: usize,
+    krate: CrateId,
     /// Where its macro starts.
     definition: usize,
     range: Range<usize>,
@@ -15,15 +17,32 @@ struct Arm {
     passes: Vec<&'static str>,
 }
 
-pub fn prune(crates: &mut [Crate]) {
+/// The rules that go, by their crate and their place in its tokens.
+#[derive(Default)]
+pub struct Unused(pub Vec<(CrateId, Range<usize>)>);
+
+impl Unused {
+    pub fn holds(&self, matcher: &[Token]) -> bool {
+        matcher.first().is_some_and(|Token { id, .. }| {
+            let mut rules = self.0.iter();
+            rules.any(|(krate, range)| *krate == id.krate && range.contains(&(id.index as usize)))
+        })
+    }
+}
+
+pub fn unused(index: &Index) -> Unused {
     // The judge's own macros could pass on any word.
-    if crates.iter().any(|krate| krate.role == Role::Provided) {
-        return;
+    if index
+        .crates
+        .iter()
+        .any(|krate| krate.role == Role::Provided)
+    {
+        return Unused::default();
     }
     // A doc comment reaches a macro as a `doc` attribute.
     let (mut passed, mut arms) = (FxHashSet::from_iter(["doc"]), Vec::new());
-    for (id, krate) in crates.iter().enumerate() {
-        let (tokens, mut index) = (&krate.tokens, 0);
+    for (id, krate) in CrateId::enumerate(&index.crates) {
+        let (tokens, mut index) = (index.tokens(id), 0);
         while index < tokens.len() {
             if let Some(call) = tokens.macro_call_at(index) {
                 passed.extend(words(call.arguments));
@@ -70,11 +89,7 @@ pub fn prune(crates: &mut [Crate]) {
     }
     // A macro cannot be left without a rule.
     arms.retain(|arm| with_arms.contains(&(arm.krate, arm.definition)));
-    for arms in arms.chunk_by(|first, second| first.krate == second.krate) {
-        let (tokens, mut edits) = (&mut crates[arms[0].krate].tokens, Edits::default());
-        arms.iter().for_each(|arm| edits.remove(arm.range.clone()));
-        *tokens = edits.apply(tokens);
-    }
+    Unused(arms.into_iter().map(|arm| (arm.krate, arm.range)).collect())
 }
 
 fn words(tokens: &[Token]) -> impl Iterator<Item = &'static str> {

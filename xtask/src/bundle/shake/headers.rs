@@ -1,8 +1,6 @@
 //! What the first line of an impl says about when it can apply.
 
-use super::index::{Index, Item, ItemId, Kind, Namespace};
-use super::lookup::Target;
-use super::mentions::Path;
+use crate::bundle::names::{Index, Item, ItemId, Kind, Namespace, Path, Target};
 use crate::bundle::syntax::{Node, SyntaxKind, Tokens};
 use rustc_hash::FxHashMap;
 
@@ -44,7 +42,7 @@ impl Header {
         let written_trait = types.pop();
         let implements = written_trait.map(|written| context.outermost(written));
         let foreign_trait = written_trait.filter(|&written| {
-            let found = index.resolve(item.site, &leading_path(written), Namespace::Type);
+            let found = index.resolve(item.vantage, &leading_path(written), Namespace::Type);
             found
                 .targets
                 .iter()
@@ -104,7 +102,7 @@ impl Context<'_> {
         }
         let found = self
             .index
-            .resolve(self.item.site, &leading_path(written), Namespace::Type);
+            .resolve(self.item.vantage, &leading_path(written), Namespace::Type);
         let id = match found.targets[..] {
             [Target::Item(id)] => id,
             [] | [Target::Foreign] if written.tokens().is(0, "Box") => {

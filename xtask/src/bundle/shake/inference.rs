@@ -1,7 +1,7 @@
 //! Draws every conclusion from a set of [`Rule`]s, in time linear in their size.
 
-use super::index::ItemId;
 use super::rules::{Fact, Rule};
+use crate::bundle::names::ItemId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]

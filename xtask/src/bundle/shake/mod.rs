@@ -4,24 +4,19 @@
 //! type does and any surviving code calls a method of that name. Every doubt keeps the code.
 
 mod arms;
-mod collect;
-mod foreign;
+mod crossings;
 mod headers;
-mod index;
 mod inference;
-mod links;
-mod lookup;
-mod mentions;
 mod prune;
 mod reach;
 mod rules;
 mod traits;
 
-pub use links::{Export, Links, Provider};
+pub use crossings::{Crossings, Export};
 
-use super::ids::{CrateId, Id};
-use super::load::Crate;
-use super::syntax::{TokenId, TopEntryPoint, Tree};
+use super::ids::CrateId;
+use super::names::Index;
+use super::syntax::Token;
 use anyhow::{Result, bail};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,32 +25,31 @@ pub enum Keep {
     Everything,
 }
 
-/// Prunes the crates in place, and returns how what is left refers across crates.
-pub fn shake(crates: &mut [Crate], keep: Keep) -> Result<Links> {
-    if keep == Keep::Reachable {
-        arms::prune(crates);
+/// What is left of the program. Its tokens keep their ids.
+pub struct Kept {
+    crates: Vec<Option<Vec<Token>>>,
+    crossings: Crossings,
+}
+
+impl Kept {
+    /// `mod name { .. }`, or `None` if nothing is left of the crate.
+    pub fn tokens(&self, krate: CrateId) -> Option<&[Token]> {
+        self.crates[krate].as_deref()
     }
-    for (krate, loaded) in CrateId::enumerate(&mut *crates) {
-        for (index, token) in (0..).zip(&mut loaded.tokens) {
-            token.id = TokenId { krate, index };
-        }
+
+    pub fn crossings(&self) -> &Crossings {
+        &self.crossings
     }
-    let trees = crates
-        .iter()
-        .map(|krate| Tree::parse(&krate.tokens, TopEntryPoint::MacroItems));
-    let trees: Vec<_> = trees.collect();
-    for tree in &trees {
-        if let Some((at, complaint)) = &tree.error {
-            let place = tree.tokens[..*at]
-                .iter()
-                .rev()
-                .find(|token| token.origin.is_some());
-            let place = place.map(|token| token.place()).unwrap_or_default();
-            bail!("{place}: the bundler cannot parse this code: {complaint}");
-        }
-    }
-    let mut index = collect::index(crates, &trees);
-    let (facts, links) = reach::reach(&mut index, keep);
+}
+
+pub fn shake(index: &Index, keep: Keep) -> Result<Kept> {
+    let unused = match keep {
+        Keep::Reachable => arms::unused(index),
+        Keep::Everything => arms::Unused::default(),
+    };
+    // The imports within functions join a copy, as the walk comes upon them.
+    let mut index = index.clone();
+    let (facts, crossings) = reach::reach(&mut index, keep, &unused);
     if let Some(token) = index.undecided.get() {
         bail!(
             "{}: this `extern crate` competes for a name, \
@@ -63,10 +57,6 @@ pub fn shake(crates: &mut [Crate], keep: Keep) -> Result<Links> {
             token.place()
         );
     }
-    let pruned = prune::prune(&index, &facts, &trees);
-    for (krate, tokens) in crates.iter_mut().zip(pruned) {
-        krate.is_reached = tokens.is_some();
-        krate.tokens = tokens.unwrap_or_default();
-    }
-    Ok(links)
+    let crates = prune::prune(&index, &facts, &unused);
+    Ok(Kept { crates, crossings })
 }

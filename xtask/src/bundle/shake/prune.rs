@@ -1,16 +1,21 @@
 //! Cuts the items that were not reached out of each crate's tokens.
 
-use super::index::{Index, ItemId, Kind};
+use super::arms::Unused;
 use super::inference::Facts;
 use super::rules::Fact;
 use crate::bundle::ids::Id;
+use crate::bundle::names::{Index, ItemId, Kind};
 use crate::bundle::record::{CrateId, SOLVER};
-use crate::bundle::syntax::{Edits, Node, SyntaxKind, Token, TokenId, Tokens, Tree, made};
+use crate::bundle::syntax::{Edits, Node, SyntaxKind, Token, TokenId, Tokens, made};
 use rustc_hash::FxHashSet;
 
 /// What is left of each crate; `None` if nothing is.
-pub fn prune(index: &Index, facts: &Facts, trees: &[Tree]) -> Vec<Option<Vec<Token>>> {
-    let mut edits: Vec<Edits> = trees.iter().map(|_| Edits::default()).collect();
+pub fn prune(index: &Index, facts: &Facts, unused: &Unused) -> Vec<Option<Vec<Token>>> {
+    let mut edits: Vec<Edits> = index.crates.iter().map(|_| Edits::default()).collect();
+    unused
+        .0
+        .iter()
+        .for_each(|(krate, range)| edits[*krate].remove(range.clone()));
     let (mut uses, mut live_leaves) = (Vec::new(), FxHashSet::default());
     for (id, item) in index.items() {
         if let (Kind::Import(import), true) = (&item.kind, facts.is_live(id)) {
@@ -46,12 +51,12 @@ pub fn prune(index: &Index, facts: &Facts, trees: &[Tree]) -> Vec<Option<Vec<Tok
             false => prune_imports(node, &live_leaves, &mut edits[krate]),
         }
     }
-    let crates = CrateId::enumerate(edits.into_iter().zip(trees));
+    let crates = CrateId::enumerate(edits);
     crates
-        .map(|(root, (edits, tree))| {
+        .map(|(root, edits)| {
             facts
                 .is_live(ItemId::root(root))
-                .then(|| edits.apply(tree.tokens))
+                .then(|| edits.apply(index.tokens(root)))
         })
         .collect()
 }

@@ -1,9 +1,7 @@
 //! The items that stay although no path names them: impls, their members, and linker roots.
 
 use super::headers::Header;
-use super::index::{Index, Item, ItemId, Kind, Namespace};
-use super::lookup::Target;
-use super::mentions::Mentions;
+use crate::bundle::names::{Index, Item, ItemId, Kind, Mentions, Namespace, Target};
 use crate::bundle::syntax::{Node, SyntaxKind, Token, TokenId, Tokens};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -185,7 +183,7 @@ fn inner_rules(index: &Index, item: &Item) -> Vec<Vec<Fact>> {
         let paths = mentions.paths.iter().filter(|_| only_asserts);
         let subjects = paths.flat_map(|(path, _)| {
             [Namespace::Type, Namespace::Value]
-                .map(|namespace| index.resolve(item.site, path, namespace).targets)
+                .map(|namespace| index.resolve(item.vantage, path, namespace).targets)
         });
         rules.push(
             subjects

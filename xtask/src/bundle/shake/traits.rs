@@ -1,8 +1,7 @@
 //! A method call needs its trait in scope, so it keeps imports that nothing names.
 
-use super::index::{Index, ItemId, Kind, Namespace, ScopeId};
-use super::lookup::Target;
 use super::rules::is_open;
+use crate::bundle::names::{Index, ItemId, Kind, Namespace, ScopeId, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The standard modules whose only traits with methods are in the prelude.

@@ -5,7 +5,7 @@ use crate::bundle::ids::CrateId;
 use ra_ap_parser::LexedStr;
 use rustc_literal_escaper::unescape_str;
 
-/// Names a token across stages: its crate, and its index there when shaking began.
+/// Names a token across stages: its crate, and its index there once loaded.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TokenId {
     pub krate: CrateId,

@@ -2,24 +2,26 @@
 
 mod splices;
 
+use super::arms::Unused;
 use super::headers::{Header, headers};
-use super::index::{Binding, Index, Item, ItemId, Kind, Namespace, ScopeId, Site};
 use super::inference::Facts;
-use super::lookup::{Owner, Resolution, Target};
-use super::mentions::{Import, Mentions, Path, Segment};
 use super::rules::{self, Fact};
 use super::traits::{self, TraitsInScope};
-use super::{Keep, Links, Provider};
+use super::{Crossings, Keep};
 use crate::bundle::ids::Id;
 use crate::bundle::load::Role;
+use crate::bundle::names::{
+    Import, Index, Item, ItemId, Kind, Mentions, Namespace, Owner, Path, Provider, Resolution,
+    ScopeId, Segment, Target, Vantage,
+};
 use crate::bundle::record::SOLVER;
 use crate::bundle::syntax::{SyntaxKind, TokenId, Tokens};
 use rustc_hash::{FxHashMap, FxHashSet};
 use splices::Splices;
 use std::rc::Rc;
 
-/// Which items stay, and the links between them.
-pub fn reach(index: &mut Index, keep: Keep) -> (Facts, Links) {
+/// Which items stay, and the crossings between them.
+pub fn reach(index: &mut Index, keep: Keep, unused: &Unused) -> (Facts, Crossings) {
     unpin_procedural_imports(index);
     let mut members = FxHashMap::<_, Vec<_>>::default();
     for (id, item) in index.items() {
@@ -47,6 +49,7 @@ pub fn reach(index: &mut Index, keep: Keep) -> (Facts, Links) {
         facts,
         headers,
         members,
+        unused,
         state: State::default(),
     };
     loop {
@@ -58,13 +61,13 @@ pub fn reach(index: &mut Index, keep: Keep) -> (Facts, Links) {
         }
     }
     let State {
-        mut links,
+        mut crossings,
         textual_exports,
         library_calls,
         ..
     } = walk.state;
-    links.complete(walk.index, &walk.facts, &textual_exports, &library_calls);
-    (walk.facts, links)
+    crossings.complete(walk.index, &walk.facts, &textual_exports, &library_calls);
+    (walk.facts, crossings)
 }
 
 /// The solver stays whole, except for its imports of macros that have already run.
@@ -102,12 +105,13 @@ struct Walk<'i, 'a> {
     facts: Facts,
     headers: FxHashMap<ItemId, Header>,
     members: FxHashMap<ItemId, Vec<ItemId>>,
+    unused: &'i Unused,
     state: State,
 }
 
 #[derive(Default)]
 struct State {
-    links: Links,
+    crossings: Crossings,
     /// The exported macros that their own crate calls by textual scope.
     textual_exports: FxHashSet<ItemId>,
     /// The macros that libraries call by a bare name, without defining them above.
@@ -122,7 +126,7 @@ struct State {
 #[derive(Clone, Copy)]
 struct Context {
     item: ItemId,
-    site: Site,
+    vantage: Vantage,
     self_type: Option<ItemId>,
     has_aliases: bool,
 }
@@ -136,7 +140,7 @@ impl Walk<'_, '_> {
             .for_each(|[first, _]| self.facts.learn(Fact::Template(first)));
         let mut context = Context {
             item: id,
-            site: item.site,
+            vantage: item.vantage,
             self_type: None,
             has_aliases: false,
         };
@@ -147,7 +151,7 @@ impl Walk<'_, '_> {
             Kind::Import(import) => {
                 let prelude = self.import(id, import, item.is_pinned);
                 let head = prelude.map(|provider| (import.path.segments[0].id, provider));
-                return self.state.links.import_heads.extend(head);
+                return self.state.crossings.import_heads.extend(head);
             }
             Kind::Expanded(path) => return drop(self.call(context, path, None)),
             Kind::Trait | Kind::Impl => {
@@ -268,34 +272,11 @@ impl Walk<'_, '_> {
         context: &mut Context,
         imports: &[&(Import, Option<TokenId>)],
     ) -> Vec<(Provider, &'static str, Option<TokenId>)> {
-        let host = self.index.items[context.item].clone();
-        let outer = &self.index.scopes[context.site.scope];
-        if outer.owner.is_some() {
-            context.site.scope = self.index.add_scope(
-                outer.krate,
-                Some(context.site.scope),
-                None,
-                outer.closing_brace,
-            );
-        }
+        context.vantage = self.index.enter_block(context.vantage);
         let first = self.index.next_item();
         for (import, _) in imports {
-            let kind = Kind::LocalImport(Rc::new(import.clone()));
-            let item = self.index.add_item(Item {
-                kind,
-                site: context.site,
-                is_conditional: true,
-                ..host
-            });
-            self.index.bind(
-                context.site.scope,
-                import.name,
-                Binding {
-                    item,
-                    namespaces: import.namespaces,
-                    within: None,
-                },
-            );
+            self.index
+                .add_local_import(context.item, context.vantage, import);
         }
         if imports.iter().any(|(import, _)| import.name == "*") {
             self.index.resolve_globs(first);
@@ -326,7 +307,9 @@ impl Walk<'_, '_> {
                 .definition()
                 .into_iter()
                 .flat_map(|definition| definition.rules());
-            rules.for_each(|(_, transcriber)| mentions.scan(transcriber, None));
+            rules
+                .filter(|(matcher, _)| !self.unused.holds(matcher))
+                .for_each(|(_, transcriber)| mentions.scan(transcriber, None));
             Rc::new(mentions)
         });
         mentions.clone()
@@ -334,7 +317,7 @@ impl Walk<'_, '_> {
 
     /// Keeps the macros that a call may mean, and returns them.
     fn call(&mut self, context: Context, path: &Path, module: Option<TokenId>) -> Vec<ItemId> {
-        let found = self.index.resolve(context.site, path, Namespace::Macro);
+        let found = self.index.resolve(context.vantage, path, Namespace::Macro);
         let (name, krate) = (path.last(), self.index.crate_of(context.item));
         self.keep(context, path, &found, module);
         if path.segments.len() == 1 && !found.is_textual && krate != SOLVER {
@@ -353,7 +336,7 @@ impl Walk<'_, '_> {
             self.member(context, "write_fmt", Fact::Method("write_fmt"));
             return macros;
         }
-        self.state.links.declared_calls.insert(name.id);
+        self.state.crossings.declared_calls.insert(name.id);
         if found.is_textual {
             self.state.textual_exports.extend(&macros);
         }
@@ -362,19 +345,19 @@ impl Walk<'_, '_> {
             .filter(|&&item| self.index.crate_of(item) != krate);
         let foreign: Vec<_> = foreign.map(|&item| self.index.macro_id(item)).collect();
         if !foreign.is_empty() {
-            self.state.links.calls.insert((name.id, krate), foreign);
+            self.state.crossings.calls.insert((name.id, krate), foreign);
         }
         macros
     }
 
     /// For a name that may mean something else than the macro found for it.
     fn leave_call_alone(&mut self, context: Context, path: &Path) {
-        let (links, krate) = (&mut self.state.links, self.index.crate_of(context.item));
-        let macros = links
+        let (crossings, krate) = (&mut self.state.crossings, self.index.crate_of(context.item));
+        let macros = crossings
             .calls
             .remove(&(path.last().id, krate))
             .unwrap_or_default();
-        links
+        crossings
             .callbacks
             .extend(macros.into_iter().map(|definition| (definition, krate)));
     }
@@ -397,14 +380,14 @@ impl Walk<'_, '_> {
                     && !self
                         .state
                         .resolved_names
-                        .insert((context.site.scope, only.name)) =>
+                        .insert((context.vantage.scope, only.name)) =>
             {
                 return;
             }
             _ => {}
         }
         for namespace in [Namespace::Type, Namespace::Value] {
-            let found = self.index.resolve(context.site, path, namespace);
+            let found = self.index.resolve(context.vantage, path, namespace);
             // A lone word is no module, unless a macro goes on to make a path of it.
             let is_module = |target: &Target| {
                 target
@@ -439,7 +422,7 @@ impl Walk<'_, '_> {
                 .iter()
                 .filter_map(|&item| self.index.globbed_provided_crate(item));
             self.state
-                .links
+                .crossings
                 .under_provided_globs
                 .extend(provided.map(|name| (name, head.id)));
         }
@@ -463,9 +446,9 @@ impl Walk<'_, '_> {
         provider: Provider,
         module: Option<TokenId>,
     ) {
-        let module = module.unwrap_or(self.index.scopes[context.site.scope].closing_brace);
+        let module = module.unwrap_or(self.index.scopes[context.vantage.scope].closing_brace);
         self.state
-            .links
+            .crossings
             .borrowed
             .entry(module)
             .or_default()
@@ -484,7 +467,10 @@ impl Walk<'_, '_> {
     fn member(&mut self, context: Context, name: &'static str, fact: Fact) {
         self.facts.learn(fact);
         self.facts.learn(Fact::Named(name));
-        for scope in [context.site.scope, self.index.module_of(context.site.scope)] {
+        for scope in [
+            context.vantage.scope,
+            self.index.module_of(context.vantage.scope),
+        ] {
             let traits = self
                 .state
                 .traits

@@ -2,9 +2,7 @@
 //! in use does so, every word that is passed to a macro counts in each of those ways.
 
 use super::{Context, Walk};
-use crate::bundle::shake::index::{Kind, Namespace, ScopeId};
-use crate::bundle::shake::lookup::{Resolution, Target};
-use crate::bundle::shake::mentions::{Mentions, Path};
+use crate::bundle::names::{Kind, Mentions, Namespace, Path, Resolution, ScopeId, Target};
 use crate::bundle::shake::rules::Fact;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
@@ -35,8 +33,12 @@ impl Walk<'_, '_> {
                     .into_iter()
                     .for_each(|scope| self.splice(context, scope, name));
             }
-            let found = self.index.resolve(context.site, &path, Namespace::Macro);
-            let is_call = self.state.links.declared_calls.contains(&path.last().id);
+            let found = self.index.resolve(context.vantage, &path, Namespace::Macro);
+            let is_call = self
+                .state
+                .crossings
+                .declared_calls
+                .contains(&path.last().id);
             if !is_call && found.targets.iter().any(|target| target.item().is_some()) {
                 self.callback(context, path);
             }
@@ -56,7 +58,7 @@ impl Walk<'_, '_> {
     }
 
     pub(super) fn open_to_splicing(&mut self, context: Context, path: &Path) {
-        let found = self.index.resolve(context.site, path, Namespace::Type);
+        let found = self.index.resolve(context.vantage, path, Namespace::Type);
         self.keep(context, path, &found, None);
         found
             .targets

@@ -3,10 +3,10 @@
 
 use super::{Collector, Position};
 use crate::bundle::load::Role;
+use crate::bundle::names::index::{Binding, Item, ItemId, Kind, Namespace};
+use crate::bundle::names::lookup::Target;
+use crate::bundle::names::paths::Path;
 use crate::bundle::record::CrateId;
-use crate::bundle::shake::index::{Binding, Item, ItemId, Kind, Namespace};
-use crate::bundle::shake::lookup::Target;
-use crate::bundle::shake::mentions::Path;
 use crate::bundle::syntax::macro_rules::{Rules, unwrap_fragments};
 use crate::bundle::syntax::{Node, SyntaxKind, TokenId, Tokens, TopEntryPoint, Tree};
 
@@ -23,7 +23,7 @@ impl<'a> Collector<'a> {
             for (call, path, position) in std::mem::take(&mut self.waiting) {
                 let macros = self
                     .index
-                    .resolve(position.site, &path, Namespace::Macro)
+                    .resolve(position.vantage, &path, Namespace::Macro)
                     .targets;
                 if macros.iter().all(|&target| target == Target::Foreign) {
                     self.waiting.push((call, path, position));
@@ -49,10 +49,10 @@ impl<'a> Collector<'a> {
     pub(super) fn macro_call(&mut self, node: Node<'a>, position: Position) -> Option<ItemId> {
         let call = self.add(Kind::Opaque(position.container), node, position);
         let path = Path::new(node.child(SyntaxKind::PATH).map_or(&[][..], Node::tokens));
-        let textual = self.index.resolve_textually(position.site, &path);
+        let textual = self.index.resolve_textually(position.vantage, &path);
         if textual.is_empty() {
             self.waiting.push((call, path, position));
-            return position.site.last_macro;
+            return position.vantage.last_macro;
         }
         let macros: Vec<_> = textual.into_iter().map(Target::Item).collect();
         self.expand(call, path, &macros, position)
@@ -72,7 +72,7 @@ impl<'a> Collector<'a> {
             .collect();
         let Some(outputs) = outputs.filter(|_| position.depth < DEPTH_LIMIT) else {
             self.declare_opaque(call);
-            return position.site.last_macro;
+            return position.vantage.last_macro;
         };
         self.index.items[call].kind = Kind::Expanded(path);
         position.is_conditional |= outputs.len() > 1;
@@ -84,9 +84,9 @@ impl<'a> Collector<'a> {
                 depth: position.depth + 1,
                 ..position
             };
-            position.site.last_macro = self.list(output, inside);
+            position.vantage.last_macro = self.list(output, inside);
         }
-        position.site.last_macro
+        position.vantage.last_macro
     }
 
     fn output(&mut self, call: ItemId, definition: ItemId) -> Option<Node<'a>> {
@@ -143,7 +143,7 @@ impl<'a> Collector<'a> {
     /// Any word among its arguments may be a name that it declares.
     fn declare_opaque(&mut self, call: ItemId) {
         self.index.items[call].is_conditional = true;
-        let Item { node, site, .. } = self.index.items[call];
+        let Item { node, vantage, .. } = self.index.items[call];
         let tokens = node.tokens();
         let is_statics = tokens
             .macro_calls()
@@ -163,7 +163,7 @@ impl<'a> Collector<'a> {
             if !is_crate && (!is_statics || tokens.before(at) == "static") {
                 let namespaces = &[Namespace::Type, Namespace::Value];
                 self.index.bind(
-                    site.scope,
+                    vantage.scope,
                     token.name(),
                     Binding {
                         item: call,

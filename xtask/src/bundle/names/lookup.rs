@@ -1,8 +1,8 @@
 //! Name resolution: which items a path may mean, and which imports it passes through.
 
 use super::Provider;
-use super::index::{Binding, Index, ItemId, Kind, Namespace, ScopeId, Site};
-use super::mentions::{Import, Path, Segment};
+use super::index::{Binding, Index, ItemId, Kind, Namespace, ScopeId, Vantage};
+use super::paths::{Import, Path, Segment};
 use crate::bundle::record::{CrateId, SOLVER};
 use crate::bundle::syntax::TokenId;
 use rustc_hash::FxHashSet;
@@ -49,7 +49,7 @@ pub struct Resolution {
 }
 
 impl Index<'_> {
-    pub fn resolve(&self, site: Site, path: &Path, namespace: Namespace) -> Resolution {
+    pub fn resolve(&self, vantage: Vantage, path: &Path, namespace: Namespace) -> Resolution {
         let mut found = Resolution::default();
         let Some((&head, tail)) = path.segments.split_first() else {
             return found;
@@ -62,9 +62,11 @@ impl Index<'_> {
             }
         };
         match namespace_at(0) {
-            Namespace::Type if path.is_global => _ = self.extern_crate(site, head.name, &mut found),
+            Namespace::Type if path.is_global => {
+                _ = self.extern_crate(vantage, head.name, &mut found)
+            }
             _ if path.is_global => {}
-            namespace => self.head(site, path, head, namespace, &mut found),
+            namespace => self.head(vantage, path, head, namespace, &mut found),
         }
         for (index, segment) in tail.iter().enumerate() {
             let owners = std::mem::take(&mut found.targets);
@@ -80,7 +82,7 @@ impl Index<'_> {
             }
             for owner in owners {
                 self.step(
-                    site,
+                    vantage,
                     owner,
                     segment.name,
                     namespace_at(index + 1),
@@ -94,13 +96,16 @@ impl Index<'_> {
 
     fn head(
         &self,
-        site: Site,
+        vantage: Vantage,
         path: &Path,
         head: Segment,
         namespace: Namespace,
         found: &mut Resolution,
     ) {
-        let (module, krate) = (self.module_of(site.scope), self.scopes[site.scope].krate);
+        let (module, krate) = (
+            self.module_of(vantage.scope),
+            self.scopes[vantage.scope].krate,
+        );
         let named = match head.name {
             "crate" => Some(ScopeId::root(krate)),
             "$crate" => Some(ScopeId::root(head.id.krate)),
@@ -114,7 +119,7 @@ impl Index<'_> {
                 .filter(|_| namespace == Namespace::Type);
             return found.targets.extend(owner.map(Target::Item));
         }
-        if namespace == Namespace::Macro && self.textual_head(site, path, found) {
+        if namespace == Namespace::Macro && self.textual_head(vantage, path, found) {
             return;
         }
         let before = found.targets.len();
@@ -129,25 +134,25 @@ impl Index<'_> {
             && found.via.iter().any(is_deep_import);
         if (found.targets.len() == before || is_no_macro) && !found.is_textual {
             found.prelude = match namespace {
-                Namespace::Type => self.extern_crate(site, head.name, found),
+                Namespace::Type => self.extern_crate(vantage, head.name, found),
                 Namespace::Macro => self.macro_use(krate, head.name, found),
                 Namespace::Value => None,
             };
         }
         // A block's import shadows only within the block, so both meanings count.
-        if site.scope != module {
-            self.search(site.scope, head.name, namespace, found);
+        if vantage.scope != module {
+            self.search(vantage.scope, head.name, namespace, found);
         }
     }
 
     /// Returns whether the textual order settles what a macro's bare name means.
-    fn textual_head(&self, site: Site, path: &Path, found: &mut Resolution) -> bool {
-        let (name, krate) = (path.last().name, self.scopes[site.scope].krate);
+    fn textual_head(&self, vantage: Vantage, path: &Path, found: &mut Resolution) -> bool {
+        let (name, krate) = (path.last().name, self.scopes[vantage.scope].krate);
         let is_namesake = |&item: &ItemId| self.items[item].name() == name;
-        let mut macros = self.resolve_textually(site, path);
+        let mut macros = self.resolve_textually(vantage, path);
         let is_settled = macros.iter().any(|&item| !self.items[item].is_conditional);
         let hides_another = self
-            .textual_macros(site.last_macro)
+            .textual_macros(vantage.last_macro)
             .filter(is_namesake)
             .count()
             > macros.len();
@@ -171,7 +176,7 @@ impl Index<'_> {
             (Some(&first), Some(exports)) => {
                 let mut by_path = Resolution::default();
                 self.search(
-                    self.module_of(site.scope),
+                    self.module_of(vantage.scope),
                     name,
                     Namespace::Macro,
                     &mut by_path,
@@ -192,7 +197,7 @@ impl Index<'_> {
 
     fn step(
         &self,
-        site: Site,
+        vantage: Vantage,
         owner: Target,
         name: &'static str,
         namespace: Namespace,
@@ -216,8 +221,8 @@ impl Index<'_> {
             _ => found.members.push((Owner::Unknown, name)),
         }
         if let Some(scope) = self.items[owner].inner_scope() {
-            let viewer =
-                (self.scopes[scope].krate == self.scopes[site.scope].krate).then_some(site.scope);
+            let viewer = (self.scopes[scope].krate == self.scopes[vantage.scope].krate)
+                .then_some(vantage.scope);
             self.search_from(
                 scope,
                 viewer,
@@ -230,13 +235,13 @@ impl Index<'_> {
     }
 
     /// The `macro_rules!` that a bare name means by textual order.
-    pub fn resolve_textually(&self, site: Site, path: &Path) -> Vec<ItemId> {
+    pub fn resolve_textually(&self, vantage: Vantage, path: &Path) -> Vec<ItemId> {
         let (&[Segment { name, .. }], false) = (&path.segments[..], path.is_global) else {
             return Vec::new();
         };
         let mut macros = Vec::new();
         for item in self
-            .textual_macros(site.last_macro)
+            .textual_macros(vantage.last_macro)
             .filter(|&item| self.items[item].name() == name)
         {
             macros.push(item);
@@ -247,8 +252,13 @@ impl Index<'_> {
         macros
     }
 
-    fn extern_crate(&self, site: Site, name: &str, found: &mut Resolution) -> Option<Provider> {
-        let provider = *self.crates[self.scopes[site.scope].krate]
+    fn extern_crate(
+        &self,
+        vantage: Vantage,
+        name: &str,
+        found: &mut Resolution,
+    ) -> Option<Provider> {
+        let provider = *self.crates[self.scopes[vantage.scope].krate]
             .externs
             .get(name)?;
         found.targets.push(match provider {
@@ -427,7 +437,7 @@ impl Index<'_> {
         self.resolved_imports.borrow_mut().insert(item, None);
         let mut all =
             Namespace::ALL.map(|namespace| match import.namespaces.contains(&namespace) {
-                true => self.resolve(self.items[item].site, &import.path, namespace),
+                true => self.resolve(self.items[item].vantage, &import.path, namespace),
                 false => Resolution::default(),
             });
         if all.iter().all(|found| found.targets.is_empty()) {
@@ -456,7 +466,7 @@ impl Index<'_> {
                 }
                 // A glob never supplies its own path.
                 let previous = self.resolved_globs.remove(&item);
-                let found = self.resolve(self.items[item].site, &import.path, Namespace::Type);
+                let found = self.resolve(self.items[item].vantage, &import.path, Namespace::Type);
                 is_settled &= previous.is_some_and(|previous| previous.targets == found.targets);
                 self.resolved_globs.insert(item, found);
             }

@@ -1,8 +1,7 @@
 //! The program's items and scopes.
 
-use super::Provider;
 use super::lookup::Resolution;
-use super::mentions::{Import, Path};
+use super::paths::{Import, Path};
 use crate::bundle::ids::{Id, id};
 use crate::bundle::load::Role;
 use crate::bundle::record::CrateId;
@@ -28,7 +27,7 @@ impl ScopeId {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Index<'a> {
     pub items: Vec<Item<'a>>,
     pub scopes: Vec<Scope>,
@@ -40,6 +39,21 @@ pub struct Index<'a> {
     pub undecided: Cell<Option<Token>>,
 }
 
+/// What stands behind a name that a module sees without importing it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Provider {
+    Crate(CrateId),
+    /// A crate that the judge's compiler has, by its real name.
+    Foreign(&'static str),
+    /// An exported macro, by the token that names it in its definition.
+    Macro(TokenId),
+    /// What a crate imported under this name, as seen through `#[macro_use]`.
+    Reexport(CrateId, &'static str),
+    /// The standard `module_path!`, whose value would change.
+    ModulePath,
+}
+
+#[derive(Clone)]
 pub struct CrateNames {
     pub name: &'static str,
     pub role: Role,
@@ -54,6 +68,7 @@ pub struct CrateNames {
 }
 
 /// A `#[macro_use] extern crate`.
+#[derive(Clone)]
 pub struct MacroCrate {
     pub provider: Provider,
     /// The macros that it takes, if not all.
@@ -68,7 +83,7 @@ pub struct Item<'a> {
     pub node: Node<'a>,
     /// The module, impl, trait or macro call that holds it.
     pub parent: Option<ItemId>,
-    pub site: Site,
+    pub vantage: Vantage,
     /// It cannot be cut out of its parent: it is the solver's, or a macro's output.
     pub is_pinned: bool,
     /// For an item that a macro writes out in full: its first and last token in the macro's rules.
@@ -108,12 +123,13 @@ pub enum Kind {
 
 /// A place to resolve names from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Site {
+pub struct Vantage {
     pub scope: ScopeId,
-    /// The nearest macro in textual scope, whose own site leads to the one before.
+    /// The nearest macro in textual scope, whose own vantage leads to the one before.
     pub last_macro: Option<ItemId>,
 }
 
+#[derive(Clone)]
 pub struct Scope {
     pub krate: CrateId,
     pub parent: Option<ScopeId>,
@@ -210,6 +226,32 @@ impl<'a> Index<'a> {
         ScopeId::new(self.scopes.len() - 1)
     }
 
+    /// Opens a block within the scope of `vantage`, unless that is one already.
+    pub fn enter_block(&mut self, vantage: Vantage) -> Vantage {
+        let outer = &self.scopes[vantage.scope];
+        let scope = match outer.owner {
+            Some(_) => self.add_scope(outer.krate, Some(vantage.scope), None, outer.closing_brace),
+            None => vantage.scope,
+        };
+        Vantage { scope, ..vantage }
+    }
+
+    /// Adds an import that the code of `host` makes in its block.
+    pub fn add_local_import(&mut self, host: ItemId, block: Vantage, import: &Import) {
+        let item = self.add_item(Item {
+            kind: Kind::LocalImport(Rc::new(import.clone())),
+            vantage: block,
+            is_conditional: true,
+            ..self.items[host]
+        });
+        let binding = Binding {
+            item,
+            namespaces: import.namespaces,
+            within: None,
+        };
+        self.bind(block.scope, import.name, binding);
+    }
+
     pub fn bind(&mut self, scope: ScopeId, name: &'static str, binding: Binding) {
         let scope = &mut self.scopes[scope];
         match (&self.items[binding.item].kind, name) {
@@ -224,8 +266,13 @@ impl<'a> Index<'a> {
         }
     }
 
+    /// All of a crate's tokens.
+    pub fn tokens(&self, krate: CrateId) -> &'a [Token] {
+        self.items[ItemId::root(krate)].node.tokens()
+    }
+
     pub fn crate_of(&self, item: ItemId) -> CrateId {
-        self.scopes[self.items[item].site.scope].krate
+        self.scopes[self.items[item].vantage.scope].krate
     }
 
     /// The scope itself, then each one around it.
@@ -243,6 +290,6 @@ impl<'a> Index<'a> {
 
     /// The macros in textual scope, nearest first.
     pub fn textual_macros(&self, last: Option<ItemId>) -> impl Iterator<Item = ItemId> {
-        successors(last, |&item| self.items[item].site.last_macro)
+        successors(last, |&item| self.items[item].vantage.last_macro)
     }
 }

@@ -4,11 +4,11 @@ mod calls;
 
 use super::Provider;
 use super::index::{
-    Binding, CrateNames, Index, Item, ItemId, Kind, MacroCrate, Namespace, ScopeId, Site,
+    Binding, CrateNames, Index, Item, ItemId, Kind, MacroCrate, Namespace, ScopeId, Vantage,
 };
 use crate::bundle::ids::Id;
 
-use super::mentions::{Import, Path, Segment, imports};
+use super::paths::{Import, Path, Segment, imports};
 use crate::bundle::load::{Crate, Role};
 use crate::bundle::record::{CrateId, SOLVER};
 use crate::bundle::syntax::macro_rules::Rules;
@@ -45,7 +45,7 @@ struct Position {
     parent: ItemId,
     /// The impl or trait that the items are members of.
     container: Option<ItemId>,
-    site: Site,
+    vantage: Vantage,
     is_pinned: bool,
     is_conditional: bool,
     is_in_conditional: bool,
@@ -81,7 +81,7 @@ impl<'a> Collector<'a> {
             kind: Kind::Module(ScopeId::root(id)),
             node,
             parent: None,
-            site: Site {
+            vantage: Vantage {
                 scope: ScopeId::root(id),
                 last_macro: None,
             },
@@ -106,7 +106,7 @@ impl<'a> Collector<'a> {
         let position = Position {
             parent: ItemId::root(id),
             container: None,
-            site: root.site,
+            vantage: root.vantage,
             is_pinned: id == SOLVER,
             is_conditional: false,
             is_in_conditional: false,
@@ -126,7 +126,7 @@ impl<'a> Collector<'a> {
             .find(|list| matches!(list.kind(), ITEM_LIST | ASSOC_ITEM_LIST | EXTERN_ITEM_LIST))
         {
             Some(list) => self.list(list, position),
-            None => position.site.last_macro,
+            None => position.vantage.last_macro,
         }
     }
 
@@ -136,7 +136,7 @@ impl<'a> Collector<'a> {
                 || node
                     .attributes()
                     .any(|attribute| attribute.name().starts_with("cfg"));
-            position.site.last_macro = self.item(
+            position.vantage.last_macro = self.item(
                 node,
                 Position {
                     is_conditional,
@@ -144,7 +144,7 @@ impl<'a> Collector<'a> {
                 },
             );
         }
-        position.site.last_macro
+        position.vantage.last_macro
     }
 
     fn item(&mut self, node: Node<'a>, position: Position) -> Option<ItemId> {
@@ -197,7 +197,7 @@ impl<'a> Collector<'a> {
             (EXTERN_CRATE, _) => self.extern_crate(node, position),
             _ => {}
         }
-        position.site.last_macro
+        position.vantage.last_macro
     }
 
     fn add(&mut self, kind: Kind, node: Node<'a>, position: Position) -> ItemId {
@@ -212,7 +212,7 @@ impl<'a> Collector<'a> {
             kind,
             node,
             parent: Some(position.parent),
-            site: position.site,
+            vantage: position.vantage,
             is_pinned: position.is_pinned && template.is_none(),
             template,
             is_conditional: position.is_conditional,
@@ -232,10 +232,10 @@ impl<'a> Collector<'a> {
     }
 
     fn bind(&mut self, item: ItemId, name: &'static str, namespaces: &'static [Namespace]) {
-        let Item { node, site, .. } = self.index.items[item];
-        let within = self.visibility(node, site.scope);
+        let Item { node, vantage, .. } = self.index.items[item];
+        let within = self.visibility(node, vantage.scope);
         self.index.bind(
-            site.scope,
+            vantage.scope,
             name,
             Binding {
                 item,
@@ -258,10 +258,10 @@ impl<'a> Collector<'a> {
     }
 
     fn inner_scope(&mut self, owner: ItemId) -> ScopeId {
-        let Item { node, site, .. } = self.index.items[owner];
+        let Item { node, vantage, .. } = self.index.items[owner];
         self.index.add_scope(
             self.index.crate_of(owner),
-            Some(site.scope),
+            Some(vantage.scope),
             Some(owner),
             closing_brace(node),
         )
@@ -274,9 +274,9 @@ impl<'a> Collector<'a> {
             position,
             &[Namespace::Type],
         );
-        let site = Site {
+        let vantage = Vantage {
             scope: self.inner_scope(parent),
-            ..position.site
+            ..position.vantage
         };
         // Within the module its own condition holds, though its macros outlast it.
         let is_in_conditional = position.is_in_conditional || position.is_conditional;
@@ -284,7 +284,7 @@ impl<'a> Collector<'a> {
             node,
             Position {
                 parent,
-                site,
+                vantage,
                 is_conditional: false,
                 is_in_conditional,
                 ..position
@@ -296,7 +296,7 @@ impl<'a> Collector<'a> {
         if keeps_macros {
             last_macro
         } else {
-            position.site.last_macro
+            position.vantage.last_macro
         }
     }
 
@@ -344,7 +344,7 @@ impl<'a> Collector<'a> {
             .and_then(|rename| rename.tokens().last());
         let (name, krate) = (
             rename.unwrap_or(real).name(),
-            self.index.scopes[position.site.scope].krate,
+            self.index.scopes[position.vantage.scope].krate,
         );
         let names = &mut self.index.crates[krate];
         let provider = match real.name() {
@@ -358,7 +358,7 @@ impl<'a> Collector<'a> {
                 .unwrap_or(Provider::Foreign(real)),
         };
         let undecided = position.is_conditional.then_some(*real);
-        if position.site.scope == ScopeId::root(krate)
+        if position.vantage.scope == ScopeId::root(krate)
             && names
                 .externs
                 .insert(name, provider)

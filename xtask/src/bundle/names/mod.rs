@@ -1,0 +1,44 @@
+//! Finds the program's items and scopes, and tells what a path means as rustc would.
+//!
+//! ```text
+//! mod a { pub fn f() {} }       items:  a, a::f, the import, main
+//! use a::*;                 ->  `f` in `main` means a::f, by way of the import and `a`
+//! fn main() { f() }
+//! ```
+//!
+//! Macro calls that stand for items are expanded, to see what they declare. Types are not
+//! inferred, so a method's name leads nowhere. Where the judge's compiler chooses among several
+//! items, a path means all of them.
+
+mod collect;
+mod foreign;
+mod index;
+mod lookup;
+mod mentions;
+mod paths;
+
+pub use index::{Index, Item, ItemId, Kind, Namespace, Provider, ScopeId, Vantage};
+pub use lookup::{Owner, Resolution, Target};
+pub use mentions::Mentions;
+pub use paths::{Import, Path, Segment};
+
+use super::load::Crate;
+use super::syntax::{TopEntryPoint, Tree};
+use anyhow::{Result, bail};
+
+pub fn index<'a>(crates: &'a [Crate]) -> Result<Index<'a>> {
+    let trees = crates.iter().map(parse).collect::<Result<Vec<_>>>()?;
+    Ok(collect::index(crates, trees.leak()))
+}
+
+fn parse<'a>(krate: &'a Crate) -> Result<Tree<'a>> {
+    let tree = Tree::parse(&krate.tokens, TopEntryPoint::MacroItems);
+    if let Some((at, complaint)) = &tree.error {
+        let written = tree.tokens[..*at]
+            .iter()
+            .rfind(|token| token.origin.is_some());
+        let place = written.map(|token| token.place()).unwrap_or_default();
+        bail!("{place}: the bundler cannot parse this code: {complaint}");
+    }
+    Ok(tree)
+}

@@ -1,0 +1,114 @@
+//! Paths and imports, as they are written.
+
+use super::index::Namespace;
+use crate::bundle::syntax::{T, Token, TokenId, Tokens};
+
+#[derive(Clone, Copy)]
+pub struct Segment {
+    pub name: &'static str,
+    pub id: TokenId,
+}
+
+#[derive(Clone, Default)]
+pub struct Path {
+    /// Whether it starts with `::`.
+    pub is_global: bool,
+    pub segments: Vec<Segment>,
+}
+
+/// One leaf of a `use` tree.
+#[derive(Clone)]
+pub struct Import {
+    pub path: Path,
+    /// The name that it binds, `_` or `*`.
+    pub name: &'static str,
+    pub namespaces: &'static [Namespace],
+    /// Its last token.
+    pub end: TokenId,
+}
+
+impl Path {
+    pub fn new(tokens: &[Token]) -> Self {
+        let segments = tokens.iter().filter(|token| token.is_path_segment());
+        Self {
+            is_global: tokens.is(0, "::"),
+            segments: segments
+                .map(|token| Segment {
+                    name: token.name(),
+                    id: token.id,
+                })
+                .collect(),
+        }
+    }
+
+    pub fn bare(name: &'static str) -> Self {
+        Self {
+            is_global: false,
+            segments: vec![Segment {
+                name,
+                id: TokenId::NONE,
+            }],
+        }
+    }
+
+    pub fn last(&self) -> Segment {
+        self.segments[self.segments.len() - 1]
+    }
+
+    /// The path as the module `depth` levels further out would write it.
+    pub(super) fn lifted(mut self, depth: usize) -> Self {
+        let supers = self
+            .segments
+            .iter()
+            .take(depth)
+            .take_while(|segment| segment.name == "super")
+            .count();
+        if supers > 0 {
+            self.segments.drain(..supers - 1);
+            self.segments[0].name = "self";
+        }
+        self
+    }
+}
+
+/// The leaves of a `use` tree.
+pub fn imports(tree: &[Token]) -> Vec<Import> {
+    let mut leaves = Vec::new();
+    add_imports(tree, Path::default(), &mut leaves);
+    leaves
+}
+
+fn add_imports(tree: &[Token], mut path: Path, leaves: &mut Vec<Import>) {
+    let length = tree
+        .iter()
+        .take_while(|token| token.is_path_segment() || token.kind == T![::])
+        .count();
+    let written = Path::new(&tree[..length]);
+    path.is_global |= written.is_global && path.segments.is_empty();
+    path.segments.extend(written.segments);
+    let is_self = path.segments.len() > 1 && path.last().name == "self";
+    path.segments
+        .truncate(path.segments.len() - usize::from(is_self));
+    let name = match &tree[length..] {
+        [open, list @ .., _] if open.kind == T!['{'] => {
+            let branches = list.comma_separated().into_iter();
+            return branches.for_each(|branch| add_imports(branch, path.clone(), leaves));
+        }
+        _ if path.segments.is_empty() => return,
+        [] => path.last().name,
+        [keyword, rename] if keyword.kind == T![as] => rename.name(),
+        // A macro variable could be any name of the module.
+        _ => "*",
+    };
+    let namespaces = if is_self {
+        &[Namespace::Type][..]
+    } else {
+        &Namespace::ALL
+    };
+    leaves.push(Import {
+        path,
+        name,
+        namespaces,
+        end: tree[tree.len() - 1].id,
+    });
+}
