@@ -5,15 +5,18 @@
 
 mod check;
 mod clipboard;
+mod editions;
 mod fit;
 mod guard;
-mod head_start;
 mod ids;
+mod ir;
 mod link;
 mod load;
 mod names;
 mod output;
+mod parallel;
 mod pipeline;
+mod place;
 mod print;
 mod record;
 mod shake;
@@ -69,9 +72,7 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
         None => arguments.edition.unwrap_or(own.max(Edition::Edition2018)),
     };
 
-    let scratch = workspace
-        .target_folder()
-        .join(format!("bundler/{:08x}", recorder::version()));
+    let scratch = workspace.target_folder().join("bundler");
     std::fs::create_dir_all(&scratch).with_context(|| format!("cannot write to {scratch}"))?;
     let pipeline = Pipeline {
         edition,

@@ -5,10 +5,10 @@ use super::fit::{self, Setup};
 use super::ids::Id;
 use super::load::{self, Crate, Role};
 use super::print::{self, Printed};
-use super::record::{self, CrateId, Graph, SOLVER};
+use super::record::{self, CrateId, Graph};
 use super::shake::{self, Crossings, Keep};
 use super::syntax::Edition;
-use super::{guard, head_start, link, names};
+use super::{guard, link, names, parallel};
 use crate::judges::Judge;
 use crate::workspace::Program;
 use anyhow::Result;
@@ -33,11 +33,8 @@ pub struct Bundle {
 
 impl Pipeline {
     pub fn run(&self, program: Program) -> Result<Bundle> {
-        let memo = self
-            .scratch
-            .join(format!("graphs/{}.{}.json", program.name(), self.edition));
-        let resolve = || record::record(program, self.edition, &self.scratch);
-        head_start::run(&memo, resolve, |graph| self.bundle(graph))
+        let graph = record::record(program, self.edition, None, &self.scratch)?;
+        parallel::join(|| self.bundle(&graph), || ()).0
     }
 
     fn bundle(&self, graph: &Graph) -> Result<Bundle> {
@@ -72,7 +69,7 @@ impl Pipeline {
             let names: Vec<_> = setup
                 .provided
                 .iter()
-                .map(|&id| graph.units[id].package("NAME"))
+                .map(|&id| graph.units[id].manifest.name.as_str())
                 .collect();
             bundle.remarks.push(format!(
                 "left out, as {} provides them: {}",
@@ -80,16 +77,9 @@ impl Pipeline {
                 names.join(", ")
             ));
         }
-        let own_options = graph.units[SOLVER]
-            .record
-            .cfgs
-            .iter()
-            .filter(|cfg| !cfg.starts_with("feature="));
-        bundle.remarks.extend(
-            own_options.map(|cfg| {
-                format!("`cfg({cfg})` holds in the bundle, as it does in Cargo's build")
-            }),
-        );
+        bundle.remarks.extend(graph.local_cfgs.iter().map(|cfg| {
+            format!("`--cfg {cfg}` of your Cargo settings is off in the bundle, as on any judge")
+        }));
         Ok(bundle)
     }
 

@@ -91,7 +91,7 @@ pub fn any_sets(name: &str) -> bool {
     all().flat_map(Judge::cfgs).any(|cfg| cfg == name)
 }
 
-fn all() -> impl Iterator<Item = &'static Judge> {
+pub fn all() -> impl Iterator<Item = &'static Judge> {
     JUDGES.values()
 }
 

@@ -371,7 +371,7 @@ fn an_overflow_that_cargo_build_rejects_is_the_users() {
     project
         .xtask(&["bundle", "app"])
         .fails()
-        .says("even without bundling:\n  app/src/main.rs:1");
+        .says("even without bundling:\nerror: this arithmetic");
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! Runs bare rustc on a bundle.
 
-use crate::bundle::record::recorder::variables_read;
 use crate::bundle::syntax::Edition;
 use crate::runner::STACK_FLAGS;
 use anyhow::{Context, Result, bail};
@@ -103,7 +102,10 @@ impl Compiler {
 /// The judge has neither this machine's files nor its variables.
 fn ensure_self_contained(file: &Path) -> Result<()> {
     let inputs = fs::read_to_string(file.with_extension("d"))?;
-    if let Some(variable) = variables_read(&inputs).next() {
+    if let Some(variable) = inputs
+        .lines()
+        .find_map(|line| line.strip_prefix("# env-dep:")?.split('=').next())
+    {
         bail!("the bundle would still read the variable `{variable}`, whose name a macro builds");
     }
     let mut files = inputs.lines().filter_map(|line| line.strip_suffix(':'));

@@ -2,12 +2,12 @@
 //! other crates' macros; compiling the bundle in the earlier of two editions gets round both.
 
 use super::compiler::{Compiler, Depth, FILE_NAME};
+use crate::bundle::editions::lints::{self, Change, Finding};
 use crate::bundle::guard::{Destructors, edition_refusal};
 use crate::bundle::ids::Id;
 use crate::bundle::load::Crate;
 use crate::bundle::print::Printed;
 use crate::bundle::record::Place;
-use crate::bundle::record::migration::{self, Change, Finding};
 use crate::bundle::shake::Crossings;
 use crate::bundle::syntax::Edition::{self, Edition2018, Edition2021};
 use crate::bundle::syntax::{Origin, Tokens};
@@ -92,7 +92,7 @@ impl Audit<'_> {
             edition,
             ..self.compiler.clone()
         };
-        compiler.flags.extend(migration::flags(|lint| {
+        compiler.flags.extend(lints::flags(|lint| {
             lint.since > edition && lint.change != Change::Syntax
         }));
         compiler.flags.push("--cap-lints=allow".to_owned());

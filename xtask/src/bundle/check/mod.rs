@@ -6,9 +6,10 @@ mod editions;
 pub use compiler::{Compiled, Compiler, Depth};
 pub use editions::audit;
 
+use super::editions::lints;
 use super::load::Crate;
 use super::print::Printed;
-use super::record::{SOLVER, migration};
+use super::record::SOLVER;
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 
 /// The crates compile and their bundle does not.
@@ -25,7 +26,7 @@ impl std::fmt::Display for Broken {
 
 /// The part of a diagnostic's trail that lies in the bundle.
 fn trail(diagnostic: &Diagnostic) -> impl Iterator<Item = &DiagnosticSpan> {
-    migration::trail(diagnostic).filter(|span| span.file_name.ends_with(compiler::FILE_NAME))
+    lints::trail(diagnostic).filter(|span| span.file_name.ends_with(compiler::FILE_NAME))
 }
 
 fn lint_name(diagnostic: &Diagnostic) -> Option<String> {
@@ -96,7 +97,7 @@ impl Compiled {
         let edition = |krate: &Crate| {
             format!(
                 "`{}` is written in edition {}, and the bundle in {}",
-                krate.unit.package("NAME"),
+                krate.unit.manifest.name.as_str(),
                 krate.unit.edition(),
                 compiler.edition
             )

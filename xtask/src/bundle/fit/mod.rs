@@ -35,10 +35,10 @@ pub fn repository_reminder(judge: &Judge, crates: &[Crate]) -> Option<String> {
         .iter()
         .filter(|krate| krate.is_reached && krate.role == Role::Dependency);
     let unlisted = libraries
-        .find(|krate| !krate.unit.is_published() && krate.unit.package("REPOSITORY").is_empty())?;
+        .find(|krate| !krate.unit.is_published() && krate.unit.manifest.repository.is_empty())?;
     Some(format!(
         "`{}` has no `repository` in its Cargo.toml; on {}, {rule}",
-        unlisted.unit.package("NAME"),
+        unlisted.unit.manifest.name.as_str(),
         judge.title
     ))
 }
@@ -60,7 +60,7 @@ pub fn ensure_fits(judge: &Judge, printed: &Printed, crates: &[Crate]) -> Result
     let mut sizes = printed.sizes.clone();
     sizes.sort_by_key(|&(_, size)| std::cmp::Reverse(size));
     for (id, size) in sizes {
-        message += &format!("\n{size:>9}  {}", crates[id].unit.package("NAME"));
+        message += &format!("\n{size:>9}  {}", crates[id].unit.manifest.name.as_str());
         message.extend(
             provided::pin(judge, crates[id].unit)
                 .map(|pin| format!("  (the judge has it as `{pin}`)")),

@@ -33,14 +33,14 @@ pub type Named<'a> = &'a dyn Fn(&[CrateId]) -> Result<Vec<CrateId>>;
 
 fn installed<'a>(judge: &'a Judge, unit: &Unit) -> Option<&'a ProvidedCrate> {
     judge
-        .provided_crate(unit.package("NAME"))
+        .provided_crate(unit.manifest.name.as_str())
         .filter(|_| unit.provenance == Provenance::CratesIo)
 }
 
 /// The `Cargo.toml` line that would let the judge's copy of `unit` stand in, if it has another.
 pub fn pin(judge: &Judge, unit: &Unit) -> Option<String> {
     let ProvidedCrate { name, version, .. } = installed(judge, unit)?;
-    (version != unit.package("VERSION")).then(|| format!("{name} = \"={version}\""))
+    (version != unit.manifest.version.as_str()).then(|| format!("{name} = \"={version}\""))
 }
 
 /// Only the very version that is locked will do: even a patch release may hash or draw
@@ -53,7 +53,8 @@ pub fn provide(
     named: Named,
 ) -> Result<Provided> {
     let is_same = |unit: &Unit| {
-        installed(judge, unit).is_some_and(|installed| installed.version == unit.package("VERSION"))
+        installed(judge, unit)
+            .is_some_and(|installed| installed.version == unit.manifest.version.as_str())
     };
     let mut candidates: BTreeSet<_> = CrateId::up_to(graph.units.len())
         .filter(|&id| is_same(&graph.units[id]))
@@ -136,7 +137,11 @@ fn build<'a>(
 
 /// The judge's build of `unit`, if it has every feature that the program's has.
 fn built<'a>(artifacts: &'a [Artifact], unit: &Unit) -> Option<&'a Path> {
-    let id = format!("#{}@{}", unit.package("NAME"), unit.package("VERSION"));
+    let id = format!(
+        "#{}@{}",
+        unit.manifest.name.as_str(),
+        unit.manifest.version.as_str()
+    );
     let fits = |artifact: &&Artifact| {
         artifact.package_id.repr.ends_with(&id)
             && artifact.target.name.replace('-', "_") == unit.record.name

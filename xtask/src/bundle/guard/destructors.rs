@@ -1,8 +1,8 @@
 //! Editions drop some values at different moments, which matters only if a destructor shows.
 
+use crate::bundle::editions::lints::{Change, Finding};
 use crate::bundle::load::Crate;
 use crate::bundle::record::Place;
-use crate::bundle::record::migration::{Change, Finding};
 use crate::bundle::syntax::{Edition, Tokens};
 
 /// Standard types whose dropping the program can notice.

@@ -27,7 +27,7 @@ const SYSTEM_LIBRARIES: &[&str] = &[
 ];
 
 pub fn check(krate: &Crate) -> Result<()> {
-    let package = krate.unit.package("NAME");
+    let package = krate.unit.manifest.name.as_str();
     let is_native =
         |library: &str| !SYSTEM_LIBRARIES.contains(&library.rsplit('=').next().unwrap_or(library));
     if let Some(library) = krate

@@ -35,7 +35,7 @@ impl<'a> Conditions<'a> {
     pub fn new(unit: &'a Unit) -> Self {
         Self {
             set: &unit.record.cfgs,
-            expansions: &unit.record.expansions,
+            expansions: &unit.expansions,
         }
     }
 

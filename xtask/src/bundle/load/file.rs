@@ -1,8 +1,8 @@
 //! Reads one source file, rewritten so that it means the same in the bundle's edition.
 
 use super::respell;
+use crate::bundle::editions::lints::{Change, Finding, Replacement};
 use crate::bundle::record::Unit;
-use crate::bundle::record::migration::{Change, Finding, Replacement};
 use crate::bundle::syntax::{Edition, Origin, Source, Token, lex};
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashMap;
@@ -27,7 +27,7 @@ impl<'a> Reader<'a> {
             bundle_edition,
             fixes: FxHashMap::default(),
         };
-        let findings = unit.record.findings.iter();
+        let findings = unit.findings.iter();
         let unfixed = findings
             .filter(|finding| !reader.accept(finding) && finding.lint().change != Change::Syntax);
         let unfixed = unfixed.collect();

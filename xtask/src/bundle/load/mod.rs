@@ -10,8 +10,8 @@ mod procedural;
 mod respell;
 mod unfold;
 
+use super::editions::lints::Finding;
 use super::ids::Id;
-use super::record::migration::Finding;
 use super::record::probe::Expansion;
 use super::record::{CrateId, Graph, Place, Provenance, SOLVER, Unit};
 use super::syntax::{Edition, Token, TokenId, Tokens, made};
@@ -74,7 +74,7 @@ pub fn load<'a>(graph: &'a Graph, provided: &[CrateId]) -> Result<Vec<Crate<'a>>
             if is_left_to_judge {
                 &[]
             } else {
-                &unit.record.expansions
+                &unit.expansions
             },
         )?;
         let identifiers = crates[id]
@@ -109,7 +109,6 @@ fn judge_runs_macros(graph: &Graph, provided: &[CrateId]) -> bool {
         .flat_map(|id| graph.units[id].record.procedural.iter().flatten())
         .collect();
     graph.units[SOLVER]
-        .record
         .expansions
         .iter()
         .all(|run| !ours.contains(&&run.name))
@@ -131,7 +130,7 @@ impl<'a> Crate<'a> {
     /// The names of the `pub mod`s at any depth of a provided crate, which is not loaded otherwise.
     pub fn public_modules(&self, edition: Edition) -> Result<FxHashSet<&'static str>> {
         let mut whole = Self::unnamed(self.unit);
-        whole.load(Role::Dependency, edition, &self.unit.record.expansions)?;
+        whole.load(Role::Dependency, edition, &self.unit.expansions)?;
         let declarations = whole
             .tokens
             .windows(3)

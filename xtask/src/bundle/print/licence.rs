@@ -24,7 +24,7 @@ pub fn copyright_lines(unit: &Unit) -> Vec<String> {
         .map(|line| line.trim_matches([' ', '\t', '/', '!', '*', '#']))
         .filter(|line| is_copyright(line));
     let lines: BTreeSet<_> = lines.map(str::to_owned).collect();
-    match unit.package("AUTHORS") {
+    match unit.manifest.authors.as_str() {
         authors if lines.is_empty() && !authors.is_empty() => {
             vec![format!("By {}", authors.replace(':', ", "))]
         }
@@ -42,11 +42,12 @@ pub fn required_texts(unit: &Unit) -> Vec<String> {
             .map(|(_, text)| paragraphs(text))
             .collect()
     };
-    if unit.package("LICENSE").is_empty() {
-        return texts(&|_| !unit.package("LICENSE_FILE").is_empty());
+    if unit.manifest.license.is_empty() {
+        return texts(&|_| !unit.manifest.license_file.is_empty());
     }
     let mut required = Vec::new();
-    for licence in chosen(unit.package("LICENSE")).filter(|licence| !NEED_NO_TEXT.contains(licence))
+    for licence in
+        chosen(unit.manifest.license.as_str()).filter(|licence| !NEED_NO_TEXT.contains(licence))
     {
         let family = licence.split('-').next().unwrap_or(licence).to_uppercase();
         let candidates = [
@@ -116,7 +117,7 @@ fn legal_files(unit: &Unit) -> BTreeSet<(String, String)> {
             .any(|start| name(path).starts_with(start))
     });
     let files = files
-        .chain([folder.join(unit.package("LICENSE_FILE"))])
+        .chain([folder.join(unit.manifest.license_file.as_str())])
         .filter(|path| path.is_file());
     files.map(|path| (name(&path), read(&path))).collect()
 }

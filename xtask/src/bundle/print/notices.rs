@@ -11,7 +11,7 @@ fn credited<'a>(crates: &'a [Crate]) -> impl Iterator<Item = &'a Crate<'a>> {
         crates
             .iter()
             .filter(|krate| krate.is_reached)
-            .flat_map(|krate| &krate.unit.record.expansions)
+            .flat_map(|krate| &krate.unit.expansions)
     };
     let has_run = move |name: &String| runs().any(|run| run.name == *name);
     crates.iter().filter(move |krate| {
@@ -28,13 +28,13 @@ pub fn repositories(crates: &[Crate]) -> String {
         .filter(|krate| krate.role == Role::OwnLibrary && krate.is_reached);
     let mut seen = BTreeSet::from([""]);
     let units = own.chain(credited(crates)).map(|krate| krate.unit);
-    let published = units.filter(|unit| seen.insert(unit.package("REPOSITORY")));
+    let published = units.filter(|unit| seen.insert(unit.manifest.repository.as_str()));
     published
         .map(|unit| {
             comment(&format!(
                 "{}: {}",
-                unit.package("NAME"),
-                unit.package("REPOSITORY")
+                unit.manifest.name.as_str(),
+                unit.manifest.repository.as_str()
             ))
         })
         .collect()
@@ -46,8 +46,16 @@ pub fn notice(krate: &Crate) -> String {
     if unit.provenance == Provenance::Package {
         return String::new();
     }
-    let name = format!("{} {}", unit.package("NAME"), unit.package("VERSION"));
-    let facts = [&name, unit.package("LICENSE"), unit.package("REPOSITORY")];
+    let name = format!(
+        "{} {}",
+        unit.manifest.name.as_str(),
+        unit.manifest.version.as_str()
+    );
+    let facts = [
+        &name,
+        unit.manifest.license.as_str(),
+        unit.manifest.repository.as_str(),
+    ];
     let facts: Vec<_> = facts.into_iter().filter(|fact| !fact.is_empty()).collect();
     [facts.join(", ")]
         .into_iter()
@@ -65,7 +73,7 @@ pub fn closing(crates: &[Crate]) -> String {
             output += &format!("\n{}", notice(krate));
         }
         for text in licence::required_texts(krate.unit) {
-            let name = krate.unit.package("NAME");
+            let name = krate.unit.manifest.name.as_str();
             match texts.iter_mut().find(|(known, _)| *known == text) {
                 Some((_, names)) => names.push(name),
                 None => texts.push((text, vec![name])),

@@ -1,46 +1,70 @@
-//! Stage 1: asks Cargo what the program is made of.
+//! Stage 1: asks Cargo what the program is made of, and rustc what it does.
 //!
-//! `cargo check --release` runs with this binary standing in for rustc (see [`recorder`]), so
-//! every feature, `cfg`, crate name and variable is the one that the real build gets.
+//! ```text
+//! [dependencies]                Graph
+//! kit = { path = "../kit" }       units:  app (2021), kit (2018, feature="fast")
+//!                                 builds: the IR of both, in release and with debug assertions
+//! ```
+//!
+//! Cargo runs with this binary standing in for rustc, so every feature, `cfg`, crate name and
+//! variable is the one that the real build gets. The recorded calls are then made, to IR.
 
-pub mod migration;
+mod build;
+mod cargo;
+mod compile;
+mod configuration;
+mod manifest;
 pub mod probe;
 pub mod recorder;
-
-use super::ids::Id;
-use super::syntax::Edition;
-use crate::workspace::{self, Program};
-use anyhow::{Context, Result, bail};
-use cargo_metadata::diagnostic::DiagnosticLevel;
-use cargo_metadata::{Artifact, Message};
-use recorder::Record;
-use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+mod settings;
 
 pub use super::ids::{CrateId, SOLVER};
+pub use super::place::Place;
+pub use build::Build;
+pub use cargo::artifacts;
+pub use compile::inputs;
+pub use configuration::Configuration;
+pub use manifest::Manifest;
+pub use settings::compiler;
 
-/// The crates of one program: the solver first, then depth first by name.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+use super::editions::lints::Finding;
+use super::syntax::Edition;
+use crate::workspace::Program;
+use anyhow::{Context, Result};
+use probe::Expansion;
+use recorder::Record;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use settings::Settings;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::hash::BuildHasher;
+use std::path::{Path, PathBuf};
+
+/// The crates of one program, and what they compile to.
 pub struct Graph {
+    /// The solver first, then depth first by name.
     pub units: Vec<Unit>,
-    /// That of the bundle, which decides the findings that its units keep.
-    year: String,
+    /// The release build, then one for each other configuration that the sources mention.
+    pub builds: Vec<Build>,
+    /// The `--cfg` options of the user's Cargo settings, which the builds go without.
+    pub local_cfgs: Vec<String>,
+    edition: Edition,
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Unit {
     pub record: Record,
+    pub manifest: Manifest,
     pub provenance: Provenance,
     pub features: Vec<String>,
     /// By the names that this crate knows them by.
     pub dependencies: BTreeMap<String, CrateId>,
+    /// The files that rustc read for it.
+    pub inputs: Vec<PathBuf>,
+    pub findings: Vec<Finding>,
+    pub expansions: Vec<Expansion>,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Provenance {
     /// The solver, or the library of its package.
     Package,
@@ -50,9 +74,50 @@ pub enum Provenance {
     OtherRegistry,
 }
 
+/// A function or closure that the program can reach, with its type parameters filled in.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Instance {
+    /// Where it is written: in a macro's rules if it comes from there, and at a built-in derive.
+    pub file: PathBuf,
+    pub line: u32,
+    /// Such as `<kit::Big as core::ops::arith::Add<u32>>::add`.
+    pub symbol: String,
+}
+
+/// Records `program` for this machine, or for `target`.
+pub fn record(
+    program: Program,
+    edition: Edition,
+    target: Option<&str>,
+    scratch: &Path,
+) -> Result<Graph> {
+    // Cargo takes a copy of a workspace for the original, and does not notice a change to `[env]`.
+    let settings = Settings::read();
+    let workspace = program.workspace.root().canonicalize()?;
+    let key = (recorder::version(), workspace, settings.variables());
+    let folder = scratch.join(format!("{:016x}", FxBuildHasher.hash_one(key)));
+    let lock = fs::create_dir_all(&folder).and_then(|()| File::create(folder.join("lock")));
+    let lock = lock.with_context(|| format!("cannot write to {}", folder.display()))?;
+    lock.lock()?;
+
+    let mut units = cargo::units(program, target, &settings, &folder.join("cargo"))?;
+    let mut builds = build::builds(&units, &folder)?;
+    for build in &mut builds {
+        for (id, compiled) in std::mem::take(&mut build.compiled) {
+            units[id].learn(compiled, edition);
+        }
+    }
+    Ok(Graph {
+        units,
+        builds,
+        local_cfgs: settings.cfgs(),
+        edition,
+    })
+}
+
 impl Graph {
     pub fn edition(&self) -> Edition {
-        self.year.parse().unwrap_or(Edition::LATEST)
+        self.edition
     }
 
     /// All that `root` depends on, without looking below any of `leaves`.
@@ -63,6 +128,24 @@ impl Graph {
             pending.extend(dependencies.filter(|&id| seen.insert(id) && !leaves.contains(&id)));
         }
         seen
+    }
+
+    /// Every function that runs in some build, the standard library's generic ones included.
+    pub fn instances(&self) -> Vec<Instance> {
+        let mut canonical = FxHashMap::default();
+        let reachable = self.builds.iter().flat_map(|build| &build.reachable);
+        let instances = reachable.filter_map(|symbol| {
+            let location = symbol.location()?;
+            let file = canonical.entry(location.file);
+            Some(Instance {
+                file: file
+                    .or_insert_with_key(|file| Place::new(file, 0).file)
+                    .clone(),
+                line: location.line,
+                symbol: symbol.path(),
+            })
+        });
+        instances.collect()
     }
 }
 
@@ -78,157 +161,18 @@ impl Unit {
         self.record.edition.parse().unwrap_or(Edition::LATEST)
     }
 
-    /// A field of its manifest, by the tail of Cargo's `CARGO_PKG_` variable.
-    pub fn package(&self, field: &str) -> &str {
-        let value = self.record.variables.get(&format!("CARGO_PKG_{field}"));
-        value.map_or("", String::as_str)
-    }
-}
-
-/// A place in a source file, as rustc reports it.
-#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Place {
-    pub file: PathBuf,
-    pub offset: u32,
-}
-
-impl Place {
-    fn new(file: impl AsRef<Path>, offset: u32) -> Self {
-        let file = file.as_ref();
-        let file = file.canonicalize().unwrap_or_else(|_| file.to_owned());
-        Self { file, offset }
-    }
-}
-
-/// Checks the program with Cargo and returns its crates, with the findings that matter for a
-/// bundle in `edition`.
-pub fn record(program: Program, edition: Edition, scratch: &Path) -> Result<Graph> {
-    let mut check = workspace::cargo();
-    check.args([
-        "check",
-        "--release",
-        "--manifest-path",
-        program.package.manifest_path.as_str(),
-    ]);
-    check
-        .args(["--package", &program.package.id.repr])
-        .args(program.cargo_arguments()?);
-    recorder::install(&mut check, scratch)?;
-    let artifacts = artifacts(check).with_context(|| {
-        format!(
-            "package `{}` does not compile, even without bundling",
-            program.package.name
-        )
-    })?;
-
-    let is_root = |artifact: &&Artifact| {
-        artifact.package_id == program.package.id
-            && (&artifact.target.name, &artifact.target.kind)
-                == (&program.target.name, &program.target.kind)
-    };
-    let root = artifacts
-        .iter()
-        .find(is_root)
-        .and_then(|root| root.filenames.first());
-    let root = root.context("Cargo did not check the program")?;
-    let by_record = artifacts.iter().flat_map(|artifact| {
-        let files = artifact.filenames.iter();
-        files.map(move |file| (key(file.as_std_path()), artifact))
-    });
-    let mut walk = Walk {
-        program,
-        edition,
-        artifacts: by_record.collect(),
-        seen: FxHashMap::default(),
-        units: Vec::new(),
-    };
-    walk.visit(root.as_std_path()).with_context(|| {
-        format!(
-            "cannot follow Cargo's build; deleting {} starts it afresh",
-            scratch.display()
-        )
-    })?;
-    Ok(Graph {
-        units: walk.units,
-        year: edition.to_string(),
-    })
-}
-
-/// Runs a Cargo build, and returns what it made or else the compiler's errors.
-pub fn artifacts(mut build: Command) -> Result<Vec<Artifact>> {
-    build
-        .args(["--quiet", "--message-format=json"])
-        .stdin(Stdio::null());
-    let output = build.output().context("cannot run Cargo")?;
-    let (mut artifacts, mut errors) = (Vec::new(), String::new());
-    for message in Message::parse_stream(output.stdout.as_slice()) {
-        match message? {
-            Message::CompilerArtifact(artifact) => artifacts.push(artifact),
-            Message::CompilerMessage(said) if said.message.level == DiagnosticLevel::Error => {
-                errors.extend(said.message.rendered);
-            }
-            _ => {}
+    /// Adds what one configuration found, in code that the earlier ones left out.
+    fn learn(&mut self, compiled: compile::Compiled, edition: Edition) {
+        let known = self.expansions.len();
+        for run in compiled.expansions {
+            let is_new = self.expansions[..known]
+                .iter()
+                .all(|old| old.site != run.site);
+            self.expansions.extend(is_new.then_some(run));
         }
-    }
-    if !output.status.success() {
-        errors += &String::from_utf8_lossy(&output.stderr);
-        bail!("\n{}", errors.trim_end());
-    }
-    Ok(artifacts)
-}
-
-/// A compiled file's name holds a hash, and so tells its crate however the folder is spelt.
-fn key(compiled: &Path) -> OsString {
-    Record::path(compiled)
-        .file_name()
-        .unwrap_or_default()
-        .to_owned()
-}
-
-struct Walk<'a> {
-    program: Program<'a>,
-    edition: Edition,
-    artifacts: FxHashMap<OsString, &'a Artifact>,
-    seen: FxHashMap<OsString, CrateId>,
-    units: Vec<Unit>,
-}
-
-impl Walk<'_> {
-    fn visit(&mut self, compiled: &Path) -> Result<CrateId> {
-        let name = key(compiled);
-        if let Some(&id) = self.seen.get(&name) {
-            return Ok(id);
-        }
-        let artifact = *self
-            .artifacts
-            .get(&name)
-            .context("a dependency is not Cargo's")?;
-        let mut record: Record = serde_json::from_slice(&std::fs::read(Record::path(compiled))?)?;
-        record
-            .findings
-            .retain(|finding| finding.lint().since <= self.edition);
-        // A procedural macro has already run, so what it depends on is no part of the program.
-        let externs = std::mem::take(&mut record.externs).into_iter();
-        let externs: Vec<_> = externs.filter(|_| record.procedural.is_none()).collect();
-
-        let provenance = match artifact.package_id.repr.as_str() {
-            _ if artifact.package_id == self.program.package.id => Provenance::Package,
-            id if id.contains("/rust-lang/crates.io-index#") => Provenance::CratesIo,
-            id if id.starts_with("path+") || id.starts_with("git+") => Provenance::Unpublished,
-            _ => Provenance::OtherRegistry,
-        };
-        let id = CrateId::new(self.units.len());
-        self.seen.insert(name, id);
-        self.units.push(Unit {
-            record,
-            provenance,
-            features: artifact.features.clone(),
-            dependencies: BTreeMap::new(),
-        });
-        for (name, compiled) in externs {
-            let dependency = self.visit(&compiled)?;
-            self.units[id].dependencies.insert(name, dependency);
-        }
-        Ok(id)
+        let findings = compiled.findings.into_iter();
+        self.findings
+            .extend(findings.filter(|finding| finding.lint().since <= edition));
+        self.inputs.extend(compiled.inputs);
     }
 }

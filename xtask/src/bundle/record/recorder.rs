@@ -1,21 +1,35 @@
-//! Stands between Cargo and rustc, and writes down each crate's compilation beside its output.
-//! Cargo skips a crate that has not changed, and its record then still holds.
+//! Stands between Cargo and rustc, and writes down how each crate would have been compiled.
+//!
+//! Only what runs at build time is really built: build scripts, procedural macros and their
+//! dependencies. The program's own crates are left to [`super::build`], which needs them in
+//! several forms, and needs only some of them.
 
-use super::migration::{self, Finding};
-use super::probe::{self, Expansion};
+use super::probe;
+use super::settings::Inherited;
+use crate::bundle::output::write_whole;
 use anyhow::{Context, Result};
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode, Stdio};
+use std::process::{Command, ExitCode};
 use std::{env, fs};
 
+/// Holds the [`Inherited`] variables.
 const SWITCH: &str = "XTASK_RECORDS_RUSTC";
+/// The options that a second compilation repeats as they are. The others are about speed and output.
+const REPEATED: [&str; 6] = [
+    "--allow",
+    "--cap-lints",
+    "--deny",
+    "--forbid",
+    "--target",
+    "--warn",
+];
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+/// How Cargo compiles one crate.
+#[derive(Clone, Hash, Serialize, Deserialize)]
 pub struct Record {
     pub rustc: PathBuf,
     pub name: String,
@@ -23,19 +37,24 @@ pub struct Record {
     pub edition: String,
     /// As given to `--cfg`: `name` or `name="value"`.
     pub cfgs: Vec<String>,
-    pub externs: BTreeMap<String, PathBuf>,
     pub native_libraries: Vec<String>,
-    /// Cargo's description of the package, and the variables that the code read.
+    /// What Cargo, its `[env]` table and the build script set. Never a value of the user's shell.
     pub variables: BTreeMap<String, String>,
     /// For a procedural macro crate, the macros that it offers.
     pub procedural: Option<Vec<String>>,
-    pub findings: Vec<Finding>,
-    pub expansions: Vec<Expansion>,
+    /// Where rustc runs.
+    pub(super) folder: PathBuf,
+    /// The file that Cargo takes the crate to be in.
+    pub(super) compiled: PathBuf,
+    pub(super) externs: BTreeMap<String, PathBuf>,
+    /// What tells its files from those of other crates of its name.
+    pub(super) suffix: String,
+    pub(super) options: Vec<String>,
 }
 
 impl Record {
     /// Where the record of a compiled file lies.
-    pub fn path(compiled: &Path) -> PathBuf {
+    pub(super) fn path(compiled: &Path) -> PathBuf {
         let stem = compiled.file_stem().unwrap_or_default().to_string_lossy();
         let has_prefix = compiled
             .extension()
@@ -49,25 +68,23 @@ impl Record {
 }
 
 /// Changes with the code that writes records, so that those of another release are never read.
-pub fn version() -> u32 {
-    let sources = [
+pub fn version() -> u64 {
+    FxBuildHasher.hash_one([
         include_str!("recorder.rs"),
-        include_str!("migration.rs"),
+        include_str!("compile.rs"),
         include_str!("probe/mod.rs"),
         include_str!("probe/injected.rs"),
-    ];
-    (FxBuildHasher.hash_one(sources) >> 32) as u32
+    ])
 }
 
 /// Makes a Cargo command record itself, in a build folder that holds only recorded crates.
-pub fn install(cargo: &mut Command, scratch: &Path) -> Result<()> {
-    let folder = scratch.join("check");
+pub fn install(cargo: &mut Command, folder: &Path) -> Result<()> {
     cargo
-        .env(SWITCH, "1")
-        .env("RUSTC_WRAPPER", env::current_exe()?);
-    cargo
-        .env("CARGO_TARGET_DIR", &folder)
-        .env("CARGO_BUILD_BUILD_DIR", &folder);
+        .env("RUSTC_WRAPPER", env::current_exe()?)
+        .env("RUSTC_WORKSPACE_WRAPPER", "")
+        .env("CARGO_TARGET_DIR", folder)
+        .env("CARGO_BUILD_BUILD_DIR", folder);
+    cargo.env(SWITCH, serde_json::to_string(&Inherited::by(cargo))?);
     Ok(())
 }
 
@@ -82,17 +99,29 @@ pub fn run() -> Result<ExitCode> {
         rustc: arguments.next().context("no compiler is named")?,
         arguments: arguments.collect(),
     };
-    let exit = |success| {
-        if success {
-            ExitCode::SUCCESS
-        } else {
-            ExitCode::FAILURE
-        }
+    let described = call.describe()?;
+    let is_run_at_build_time = call.values("--emit").any(|kinds| kinds.contains("link"));
+    if (described.is_none() || is_run_at_build_time) && !call.command().status()?.success() {
+        return Ok(ExitCode::FAILURE);
+    }
+    let Some((mut record, stem)) = described else {
+        return Ok(ExitCode::SUCCESS);
     };
-    let Some((record, stem)) = call.describe() else {
-        return Ok(exit(call.command().status()?.success()));
-    };
-    Ok(exit(call.record(record, &stem)?))
+    if record.procedural.is_some() {
+        record.procedural = Some(probe::rebuild(&call, &record, &stem)?);
+    } else if !is_run_at_build_time {
+        // With these, Cargo asks again only when the command line or a manifest changes.
+        let manifest = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("Cargo.toml");
+        let manifest = manifest.to_string_lossy().replace(' ', "\\ ");
+        fs::write(
+            stem.with_extension("d"),
+            format!("record: {manifest} Cargo.toml\n"),
+        )?;
+        fs::write(&record.compiled, "")?;
+    }
+    let path = stem.with_extension("record.json");
+    write_whole(&path, &serde_json::to_vec(&record)?)?;
+    Ok(ExitCode::SUCCESS)
 }
 
 /// One command line that Cargo meant for rustc.
@@ -120,6 +149,11 @@ impl Call {
         )
     }
 
+    fn codegen_option(&self, name: &str) -> Option<&str> {
+        let mut options = self.values("-C");
+        options.find_map(|option| option.strip_prefix(name)?.strip_prefix('='))
+    }
+
     pub fn root(&self) -> Option<&String> {
         // Cargo names the root file right after the crate's name and edition.
         let mut rest = self
@@ -130,105 +164,66 @@ impl Call {
         rest.find(|argument| !argument.starts_with('-'))
     }
 
-    /// The record so far and the stem of the output files; `None` for a version query, a build
-    /// script or a build script's own experiment.
-    fn describe(&self) -> Option<(Record, PathBuf)> {
-        let name = self.values("--crate-name").next()?;
-        self.values("--error-format")
-            .find(|&format| format == "json")?;
-        let is_build_script =
-            name.starts_with("build_script_") && env::var_os("CARGO_BIN_NAME").is_none();
-        if is_build_script {
-            return None;
+    /// The [`REPEATED`] options, in their order, which decides between lint levels.
+    fn repeated(&self) -> Vec<String> {
+        let (mut options, mut arguments) = (Vec::new(), self.arguments.iter());
+        while let Some(argument) = arguments.next() {
+            let (flag, value) = argument.split_once('=').unzip();
+            if REPEATED.contains(&flag.unwrap_or(argument)) {
+                options.push(argument.clone());
+                options.extend(value.map_or_else(|| arguments.next().cloned(), |_| None));
+            }
         }
-        let suffix = self
-            .values("-C")
-            .find_map(|option| option.strip_prefix("extra-filename="));
-        let stem =
-            Path::new(self.values("--out-dir").next()?).join([name, suffix.unwrap_or("")].concat());
+        options
+    }
+
+    /// The record and the stem of the output files; `None` for a version query, a build script or
+    /// a build script's own experiment.
+    fn describe(&self) -> Result<Option<(Record, PathBuf)>> {
+        let first = |flag| self.values(flag).next();
+        let (Some(name), Some(folder), Some(root), Some("json")) = (
+            first("--crate-name"),
+            first("--out-dir"),
+            self.root(),
+            first("--error-format"),
+        ) else {
+            return Ok(None);
+        };
+        if name.starts_with("build_script_") && env::var_os("CARGO_BIN_NAME").is_none() {
+            return Ok(None);
+        }
+        let suffix = self.codegen_option("extra-filename").unwrap_or_default();
+        let is_procedural = self.values("--crate-type").any(|kind| kind == "proc-macro");
+        let (prefix, extension) = match is_procedural {
+            true => (env::consts::DLL_PREFIX, env::consts::DLL_EXTENSION),
+            false => ("lib", "rmeta"),
+        };
         let externs = self
             .values("--extern")
             .filter_map(|value| value.split_once('='));
-        let describes_package = |name: &str| {
-            name.starts_with("CARGO_PKG_")
-                || matches!(name, "CARGO_MANIFEST_DIR" | "CARGO_CRATE_NAME" | "OUT_DIR")
-        };
-        let variables = env::vars_os().filter_map(|(name, value)| {
-            Some((
-                name.into_string()
-                    .ok()
-                    .filter(|name| describes_package(name))?,
-                value.into_string().ok()?,
-            ))
-        });
+        let inherited: Inherited = serde_json::from_str(&env::var(SWITCH)?)?;
+        let mut variables = inherited.additions();
+        variables.remove(SWITCH);
         let record = Record {
             rustc: self.rustc.clone().into(),
             name: name.to_owned(),
-            root: std::path::absolute(self.root()?).ok()?,
-            edition: self.values("--edition").next().unwrap_or("2015").to_owned(),
+            root: std::path::absolute(root)?,
+            edition: first("--edition").unwrap_or("2015").to_owned(),
             cfgs: self.values("--cfg").map(str::to_owned).collect(),
+            native_libraries: self.values("-l").map(str::to_owned).collect(),
+            variables,
+            procedural: is_procedural.then(Vec::new),
+            folder: env::current_dir()?,
+            compiled: Path::new(folder).join(format!("{prefix}{name}{suffix}.{extension}")),
             externs: externs
                 .map(|(name, file)| (name.to_owned(), file.into()))
                 .collect(),
-            native_libraries: self.values("-l").map(str::to_owned).collect(),
-            variables: variables.collect(),
-            procedural: self
-                .values("--crate-type")
-                .any(|kind| kind == "proc-macro")
-                .then(Vec::new),
-            findings: Vec::new(),
-            expansions: Vec::new(),
+            suffix: suffix.to_owned(),
+            options: self.repeated(),
         };
-        Some((record, stem))
+        Ok(Some((
+            record,
+            Path::new(folder).join([name, suffix].concat()),
+        )))
     }
-
-    fn record(&self, mut record: Record, stem: &Path) -> Result<bool> {
-        let mut command = self.command();
-        // A crate that is built in full runs at compile time only, and needs no migration.
-        if self.values("--emit").all(|kinds| !kinds.contains("link")) {
-            let edition = record.edition.parse()?;
-            command.args(migration::flags(|lint| lint.since > edition));
-        }
-        let output = command
-            .stdin(Stdio::inherit())
-            .stdout(Stdio::inherit())
-            .output()?;
-        let mut for_cargo = String::new();
-        for line in String::from_utf8_lossy(&output.stderr).lines() {
-            if let Some(expansion) = Expansion::parse(line) {
-                record.expansions.push(expansion?);
-            } else if let Ok(diagnostic) = serde_json::from_str::<Diagnostic>(line)
-                && diagnostic.level == DiagnosticLevel::Warning
-            {
-                record.findings.extend(Finding::new(&diagnostic));
-            } else {
-                for_cargo.extend([line, "\n"]);
-            }
-        }
-        if output.status.success() {
-            let inputs = fs::read_to_string(stem.with_extension("d"))?;
-            for name in variables_read(&inputs) {
-                record
-                    .variables
-                    .extend(env::var(name).map(|value| (name.to_owned(), value)));
-            }
-            if record.procedural.is_some() {
-                record.procedural = Some(probe::rebuild(self, &record, stem)?);
-            }
-            fs::write(
-                stem.with_extension("record.json"),
-                serde_json::to_vec(&record)?,
-            )?;
-        }
-        eprint!("{for_cargo}");
-        Ok(output.status.success())
-    }
-}
-
-/// The names that `env!` and `option_env!` asked for, from rustc's dep-info file.
-pub fn variables_read(inputs: &str) -> impl Iterator<Item = &str> {
-    let lines = inputs
-        .lines()
-        .filter_map(|line| line.strip_prefix("# env-dep:"));
-    lines.filter_map(|line| line.split('=').next())
 }

@@ -1,6 +1,6 @@
 //! rustc's own account of where code would change meaning in a later edition.
 
-use super::Place;
+use crate::bundle::place::Place;
 use crate::bundle::syntax::Edition::{self, Edition2018, Edition2021, Edition2024};
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
 use serde::{Deserialize, Serialize};

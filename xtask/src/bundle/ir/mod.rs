@@ -1,0 +1,93 @@
+//! Reads the unoptimised LLVM IR that rustc writes: the compiler's own account of what a program
+//! does, with every name resolved and every type known.
+//!
+//! ```text
+//! fn twice(n: u8) -> u8 { n * 2 }      define i8 @_RNvCs1_3kit5twice(i8 %n) {
+//!                                      start:
+//!                                        %_0 = mul i8 %n, 2
+//!                                        ret i8 %_0
+//!                                      }
+//! ```
+//!
+//! Only the outline of the text is understood. An instruction is a row of words, so one that LLVM
+//! adds later is still read, and compared word for word.
+
+mod body;
+mod module;
+mod symbol;
+
+pub use body::{Body, Instruction, Word};
+pub use module::{Location, Module};
+pub use symbol::{Symbol, without_modules};
+
+use rustc_hash::FxHashSet;
+
+/// Makes rustc write the IR that this module reads: one file, in which nothing is inlined.
+pub const FLAGS: [&str; 6] = [
+    "-Copt-level=0",
+    "-Ccodegen-units=1",
+    "-Cno-prepopulate-passes",
+    "-Csymbol-mangling-version=v0",
+    "-Cdebuginfo=line-tables-only",
+    "-Ccollapse-macro-debuginfo=no",
+];
+
+/// The crates that would be linked into one executable, less the standard library.
+pub struct Program {
+    modules: Vec<&'static Module>,
+}
+
+impl Program {
+    pub fn new(modules: Vec<&'static Module>) -> Self {
+        Self { modules }
+    }
+
+    /// What `name` means in `module`, as the linker would see it.
+    fn resolve(&self, module: &'static Module, name: &'static str) -> Symbol {
+        let exported = || self.modules.iter().find_map(|other| other.export(name));
+        (module.symbol(name).or_else(exported)).unwrap_or(Symbol::external(name))
+    }
+
+    /// The symbol of this name in any of the crates.
+    pub fn find(&self, name: &str) -> Option<Symbol> {
+        self.modules.iter().find_map(|module| module.symbol(name))
+    }
+
+    /// `main`, and all else that the linker keeps unasked: `#[used]`, `#[no_mangle]`, an allocator.
+    pub fn roots(&self) -> Vec<Symbol> {
+        let all = self.modules.iter().flat_map(|module| module.symbols());
+        let roots = all.flat_map(|symbol| match symbol.name {
+            "llvm.used" | "llvm.compiler.used" => self.references(symbol),
+            _ => Vec::from_iter(symbol.is_known_to_linker().then_some(symbol)),
+        });
+        let mut seen = FxHashSet::default();
+        roots.filter(|&root| seen.insert(root)).collect()
+    }
+
+    /// The lines of every `global_asm!`.
+    pub fn assembly(&self) -> Vec<&'static str> {
+        let lines = self.modules.iter().flat_map(|module| &module.assembly);
+        lines.copied().collect()
+    }
+
+    /// The functions and data that `symbol` names, in order.
+    pub fn references(&self, symbol: Symbol) -> Vec<Symbol> {
+        let Some((module, definition)) = symbol.home else {
+            return Vec::new();
+        };
+        let names = body::globals(definition.text).skip(1);
+        names.map(|name| self.resolve(module, name)).collect()
+    }
+
+    /// `from`, and all that they lead to.
+    pub fn reachable(&self, from: Vec<Symbol>) -> Vec<Symbol> {
+        let mut seen: FxHashSet<_> = from.iter().copied().collect();
+        let (mut all, mut next) = (from, 0);
+        while let Some(&symbol) = all.get(next) {
+            let references = self.references(symbol).into_iter();
+            all.extend(references.filter(|&other| seen.insert(other)));
+            next += 1;
+        }
+        all
+    }
+}

@@ -1,0 +1,172 @@
+//! One crate's IR, indexed but not yet parsed.
+
+use super::Symbol;
+use super::body::{globals, lexemes};
+use anyhow::{Context, Result, bail};
+use rustc_hash::{FxHashMap, FxHasher};
+use std::hash::{Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+/// Lines that say nothing about what the program does.
+const INERT: [&str; 6] = [
+    ";",
+    "$",
+    "attributes ",
+    "declare ",
+    "source_filename ",
+    "target ",
+];
+
+#[derive(Default)]
+pub struct Module {
+    definitions: Vec<Definition>,
+    by_name: FxHashMap<&'static str, usize>,
+    /// Each named type's text, and the hash of its structure.
+    types: FxHashMap<&'static str, (&'static str, OnceLock<u64>)>,
+    metadata: FxHashMap<&'static str, &'static str>,
+    pub(super) assembly: Vec<&'static str>,
+}
+
+/// A function or a piece of data.
+pub(super) struct Definition {
+    pub name: &'static str,
+    pub text: &'static str,
+    /// Whether other crates cannot link to it.
+    pub is_private: bool,
+}
+
+/// A place in a source file, as debug information gives it.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Location {
+    pub file: PathBuf,
+    pub line: u32,
+    /// From 1, or 0 for the line as a whole.
+    pub column: u32,
+}
+
+impl Module {
+    pub fn read(path: &Path) -> Result<&'static Self> {
+        let text = std::fs::read_to_string(path);
+        let module = text.map_err(Into::into).and_then(Self::parse);
+        module.context(
+            "cannot read the LLVM IR that this version of rustc writes, so no bundle can be \
+             checked; try a newer xtask or an older Rust",
+        )
+    }
+
+    pub fn parse(text: String) -> Result<&'static Self> {
+        let (mut module, mut rest) = (Self::default(), &*text.leak());
+        while !rest.is_empty() {
+            let end = match rest.starts_with("define ") {
+                true => rest.find("\n}").context("a function has no end")? + 2,
+                false => rest.find('\n').map_or(rest.len(), |end| end + 1),
+            };
+            let entry;
+            (entry, rest) = rest.split_at(end);
+            module.add(entry.trim_end())?;
+        }
+        Ok(Box::leak(Box::new(module)))
+    }
+
+    fn add(&mut self, text: &'static str) -> Result<()> {
+        let assignment = || text.split_once(" = ").context("a definition has no `=`");
+        if text.starts_with('!') {
+            let (name, node) = assignment()?;
+            self.metadata.insert(name, node);
+        } else if text.starts_with('%') {
+            let (name, shape) = text.rsplit_once(" = type ").context("unknown type")?;
+            self.types.insert(name, (shape, OnceLock::new()));
+        } else if text.starts_with('@') || text.starts_with("define ") {
+            let linkage = match text.strip_prefix("define ") {
+                Some(linkage) => linkage,
+                None => assignment()?.1,
+            };
+            if !linkage.starts_with("extern") {
+                let name = globals(text).next().context("a function has no name")?;
+                self.by_name.insert(name, self.definitions.len());
+                self.definitions.push(Definition {
+                    name,
+                    text,
+                    is_private: linkage.starts_with("internal ") || linkage.starts_with("private "),
+                });
+            }
+        } else if let Some(line) = text.strip_prefix("module asm") {
+            self.assembly.push(line);
+        } else if !text.is_empty() && !INERT.iter().any(|start| text.starts_with(start)) {
+            bail!("unknown line `{text}`");
+        }
+        Ok(())
+    }
+
+    pub(super) fn symbols(&'static self) -> impl Iterator<Item = Symbol> {
+        let definitions = self.definitions.iter();
+        definitions.map(move |definition| Symbol::defined(self, definition))
+    }
+
+    pub(super) fn symbol(&'static self, name: &str) -> Option<Symbol> {
+        let definition = &self.definitions[*self.by_name.get(name)?];
+        Some(Symbol::defined(self, definition))
+    }
+
+    pub(super) fn export(&'static self, name: &str) -> Option<Symbol> {
+        let symbol = self.symbol(name)?;
+        (!symbol.home?.1.is_private).then_some(symbol)
+    }
+
+    /// A named type by its structure alone, since its name holds a path.
+    pub(super) fn structure(&self, name: &str) -> Option<u64> {
+        let (shape, hash) = self.types.get(name)?;
+        Some(*hash.get_or_init(|| {
+            let mut hasher = FxHasher::default();
+            for word in lexemes(shape) {
+                self.structure(word).ok_or(word).hash(&mut hasher);
+            }
+            hasher.finish()
+        }))
+    }
+
+    /// Where the debug information `node`, such as `!12`, points.
+    pub(super) fn location(&self, node: &str) -> Option<Location> {
+        let number = |name| self.field(node, name).and_then(|text| text.parse().ok());
+        let mut scopes = std::iter::successors(Some(node), |node| self.field(node, "scope"));
+        let file = scopes.find_map(|scope| self.field(scope, "file"))?;
+        let part = |name| unescape(self.field(file, name).unwrap_or_default());
+        Some(Location {
+            file: Path::new(&part("directory")).join(part("filename")),
+            line: number("line")?,
+            column: number("column").unwrap_or(0),
+        })
+    }
+
+    /// The outermost namespace around a debug information `node`, which is its crate.
+    pub(super) fn crate_of(&self, node: &str) -> Option<&'static str> {
+        let outer = |node: &&str| self.field(node, "scope").filter(|&scope| scope != "null");
+        let outermost = std::iter::successors(Some(node), |node| outer(node)).last()?;
+        Some(self.field(outermost, "name")?.trim_matches('"'))
+    }
+
+    fn field(&self, node: &str, name: &str) -> Option<&'static str> {
+        let mut words = lexemes(self.metadata.get(node)?);
+        words.find(|word| word.strip_suffix(':') == Some(name))?;
+        words.next()
+    }
+}
+
+/// The text of a string such as `"caf\C3\A9"`.
+pub(super) fn unescape(literal: &str) -> String {
+    let (mut bytes, mut rest) = (
+        Vec::new(),
+        literal.trim_start_matches('c').trim_matches('"'),
+    );
+    while let Some((plain, escape)) = rest.split_once('\\') {
+        bytes.extend(plain.bytes());
+        let code = escape
+            .get(..2)
+            .and_then(|hex| u8::from_str_radix(hex, 16).ok());
+        bytes.push(code.unwrap_or(b'\\'));
+        rest = escape.get(code.map_or(1, |_| 2)..).unwrap_or_default();
+    }
+    bytes.extend(rest.bytes());
+    String::from_utf8_lossy(&bytes).into_owned()
+}

@@ -1,0 +1,131 @@
+//! A function or a piece of data, and what its name and debug information tell.
+
+use super::body::lexemes;
+use super::module::{Definition, Location, Module, unescape};
+use std::hash::{Hash, Hasher};
+
+const STANDARD_CRATES: [&str; 3] = ["alloc", "core", "std"];
+/// Where the crates that the standard library itself uses were built, such as its hashbrown.
+const STANDARD_DEPENDENCIES: &str = "/rust/deps";
+
+#[derive(Clone, Copy)]
+pub struct Symbol {
+    /// As the linker sees it.
+    pub name: &'static str,
+    /// `None` for what the standard library or the system defines.
+    pub(super) home: Option<(&'static Module, &'static Definition)>,
+}
+
+impl Symbol {
+    pub(super) fn defined(module: &'static Module, definition: &'static Definition) -> Self {
+        Self {
+            name: definition.name,
+            home: Some((module, definition)),
+        }
+    }
+
+    pub(super) fn external(name: &'static str) -> Self {
+        Self { name, home: None }
+    }
+
+    /// As Rust would write it: `<kit::Big as core::ops::Add>::add`.
+    pub fn path(self) -> String {
+        format!("{:#}", rustc_demangle::demangle(self.name))
+    }
+
+    /// Its path without the modules, which bundling changes: `<Big as Add>::add`.
+    pub fn short_path(self) -> String {
+        without_modules(&self.path())
+    }
+
+    fn text(self) -> &'static str {
+        self.home.map_or("", |(_, definition)| definition.text)
+    }
+
+    pub fn is_defined(self) -> bool {
+        self.home.is_some()
+    }
+
+    pub fn is_function(self) -> bool {
+        self.text().starts_with("define ")
+    }
+
+    /// Whether it is data that only its contents matter of, unlike a static.
+    pub fn is_constant(self) -> bool {
+        let mut words = lexemes(self.text()).take_while(|&word| word != "global");
+        !self.is_function() && words.any(|word| word == "unnamed_addr")
+    }
+
+    /// The text of a constant that is only a string.
+    pub fn string(self) -> Option<String> {
+        let mut words = lexemes(self.text()).take_while(|&word| word != "{");
+        let literal = words.find(|word| word.starts_with("c\""));
+        literal.filter(|_| self.is_constant()).map(unescape)
+    }
+
+    /// Whether other code may find it by a name that is not Rust's to choose.
+    pub(super) fn is_known_to_linker(self) -> bool {
+        let is_exported = self.home.is_some_and(|(_, found)| !found.is_private);
+        let is_hook = || self.name.contains("___rustc") && self.path().starts_with("__rustc::");
+        is_exported && !self.is_constant() && (!self.name.starts_with("_R") || is_hook())
+    }
+
+    /// Whether its source is the standard library's, whatever types it was given.
+    pub fn is_standard(self) -> bool {
+        let Some((module, _)) = self.home else {
+            return true;
+        };
+        let krate = self.debug_node().and_then(|node| module.crate_of(node));
+        krate.is_some_and(|krate| STANDARD_CRATES.contains(&krate))
+            || (self.location()).is_some_and(|at| at.file.starts_with(STANDARD_DEPENDENCIES))
+    }
+
+    /// Where a function is written.
+    pub fn location(self) -> Option<Location> {
+        self.locate(self.debug_node()?)
+    }
+
+    /// Where a debug information node of its own module points.
+    pub fn locate(self, node: &str) -> Option<Location> {
+        self.home?.0.location(node)
+    }
+
+    fn debug_node(self) -> Option<&'static str> {
+        let header = self.text().lines().next().filter(|_| self.is_function())?;
+        lexemes(header.rsplit_once("!dbg ")?.1).next()
+    }
+
+    fn identity(self) -> Result<*const Definition, &'static str> {
+        let definition = self.home.map(|(_, found)| std::ptr::from_ref(found));
+        definition.ok_or(self.name)
+    }
+}
+
+impl PartialEq for Symbol {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Eq for Symbol {}
+
+impl Hash for Symbol {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.identity().hash(state);
+    }
+}
+
+/// `text` with only the last name of each path in it.
+pub fn without_modules(text: &str) -> String {
+    let is_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let mut parts = text.split("::");
+    let mut short = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        match short.ends_with(is_name) && part.starts_with(is_name) {
+            true => short.truncate(short.trim_end_matches(is_name).len()),
+            false => short += "::",
+        }
+        short += part;
+    }
+    short
+}

@@ -1,0 +1,258 @@
+//! Builds the program to IR, once for each configuration that its sources mention.
+
+use super::compile::{Compiled, Job, Rejected};
+use super::{Configuration, Provenance, Unit};
+use crate::bundle::ids::{CrateId, Id, SOLVER};
+use crate::bundle::{ir, parallel};
+use anyhow::{Result, anyhow};
+use rustc_hash::FxBuildHasher;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::hash::BuildHasher;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+/// Cargo's build of the program in one configuration.
+pub struct Build {
+    pub configuration: Configuration,
+    pub program: ir::Program,
+    /// What the program can reach from its roots.
+    pub reachable: Vec<ir::Symbol>,
+    folder: PathBuf,
+    modules: BTreeMap<CrateId, &'static ir::Module>,
+    pub(super) compiled: BTreeMap<CrateId, Compiled>,
+}
+
+impl Build {
+    /// The IR of those of `crates` that are linked.
+    pub fn modules(&self, crates: &BTreeSet<CrateId>) -> Vec<&'static ir::Module> {
+        let modules = crates.iter().filter_map(|id| self.modules.get(id));
+        modules.copied().collect()
+    }
+
+    /// The rustc flags that offer this build of `crates` under these names.
+    pub fn flags<'a>(
+        &self,
+        units: &[Unit],
+        crates: impl IntoIterator<Item = (&'a str, CrateId)>,
+    ) -> Vec<String> {
+        extern_flags(units, &self.folder, crates)
+    }
+}
+
+fn extern_flags<'a>(
+    units: &[Unit],
+    folder: &Path,
+    crates: impl IntoIterator<Item = (&'a str, CrateId)>,
+) -> Vec<String> {
+    let externs = crates.into_iter().map(|(name, id)| {
+        let record = &units[id].record;
+        let file = match record.procedural {
+            Some(_) => record.compiled.clone(),
+            None => record.output(folder, "rmeta"),
+        };
+        (name, file)
+    });
+    let (mut flags, mut folders) = (Vec::new(), BTreeSet::from([folder]));
+    flags.extend(externs.map(|(name, file)| format!("--extern={name}={}", file.display())));
+    let macros = units.iter().filter(|unit| unit.record.procedural.is_some());
+    folders.extend(macros.filter_map(|unit| unit.record.compiled.parent()));
+    flags.extend(
+        folders
+            .iter()
+            .map(|folder| format!("-Ldependency={}", folder.display())),
+    );
+    flags
+}
+
+/// The release build comes first. Another is left out if the program does not compile that way.
+pub fn builds(units: &[Unit], scratch: &Path) -> Result<Vec<Build>> {
+    let builders: Vec<_> = Configuration::all()
+        .into_iter()
+        .map(|configuration| Builder::new(units, configuration, scratch))
+        .collect();
+    let release = &builders[0];
+    let is_mentioned = |builder: &&Builder| {
+        let word = builder.configuration.word();
+        release
+            .done()
+            .any(|(_, done)| done.mentions.iter().any(|known| known == word))
+    };
+    // The libraries are usually built already, and with the solver's first file they nearly always
+    // tell which configurations matter. Those can then be built side by side.
+    release.dependencies(SOLVER, "");
+    let solver = fs::read_to_string(&units[SOLVER].record.root).unwrap_or_default();
+    let is_likely = |builder: &&Builder| {
+        builder.configuration.is_mentioned_in(&solver) || is_mentioned(builder)
+    };
+    let likely: Vec<_> = builders.iter().filter(is_likely).collect();
+    parallel::map(likely, |builder| _ = builder.get(SOLVER));
+    if let Err(failure) = release.get(SOLVER) {
+        return Err(failure.explain(units));
+    }
+    let wanted = builders.iter().filter(is_mentioned);
+    let wanted: Vec<_> = wanted.map(|builder| builder.configuration).collect();
+    let builders = builders
+        .into_iter()
+        .filter(|builder| wanted.contains(&builder.configuration));
+    let builds = parallel::map(builders.collect(), Builder::finish);
+    builds.into_iter().filter_map(Result::transpose).collect()
+}
+
+#[derive(Clone)]
+enum Failure {
+    Rejected(String),
+    Broke(String),
+}
+
+impl Failure {
+    fn explain(&self, units: &[Unit]) -> anyhow::Error {
+        let package = &units[SOLVER].manifest.name;
+        match self {
+            Self::Broke(cause) => anyhow!("{cause}"),
+            Self::Rejected(errors) if errors.contains("not defined at compile time") => anyhow!(
+                "package `{package}` reads a variable that Cargo does not set, and no value from \
+                 your shell enters a bundle; use `option_env!`, or set it under [env] in \
+                 .cargo/config.toml:\n{}",
+                errors.trim_end()
+            ),
+            Self::Rejected(errors) => anyhow!(
+                "package `{package}` does not compile, even without bundling:\n{}",
+                errors.trim_end()
+            ),
+        }
+    }
+}
+
+struct Builder<'a> {
+    units: &'a [Unit],
+    configuration: Configuration,
+    folder: PathBuf,
+    results: Vec<OnceLock<Result<Compiled, Failure>>>,
+}
+
+impl<'a> Builder<'a> {
+    fn new(units: &'a [Unit], configuration: Configuration, scratch: &Path) -> Self {
+        Self {
+            units,
+            configuration,
+            folder: scratch.join(format!("ir-{}", configuration.word())),
+            results: units.iter().map(|_| OnceLock::new()).collect(),
+        }
+    }
+
+    fn done(&self) -> impl Iterator<Item = (CrateId, &Compiled)> {
+        let results = CrateId::enumerate(&self.results);
+        results.filter_map(|(id, result)| Some((id, result.get()?.as_ref().ok()?)))
+    }
+
+    fn get(&self, id: CrateId) -> &Result<Compiled, Failure> {
+        self.results[id].get_or_init(|| {
+            let mut clues = String::new();
+            loop {
+                let dependencies = self.dependencies(id, &clues);
+                let outcome = self.compile(id, &dependencies);
+                if let Err(Failure::Rejected(errors)) = &outcome {
+                    clues += errors;
+                }
+                if outcome.is_ok() || self.dependencies(id, &clues) == dependencies {
+                    return outcome;
+                }
+            }
+        })
+    }
+
+    /// Builds what a crate depends on. A contest's package often lists every crate that the judge
+    /// has, so it gets only those that its first file or the compiler's `complaints` name.
+    fn dependencies(&self, id: CrateId, complaints: &str) -> Vec<(&'a str, CrateId)> {
+        let unit = &self.units[id];
+        let text = (unit.provenance == Provenance::Package)
+            .then(|| fs::read_to_string(&unit.record.root).unwrap_or_default() + complaints);
+        let words = text.as_ref().map(|text| {
+            let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+            words.collect::<BTreeSet<_>>()
+        });
+        let all = unit
+            .dependencies
+            .iter()
+            .map(|(name, &id)| (name.as_str(), id));
+        let named = all.filter(|(name, _)| words.as_ref().is_none_or(|words| words.contains(name)));
+        let named: Vec<_> = named.collect();
+        let pending = named
+            .iter()
+            .filter(|&&(_, id)| self.results[id].get().is_none());
+        parallel::map(pending.collect(), |&(_, id)| _ = self.get(id));
+        named
+    }
+
+    fn compile(&self, id: CrateId, dependencies: &[(&str, CrateId)]) -> Result<Compiled, Failure> {
+        let record = &self.units[id].record;
+        if record.procedural.is_some() {
+            return Ok(Compiled::default());
+        }
+        let fingerprint = |&(_, id): &(&str, CrateId)| {
+            let compiled = self.get(id).as_ref().map_err(Failure::clone)?;
+            // Cargo rebuilds a procedural macro in place.
+            let record = &self.units[id].record;
+            let file = record
+                .procedural
+                .as_ref()
+                .map(|_| fs::metadata(&record.compiled));
+            let built = file.and_then(|file| file.ok()?.modified().ok());
+            Ok(FxBuildHasher.hash_one((compiled.fingerprint(), built)))
+        };
+        let job = Job {
+            record,
+            is_program: id == SOLVER,
+            configuration: self.configuration,
+            folder: &self.folder,
+            flags: extern_flags(self.units, &self.folder, dependencies.iter().copied()),
+            dependencies: dependencies
+                .iter()
+                .map(fingerprint)
+                .collect::<Result<_, _>>()?,
+        };
+        match parallel::on_a_core(|| job.run()) {
+            Ok(outcome) => outcome.map_err(|Rejected(errors)| Failure::Rejected(errors)),
+            Err(error) => Err(Failure::Broke(format!("{error:#}"))),
+        }
+    }
+
+    fn finish(self) -> Result<Option<Build>> {
+        match self.get(SOLVER) {
+            Ok(_) => {}
+            Err(Failure::Rejected(_)) => return Ok(None),
+            Err(failure) => return Err(failure.explain(self.units)),
+        }
+        let results = CrateId::enumerate(self.results);
+        let compiled = results.filter_map(|(id, result)| Some((id, result.into_inner()?.ok()?)));
+        let compiled: BTreeMap<_, _> = compiled.collect();
+
+        let (mut modules, mut pending) = (BTreeMap::new(), vec![SOLVER]);
+        while let Some(id) = pending.pop() {
+            let unit = &self.units[id];
+            let is_new = unit.record.procedural.is_none() && !modules.contains_key(&id);
+            let Some(Compiled { unused, .. }) = compiled.get(&id).filter(|_| is_new) else {
+                continue;
+            };
+            modules.insert(
+                id,
+                ir::Module::read(&unit.record.output(&self.folder, "ll"))?,
+            );
+            let linked = unit
+                .dependencies
+                .iter()
+                .filter(|(name, _)| !unused.contains(name));
+            pending.extend(linked.map(|(_, &id)| id));
+        }
+        let program = ir::Program::new(modules.values().copied().collect());
+        Ok(Some(Build {
+            configuration: self.configuration,
+            reachable: program.reachable(program.roots()),
+            program,
+            folder: self.folder,
+            modules,
+            compiled,
+        }))
+    }
+}
