@@ -1,4 +1,6 @@
 use super::*;
+use cargo_metadata::Dependency;
+use cargo_metadata::semver::Version;
 use rstest::rstest;
 
 #[rstest]
@@ -46,4 +48,41 @@ fn the_manual_shows_the_same_facts() {
         include_str!("../../docs/judges.md").contains(&table),
         "docs/judges.md needs:\n{table}"
     );
+}
+
+/// Cargo allows one version of a crate for each compatible range, so a dependency of the tools that
+/// excluded AtCoder's would stop every command once a problem pins it.
+#[test]
+fn a_problem_can_pin_any_crate_of_atcoder() {
+    let host = crate::workspace::output_of(std::process::Command::new("rustc").arg("-vV")).unwrap();
+    let host = host.lines().find_map(|line| line.strip_prefix("host: "));
+    let options = ["--offline", "--filter-platform", host.unwrap()].map(str::to_owned);
+    let mut command = cargo_metadata::MetadataCommand::new();
+    let metadata = command.other_options(options).exec().unwrap();
+    let atcoder = find("atcoder").unwrap();
+    let range = |version: &Version| (version.major, (version.major == 0).then_some(version.minor));
+
+    let mut clashes = Vec::new();
+    for node in &metadata.resolve.as_ref().unwrap().nodes {
+        let package = &metadata[&node.id];
+        for locked in node.dependencies.iter().map(|id| &metadata[id]) {
+            let Some(provided) = atcoder.provided_crate(&locked.name) else {
+                continue;
+            };
+            let pinned: Version = provided.version.parse().unwrap();
+            let excludes = |dependency: &Dependency| {
+                dependency.req.matches(&locked.version)
+                    && !dependency.req.matches(&pinned)
+                    && dependency.name == provided.name
+            };
+            if range(&pinned) == range(&locked.version) && package.dependencies.iter().any(excludes)
+            {
+                clashes.push(format!(
+                    "{} excludes {} {pinned}",
+                    package.name, locked.name
+                ));
+            }
+        }
+    }
+    assert_eq!(clashes, [""; 0]);
 }
