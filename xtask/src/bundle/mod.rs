@@ -24,11 +24,14 @@ mod syntax;
 
 pub use record::recorder;
 
+use crate::judges::Judge;
+use crate::problem::Problem;
+use crate::verdict;
 use crate::workspace::{Selection, Workspace};
-use crate::{judges, verdict};
 use anyhow::{Context, Result};
 use check::Depth;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use fit::Choice;
 use output::Output;
 use pipeline::Pipeline;
 use std::path::PathBuf;
@@ -50,7 +53,7 @@ pub struct Arguments {
     /// Compact the dependencies; the package's own code stays as written
     #[arg(long)]
     minify: bool,
-    /// Fit a judge's edition, compiler, crates and size limit, such as atcoder or codeforces
+    /// The judge to fit, such as atcoder or codeforces, or none [default: that of the problem's url]
     #[arg(long, value_name = "NAME")]
     judge: Option<String>,
     /// Also put the file on the clipboard
@@ -65,12 +68,17 @@ fn editions() -> impl TypedValueParser<Value = Edition> {
 pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
     let program = arguments.selection.program(workspace)?;
     let output = Output::prepare(arguments.output.as_deref(), program)?;
-    let judge = arguments.judge.as_deref().map(judges::find).transpose()?;
-    let own: Edition = program.target.edition.as_str().parse()?;
-    let edition = match judge {
-        Some(judge) => fit::edition(judge, arguments.edition, own)?,
-        None => arguments.edition.unwrap_or(own.max(Edition::Edition2018)),
-    };
+    let Choice {
+        judge,
+        editions,
+        remark,
+    } = Choice::new(
+        arguments.judge.as_deref(),
+        arguments.edition,
+        Problem::of_program(program)?.url.as_deref(),
+        program.target.edition.as_str().parse()?,
+    )?;
+    let edition = editions[0];
 
     let scratch = workspace.target_folder().join("bundler");
     std::fs::create_dir_all(&scratch).with_context(|| format!("cannot write to {scratch}"))?;
@@ -92,22 +100,13 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
     } else {
         "compiled"
     };
-    let mut checked = format!("{action} with rustc -O --edition {edition}");
-    if let Some(judge) = judge {
-        checked += &format!(
-            ", version {}; {} has {}",
-            bundle.compiler.version()?,
-            judge.title,
-            judge.rustc
-        );
+    eprintln!("{action} with rustc -O --edition {edition}");
+    for remark in remark.iter().chain(&bundle.remarks) {
+        eprintln!("{remark}");
     }
-    eprintln!("{checked}");
-    bundle
-        .remarks
-        .iter()
-        .for_each(|remark| eprintln!("{remark}"));
     if !arguments.quick {
-        let report = verdict::run_fixtures(program, &bundle.compiled.executable(), None)?;
+        let stack = judge.and_then(Judge::stack_bytes);
+        let report = verdict::run_fixtures(program, &bundle.compiled.executable(), stack)?;
         report.print();
         report.ensure_passed().context("no bundle was written")?;
     }

@@ -1,11 +1,11 @@
 //! Runs the stages in order, from a program to a verified file.
 
 use super::check::{self, Broken, Compiled, Compiler, Depth};
-use super::fit::{self, Setup};
+use super::fit::{Rustc, Setup};
 use super::ids::Id;
 use super::load::{self, Crate, Role};
 use super::print::{self, Printed};
-use super::record::{self, CrateId, Graph};
+use super::record::{self, CrateId, Graph, SOLVER};
 use super::shake::{self, Crossings, Keep};
 use super::syntax::Edition;
 use super::{guard, link, names, parallel};
@@ -25,7 +25,6 @@ pub struct Pipeline {
 
 pub struct Bundle {
     pub text: String,
-    pub compiler: Compiler,
     pub compiled: Compiled,
     /// What the user should know about how it was made.
     pub remarks: Vec<String>,
@@ -38,12 +37,7 @@ impl Pipeline {
     }
 
     fn bundle(&self, graph: &Graph) -> Result<Bundle> {
-        let named = |candidates: &[CrateId]| {
-            let crates = load::load(graph, candidates)?;
-            let is_named = |&id: &CrateId| crates[id].role == Role::Provided;
-            Ok(CrateId::up_to(crates.len()).filter(is_named).collect())
-        };
-        let setup = Setup::new(self.judge, graph, &self.scratch, &named)?;
+        let setup = Setup::new(self.judge, graph, &self.scratch)?;
         let mut bundle = self
             .attempt(graph, &setup, Keep::Reachable)
             .or_else(|error| {
@@ -65,18 +59,6 @@ impl Pipeline {
                 ));
                 Ok(whole)
             })?;
-        if let Some(judge) = self.judge.filter(|_| !setup.provided.is_empty()) {
-            let names: Vec<_> = setup
-                .provided
-                .iter()
-                .map(|&id| graph.units[id].manifest.name.as_str())
-                .collect();
-            bundle.remarks.push(format!(
-                "left out, as {} provides them: {}",
-                judge.title,
-                names.join(", ")
-            ));
-        }
         bundle.remarks.extend(graph.local_cfgs.iter().map(|cfg| {
             format!("`--cfg {cfg}` of your Cargo settings is off in the bundle, as on any judge")
         }));
@@ -84,7 +66,17 @@ impl Pipeline {
     }
 
     fn attempt(&self, graph: &Graph, setup: &Setup, keep: Keep) -> Result<Bundle> {
-        let loaded = load::load(graph, &setup.provided)?;
+        let loaded = load::load(graph, &setup.provided())?;
+        let is_named = |&id: &CrateId| loaded[id].role == Role::Provided;
+        let named: Vec<_> = CrateId::up_to(loaded.len()).filter(is_named).collect();
+        let prepare = |Rustc { path, flags }| Compiler {
+            is_judges: path != graph.units[SOLVER].record.rustc || !named.is_empty(),
+            rustc: path,
+            edition: self.edition,
+            flags,
+            scratch: self.scratch.clone(),
+        };
+        let compiler = prepare(setup.rustc(&named)?);
         let index = names::index(&loaded)?;
         let kept = shake::shake(&index, keep)?;
         let (mut crates, links) = (loaded.clone(), kept.crossings());
@@ -100,53 +92,51 @@ impl Pipeline {
             minify: self.minify,
             allowed: BTreeSet::new(),
         };
-        let mut printed = self.print(&crates, links, &mut options)?;
+        let mut printed = self.print(setup, &crates, links, &mut options)?;
+        let mut remarks = setup.ensure_accepted(&printed, self.edition, &named)?;
         let compiled = loop {
-            let compiled = setup.compiler.compile(&printed.text, self.depth)?;
+            let compiled = compiler.compile(&printed.text, self.depth)?;
             let (known, was_minified) = (options.allowed.len(), options.minify);
             options
                 .allowed
                 .extend(compiled.spurious_lints(&printed, &crates));
             if options.allowed.len() > known {
-                printed = self.print(&crates, links, &mut options)?;
+                printed = self.print(setup, &crates, links, &mut options)?;
             } else if !compiled.is_success {
-                return Err(compiled.blame(&printed, &crates, &setup.compiler).into());
+                let error = anyhow::Error::from(compiled.blame(&printed, &crates, &compiler));
+                return Err(match setup.doubt(self.edition) {
+                    Some(doubt) => error.context(doubt),
+                    None => error,
+                });
             }
             // One more `#![allow]` is not worth another run of the compiler.
             if compiled.is_success && options.minify == was_minified {
                 break compiled;
             }
         };
-        check::audit(&printed, &crates, links, &setup.auditor)?;
+        check::audit(&printed, &crates, links, &prepare(setup.own_rustc(&named)?))?;
         let compacted = (options.minify && !self.minify)
             .then(|| "the libraries are compacted, to fit the size limit".to_owned());
+        remarks.extend(compacted);
+        remarks.extend(setup.remarks(&printed, &named));
         Ok(Bundle {
             text: printed.text,
-            compiler: setup.compiler.clone(),
             compiled,
-            remarks: compacted
-                .into_iter()
-                .chain(
-                    self.judge
-                        .and_then(|judge| fit::repository_reminder(judge, &crates)),
-                )
-                .collect(),
+            remarks,
         })
     }
 
     /// Prints within the judge's size limit, compacting the libraries if that is what it takes.
     fn print(
         &self,
+        setup: &Setup,
         crates: &[Crate],
         links: &Crossings,
         options: &mut print::Options,
     ) -> Result<Printed> {
         loop {
             let printed = print::print(crates, links, options);
-            match self
-                .judge
-                .map_or(Ok(()), |judge| fit::ensure_fits(judge, &printed, crates))
-            {
+            match setup.ensure_small_enough(&printed) {
                 Err(_) if !options.minify => options.minify = true,
                 fits => return fits.map(|()| printed),
             }

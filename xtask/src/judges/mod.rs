@@ -35,10 +35,14 @@ pub struct Fact<T> {
     pub value: T,
     #[expect(dead_code, reason = "required of every fact, for its readers")]
     source: String,
-    pub date: String,
+    date: String,
     #[serde(default)]
     unverified: bool,
 }
+
+/// Rust 1.N. Patch releases do not change the language.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub struct Release(pub u32);
 
 #[derive(Clone, Copy, PartialEq, Debug, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -50,7 +54,7 @@ pub enum System {
 /// How far the main thread's stack may grow.
 #[derive(Clone, Copy, PartialEq, Debug, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Stack {
+enum Stack {
     Bytes(u64),
     /// As far as the memory limit allows.
     Unlimited,
@@ -114,9 +118,12 @@ impl Judge {
         names.map(String::as_str)
     }
 
-    #[expect(dead_code)]
-    pub fn stack(&self) -> Option<Stack> {
-        self.stack.as_ref().map(|stack| stack.value)
+    /// The size of its stack, if it is known to be other than the memory limit.
+    pub fn stack_bytes(&self) -> Option<u64> {
+        match self.stack.as_ref()?.value {
+            Stack::Bytes(bytes) => Some(bytes),
+            Stack::Unlimited => None,
+        }
     }
 
     pub fn provided_crates(&self) -> &[ProvidedCrate] {
@@ -128,10 +135,43 @@ impl Judge {
         crates.find(|provided| provided.name == name)
     }
 
-    /// Whether that is its version of rustc. Patch releases do not change the language.
-    pub fn has_version(&self, version: &str) -> bool {
-        let own = self.rustc.value.split('.');
-        own.take(2).eq(version.split('.').take(2))
+    pub fn release(&self) -> Release {
+        Release::parse(&self.rustc.value).expect("judges.toml names real releases")
+    }
+}
+
+impl Release {
+    /// Reads `1.75`, `1.75.0` or a longer name such as `1.75.0-x86_64-apple-darwin`.
+    pub fn parse(version: &str) -> Option<Self> {
+        let minor = version.strip_prefix("1.")?.split(['.', '-']).next()?;
+        minor.parse().ok().map(Self)
+    }
+}
+
+impl System {
+    /// That of this machine, if a judge has it.
+    pub const HOST: Option<Self> = match (cfg!(target_os = "linux"), cfg!(windows)) {
+        (true, _) => Some(Self::Linux),
+        (_, true) => Some(Self::Windows),
+        _ => None,
+    };
+
+    /// Its target triples, the likeliest first.
+    pub fn targets(self) -> [&'static str; 2] {
+        match self {
+            Self::Linux => ["x86_64-unknown-linux-gnu", "x86_64-unknown-linux-musl"],
+            Self::Windows => ["x86_64-pc-windows-msvc", "x86_64-pc-windows-gnu"],
+        }
+    }
+}
+
+impl<T: Display> Fact<T> {
+    /// With its date, for a refusal that rests on it.
+    pub fn dated(&self) -> String {
+        match self.unverified {
+            true => self.to_string(),
+            false => format!("{} (as of {})", self.value, self.date),
+        }
     }
 }
 
@@ -155,6 +195,12 @@ impl<T: Display> Display for Fact<T> {
             true => write!(formatter, "{value} (unverified, last known {date})"),
             false => write!(formatter, "{value}"),
         }
+    }
+}
+
+impl Display for Release {
+    fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
+        write!(formatter, "1.{}", self.0)
     }
 }
 

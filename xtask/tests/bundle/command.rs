@@ -20,11 +20,11 @@ b".len() as u32 - 3
 }
 "#;
 
-fn double() -> Project {
+pub fn double() -> Project {
     Case::new(DOUBLE).project
 }
 
-fn quick(project: &Project, more: &[&str]) -> Ran {
+pub fn quick(project: &Project, more: &[&str]) -> Ran {
     project.xtask(&[&["bundle", "app", "--quick"], more].concat())
 }
 
@@ -199,139 +199,6 @@ fn takes_deeply_nested_source_up_to_a_limit() {
     quick(&project, &[])
         .fails()
         .says("kit/src/lib.rs:2: brackets nest more than 2000 deep");
-}
-
-#[test]
-fn credits_a_library_and_keeps_its_words_in_comments() {
-    let project = double();
-    let facts = "license = \"Apache-2.0 OR MIT\"\nrepository = \"https://example.com/kit\\nfn main() {}\"\n[dependencies]";
-    project.write(
-        "kit/Cargo.toml",
-        project
-            .read("kit/Cargo.toml")
-            .replace("[dependencies]", facts),
-    );
-    project.write(
-        "kit/LICENSE-MIT",
-        "Copyright (c) 2020 The kit authors\n\nPermission is hereby granted",
-    );
-    insta::assert_snapshot!(
-        quick(&project, &["--output", "-", "--minify"])
-            .succeeds()
-            .stdout
-    );
-}
-
-#[rstest]
-#[case::own_edition("codeforces", "edition 2021")]
-#[case::later_edition("atcoder", "edition 2024")]
-#[case::earlier_edition("aoj", "edition 2018")]
-#[case::unlisted_library("atcoder", "`kit` has no `repository`")]
-#[case::unverified_compiler("boj", "Baekjoon has 1.85 (unverified")]
-fn a_judge_sets_the_edition_and_names_its_compiler(#[case] judge: &str, #[case] words: &str) {
-    quick(&double(), &["--judge", judge]).succeeds().says(words);
-}
-
-#[rstest]
-#[case(&["--judge", "codeforce"], "the judges, nearest first: codeforces, ")]
-#[case(&["--judge", "cses", "--edition", "2024"], "CSES does not offer edition 2024")]
-fn a_judge_that_cannot_be_met_is_an_error(#[case] arguments: &[&str], #[case] cause: &str) {
-    quick(&double(), arguments).fails().says(cause);
-}
-
-#[test]
-fn verifies_with_the_judges_options() {
-    let project = double();
-    project.write(
-        "app/src/main.rs",
-        "fn main() { println!(\"{}\", cfg!(ONLINE_JUDGE)); }",
-    );
-    project.write("fixtures/app/only.in", "");
-    project.write("fixtures/app/only.out", "true");
-    project
-        .xtask(&["bundle", "app", "--judge", "codeforces"])
-        .succeeds();
-    project
-        .xtask(&["bundle", "app", "--judge", "kattis"])
-        .fails();
-}
-
-#[test]
-fn compacts_to_fit_the_size_limit_or_shows_the_bytes() {
-    let project = double();
-    let library = |lines: usize| {
-        format!(
-            "pub fn double(_: u32) -> u32 {{ [{}][0] }}",
-            "\n            1,".repeat(lines)
-        )
-    };
-    project.write("kit/src/lib.rs", library(20_000));
-    quick(&project, &["--judge", "codeforces"])
-        .succeeds()
-        .says("compacted");
-    assert!(project.read("target/bundle/app.rs").len() <= 64_000);
-    project.write("kit/src/lib.rs", library(40_000));
-    insta::assert_snapshot!(quick(&project, &["--judge", "codeforces"]).fails().stderr);
-}
-
-#[rstest]
-#[case::same("\"=1.15.0\"", false)]
-#[case::other_version("\"=1.14.0\"", true)]
-#[case::other_features("{ version = \"=1.15.0\", features = [\"use_std\"] }", true)]
-fn leaves_out_only_the_very_crate_that_the_judge_has(
-    #[case] requirement: &str,
-    #[case] is_inlined: bool,
-) {
-    let project = double();
-    project.write(
-        "kit/Cargo.toml",
-        project.read("kit/Cargo.toml") + "either = " + requirement,
-    );
-    project.write(
-        "kit/src/lib.rs",
-        "pub fn double(n: u32) -> u32 { either::Left::<u32, ()>(n * 2).unwrap_left() }",
-    );
-    project.write("fixtures/app/small.in", "21\n");
-    project.write("fixtures/app/small.out", "42\n");
-    project
-        .xtask(&["bundle", "app", "--judge", "atcoder"])
-        .succeeds()
-        .says("1 AC");
-    assert_eq!(
-        project.read("target/bundle/app.rs").contains("mod either"),
-        is_inlined
-    );
-}
-
-const TWO_MATHS: &str = r#"ac-library-rs has a module `math`, and a glob import brings it in.
-$ --judge atcoder
-=== app: kit
-ac-library-rs = "=0.2.0"
---- src/main.rs
-use ac_library as acl;
-use acl::*;
-fn main() { print!("{} {}", math::inv_mod(2, 7), kit::inverse()); }
-=== kit: math
---- src/lib.rs
-pub fn inverse() -> i64 { math::inv_mod(2, 7) }
-=== math
---- src/lib.rs
-pub fn inv_mod(_: i64, _: i64) -> i64 { -1 }
-"#;
-
-#[test]
-fn no_crate_hides_a_module_of_the_judges_crate() {
-    let case = Case::new(TWO_MATHS);
-    case.project.write("fixtures/app/only.in", "");
-    case.project.write("fixtures/app/only.out", "4 -1");
-    let bundled = case.project.xtask(&["bundle", "app", "--judge", "atcoder"]);
-    bundled.succeeds().says("left out").says("1 AC");
-
-    let direct = Case::new(&TWO_MATHS.replace("app: kit", "app: kit, math"));
-    direct
-        .bundle(&[])
-        .fails()
-        .says("main.rs:3: `math` may mean the crate");
 }
 
 #[cfg(unix)]

@@ -5,6 +5,7 @@ mod case;
 mod command;
 #[path = "../common/mod.rs"]
 mod common;
+mod judges;
 mod problems;
 
 use case::{Case, compile_and_run};

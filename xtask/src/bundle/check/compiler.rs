@@ -87,16 +87,6 @@ impl Compiler {
             folder,
         })
     }
-
-    pub fn version(&self) -> Result<String> {
-        let output = Command::new(&self.rustc).arg("--version").output()?;
-        let line = String::from_utf8_lossy(&output.stdout);
-        Ok(line
-            .split_whitespace()
-            .nth(1)
-            .unwrap_or("unknown")
-            .to_owned())
-    }
 }
 
 /// The judge has neither this machine's files nor its variables.

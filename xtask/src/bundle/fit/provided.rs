@@ -1,176 +1,200 @@
 //! The crates that a judge has installed, which a bundle may leave out.
+//!
+//! They are the optional dependencies of a package in the scratch folder, so that Cargo says which
+//! features the judge's copies have, and builds the ones that a program names.
 
+use super::toolchain::Toolchain;
 use crate::bundle::ids::Id;
+use crate::bundle::output::write_whole;
 use crate::bundle::record::{self, CrateId, Graph, Provenance, SOLVER, Unit};
 use crate::judges::{Judge, ProvidedCrate};
-use crate::workspace::cargo;
+use crate::workspace::{cargo, output_of};
 use anyhow::{Context, Result};
 use cargo_metadata::Artifact;
-use std::collections::BTreeSet;
+use rustc_hash::FxBuildHasher;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::hash::BuildHasher;
-use std::path::Path;
+use std::hash::{BuildHasher, Hash};
+use std::path::{Path, PathBuf};
 
-/// A package whose only purpose is its dependencies, which are appended.
-const MANIFEST: &str = r#"[workspace]
-[package]
-name = "judge"
-edition = "2021"
-[lib]
-path = "lib.rs"
-[dependencies]
-"#;
-
-#[derive(Default)]
-pub struct Provided {
-    pub crates: Vec<CrateId>,
-    /// What lets rustc find the judge's build of them.
-    pub flags: Vec<String>,
+pub struct Provided<'a> {
+    graph: &'a Graph,
+    /// The crates to leave out, each with the features of the judge's copy.
+    features: BTreeMap<CrateId, Vec<String>>,
+    /// The package that depends on them.
+    folder: PathBuf,
 }
 
-/// Picks out the crates that the program names at all. The rest need not be built.
-pub type Named<'a> = &'a dyn Fn(&[CrateId]) -> Result<Vec<CrateId>>;
-
-fn installed<'a>(judge: &'a Judge, unit: &Unit) -> Option<&'a ProvidedCrate> {
-    judge
-        .provided_crate(unit.manifest.name.as_str())
-        .filter(|_| unit.provenance == Provenance::CratesIo)
+/// The judge's version of `unit`'s crate, which may be another.
+fn counterpart<'a>(judge: &'a Judge, unit: &Unit) -> Option<&'a ProvidedCrate> {
+    let provided = judge.provided_crate(&unit.manifest.name);
+    provided.filter(|_| unit.provenance == Provenance::CratesIo)
 }
 
 /// The `Cargo.toml` line that would let the judge's copy of `unit` stand in, if it has another.
 pub fn pin(judge: &Judge, unit: &Unit) -> Option<String> {
-    let ProvidedCrate { name, version, .. } = installed(judge, unit)?;
-    (version != unit.manifest.version.as_str()).then(|| format!("{name} = \"={version}\""))
+    let ProvidedCrate { name, version, .. } = counterpart(judge, unit)?;
+    (*version != unit.manifest.version).then(|| format!("{name} = \"={version}\""))
 }
 
-/// Only the very version that is locked will do: even a patch release may hash or draw
-/// differently.
-pub fn provide(
-    judge: &Judge,
-    graph: &Graph,
-    rustc: &Path,
-    scratch: &Path,
-    named: Named,
-) -> Result<Provided> {
-    let is_same = |unit: &Unit| {
-        installed(judge, unit)
-            .is_some_and(|installed| installed.version == unit.manifest.version.as_str())
-    };
-    let mut candidates: BTreeSet<_> = CrateId::up_to(graph.units.len())
-        .filter(|&id| is_same(&graph.units[id]))
-        .collect();
-    loop {
-        let crates = separable(graph, &mut candidates);
-        let crates = if crates.is_empty() {
-            crates
-        } else {
-            named(&crates)?
+impl<'a> Provided<'a> {
+    /// Only the very version that is locked will do: even a patch release may hash or draw
+    /// differently.
+    pub fn new(judge: &Judge, graph: &'a Graph, scratch: &Path) -> Result<Self> {
+        let same = CrateId::enumerate(&graph.units).filter_map(|(id, unit)| {
+            let provided = counterpart(judge, unit)?;
+            (provided.version == unit.manifest.version).then_some((id, provided))
+        });
+        let same: BTreeMap<_, _> = same.collect();
+        let manifest = manifest(judge, same.values().copied());
+        let folder = scratch.join("provided").join(fingerprint(&manifest));
+        let listing = match same.is_empty() {
+            true => String::new(),
+            false => resolve(&folder, &manifest)
+                .with_context(|| format!("cannot find the crates that {} provides", judge.title))?,
         };
-        if crates.is_empty() {
-            return Ok(Provided::default());
+        let features = same.into_iter().filter_map(|(id, provided)| {
+            let start = format!("{} v{} ", provided.name, provided.version);
+            let line = listing.lines().find(|line| line.starts_with(&start))?;
+            let theirs = line.split(['[', ']']).nth(1)?.split_terminator(',');
+            let theirs: Vec<_> = theirs.map(str::to_owned).collect();
+            let ours = &graph.units[id].features;
+            let has_all = ours.iter().all(|feature| theirs.contains(feature));
+            has_all.then_some((id, theirs))
+        });
+        let mut features: BTreeMap<_, _> = features.collect();
+        let separable = separable(graph, features.keys().copied().collect());
+        features.retain(|id, _| separable.contains(id));
+        Ok(Self {
+            graph,
+            features,
+            folder,
+        })
+    }
+
+    pub fn crates(&self) -> impl Iterator<Item = CrateId> {
+        self.features.keys().copied()
+    }
+
+    /// Builds the judge's copies of `named`, and returns the options that let rustc find them.
+    pub fn build(
+        &self,
+        named: &[CrateId],
+        toolchain: &Toolchain,
+        target: &str,
+    ) -> Result<Vec<String>> {
+        if named.is_empty() {
+            return Ok(Vec::new());
         }
-        let units = crates.iter().map(|&id| &graph.units[id]);
-        let artifacts = build(judge, units, rustc, scratch)
-            .with_context(|| format!("cannot build the crates that {} provides", judge.title))?;
-        let mut flags = Vec::new();
-        for &id in &crates {
-            match built(&artifacts, &graph.units[id]) {
-                Some(file) => flags.extend([
-                    format!(
-                        "--extern={}={}",
-                        graph.units[id].record.name,
-                        file.display()
-                    ),
-                    format!("-Ldependency={}", file.parent().unwrap_or(file).display()),
-                ]),
-                None => _ = candidates.remove(&id),
-            }
+        let mut build = toolchain.cargo();
+        build
+            .args(["build", "--release", "--ignore-rust-version"])
+            .args(["--target", target, "--manifest-path"])
+            .arg(self.folder.join("Cargo.toml"));
+        for id in named {
+            let name = &self.graph.units[*id].manifest.name;
+            let features = self.features[id].iter().map(|it| format!(",{name}/{it}"));
+            build.arg(format!("--features={name}{}", String::from_iter(features)));
         }
-        if crates.iter().all(|id| candidates.contains(id)) {
-            return Ok(Provided { crates, flags });
+        // The judge has none of the user's settings.
+        let output = self.folder.with_file_name(fingerprint(toolchain));
+        build
+            .env("CARGO_TARGET_DIR", &output)
+            .env("CARGO_BUILD_BUILD_DIR", &output)
+            .env("CARGO_ENCODED_RUSTFLAGS", "")
+            .env("CARGO_PROFILE_RELEASE_LTO", "false")
+            .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "3")
+            .env("CARGO_PROFILE_RELEASE_PANIC", "unwind");
+        let artifacts = record::artifacts(build)?;
+
+        // Cargo promises nothing of its folders, so each file is taken from its messages.
+        let files = artifacts.iter().flat_map(libraries);
+        let folders = files.filter_map(|file| Some(file.parent()?.display()));
+        let mut flags: BTreeSet<_> = folders.map(|it| format!("-Ldependency={it}")).collect();
+        for unit in named.iter().map(|&id| &self.graph.units[id]) {
+            let name = &unit.record.name;
+            let built = built(&artifacts, unit).with_context(|| format!("`{name}` is missing"))?;
+            flags.extend(libraries(built).map(|it| format!("--extern={name}={}", it.display())));
         }
+        Ok(flags.into_iter().collect())
     }
 }
 
-fn build<'a>(
-    judge: &Judge,
-    units: impl Iterator<Item = &'a Unit>,
-    rustc: &Path,
-    scratch: &Path,
-) -> Result<Vec<Artifact>> {
-    let mut manifest = MANIFEST.to_owned();
-    for ProvidedCrate {
-        name,
-        version,
-        features,
-    } in units.filter_map(|unit| installed(judge, unit))
-    {
-        manifest += &format!("{name} = {{ version = \"={version}\", features = {features:?} }}\n");
+fn fingerprint(value: impl Hash) -> String {
+    format!("{:x}", FxBuildHasher.hash_one(value))
+}
+
+/// Given `rust-version`, Cargo picks dependencies and a lock file format that this release takes.
+fn manifest<'a>(judge: &Judge, crates: impl Iterator<Item = &'a ProvidedCrate>) -> String {
+    let lines = crates.map(|ProvidedCrate { name, version, features }| {
+        format!("{name} = {{ version = \"={version}\", features = {features:?}, optional = true }}\n")
+    });
+    format!(
+        r#"[workspace]
+[package]
+name = "judge"
+version = "0.0.0"
+edition = "2021"
+rust-version = "{}"
+[lib]
+path = "lib.rs"
+[dependencies]
+{}"#,
+        judge.release(),
+        String::from_iter(BTreeSet::from_iter(lines))
+    )
+}
+
+/// Makes and locks the package, once. Each line of the result is `name vVERSION [feature,..]`.
+fn resolve(folder: &Path, manifest: &str) -> Result<String> {
+    let memo = folder.join("features.txt");
+    if let Ok(listing) = fs::read_to_string(&memo) {
+        return Ok(listing);
     }
-    let folder = scratch.join(format!(
-        "provided/{:x}",
-        rustc_hash::FxBuildHasher.hash_one(&manifest)
-    ));
-    if !folder.join("Cargo.lock").exists() {
-        fs::create_dir_all(&folder)?;
-        fs::write(folder.join("Cargo.toml"), manifest)?;
-        fs::write(folder.join("lib.rs"), "")?;
-    }
-    // Cargo comes from the compiler's own toolchain, since it cannot drive a much older one.
-    let sibling = rustc
-        .with_file_name("cargo")
-        .with_extension(std::env::consts::EXE_EXTENSION);
-    let mut build = if sibling.is_absolute() && sibling.exists() {
-        std::process::Command::new(sibling)
-    } else {
+    write_whole(&folder.join("lib.rs"), b"")?;
+    write_whole(&folder.join("Cargo.toml"), manifest.as_bytes())?;
+    let listing = output_of(
         cargo()
-    };
-    build
-        .args(["build", "--release", "--manifest-path"])
-        .arg(folder.join("Cargo.toml"));
-    build
-        .env("RUSTC", rustc)
-        .env("CARGO_TARGET_DIR", scratch.join("provided/target"));
-    build.env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback");
-    record::artifacts(build)
+            .args(["tree", "--all-features", "--depth=1", "--prefix=none"])
+            .args(["--color=never", "--format={p} [{f}]", "--manifest-path"])
+            .arg(folder.join("Cargo.toml"))
+            .env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback"),
+    )?;
+    write_whole(&memo, listing.as_bytes())?;
+    Ok(listing)
 }
 
-/// The judge's build of `unit`, if it has every feature that the program's has.
-fn built<'a>(artifacts: &'a [Artifact], unit: &Unit) -> Option<&'a Path> {
-    let id = format!(
-        "#{}@{}",
-        unit.manifest.name.as_str(),
-        unit.manifest.version.as_str()
-    );
-    let fits = |artifact: &&Artifact| {
-        artifact.package_id.repr.ends_with(&id)
+/// The files that rustc reads of a crate. An rlib may leave its metadata to an rmeta.
+fn libraries(artifact: &Artifact) -> impl Iterator<Item = &Path> {
+    let kinds = ["rlib", "rmeta", std::env::consts::DLL_EXTENSION];
+    let files = artifact.filenames.iter();
+    let files = files.filter(move |file| file.extension().is_some_and(|it| kinds.contains(&it)));
+    files.map(|file| file.as_std_path())
+}
+
+/// The judge's build of `unit`.
+fn built<'a>(artifacts: &'a [Artifact], unit: &Unit) -> Option<&'a Artifact> {
+    let same = artifacts.iter().filter(|artifact| {
+        // An id is `source#name@version`, or before Rust 1.77 `name version (source)`.
+        let mut id = artifact.package_id.repr.split(['#', '@', ' ']);
+        id.any(|part| part == unit.manifest.version)
             && artifact.target.name.replace('-', "_") == unit.record.name
-            && unit
-                .features
-                .iter()
-                .all(|feature| artifact.features.contains(feature))
-    };
+    });
     // A crate that procedural macros use too is also built unoptimised, for the host.
-    let artifact = artifacts
-        .iter()
-        .filter(fits)
-        .max_by_key(|artifact| &artifact.profile.opt_level)?;
-    Some(artifact.filenames.first()?.as_std_path())
+    same.max_by_key(|artifact| &artifact.profile.opt_level)
 }
 
 /// The candidates that inlined code would use. One that shares a dependency with inlined code is
 /// struck off, as there would be two of that dependency's types and statics.
-fn separable(graph: &Graph, candidates: &mut BTreeSet<CrateId>) -> Vec<CrateId> {
+fn separable(graph: &Graph, mut candidates: BTreeSet<CrateId>) -> BTreeSet<CrateId> {
     loop {
-        let reached = graph.below(SOLVER, candidates);
+        let reached = graph.below(SOLVER, &candidates);
         let (used, inlined): (BTreeSet<_>, _) =
             reached.into_iter().partition(|id| candidates.contains(id));
-        match used
-            .iter()
-            .find(|&&id| !graph.below(id, &BTreeSet::new()).is_disjoint(&inlined))
-        {
+        let is_entangled = |&&id: &&_| !graph.below(id, &BTreeSet::new()).is_disjoint(&inlined);
+        match used.iter().find(is_entangled) {
             Some(entangled) => candidates.remove(entangled),
-            None => return used.into_iter().collect(),
+            None => return used,
         };
     }
 }

@@ -1,57 +1,230 @@
-//! The compilers that check a bundle, set up as nearly like a judge's as this machine allows.
+//! This machine, set up as nearly like the judge as it allows.
 
-use super::provided::{Named, Provided, provide};
-use crate::bundle::check::Compiler;
-use crate::bundle::record::{CrateId, Graph, SOLVER};
-use crate::judges::Judge;
-use anyhow::Result;
+use super::provided::{self, Provided};
+use super::submission::Submission;
+use super::toolchain::{self, Rustc, Toolchain};
+use super::{Objection, newer_items, newer_syntax, platform, size};
+use crate::bundle::print::Printed;
+use crate::bundle::record::{CrateId, Graph, Provenance, SOLVER};
+use crate::bundle::syntax::Edition;
+use crate::judges::{Judge, System};
+use anyhow::{Context, Result, bail};
 use std::path::Path;
 
-pub struct Setup {
-    /// The judge's version of rustc if that is installed, or else Cargo's.
-    pub compiler: Compiler,
-    /// Cargo's rustc, which knows the lints of every edition.
-    pub auditor: Compiler,
-    /// The crates to leave out.
-    pub provided: Vec<CrateId>,
+/// In its methods, `named` is those of the provided crates that the program names.
+pub struct Setup<'a> {
+    graph: &'a Graph,
+    scratch: &'a Path,
+    replica: Option<Replica<'a>>,
 }
 
-impl Setup {
-    pub fn new(judge: Option<&Judge>, graph: &Graph, scratch: &Path, named: Named) -> Result<Self> {
-        let own = &graph.units[SOLVER].record.rustc;
-        let prepare = |rustc: &Path| -> Result<_> {
-            let provided = judge.map(|judge| provide(judge, graph, rustc, scratch, named));
-            let Provided { crates, mut flags } = provided.transpose()?.unwrap_or_default();
-            flags.extend(
-                judge
-                    .iter()
-                    .flat_map(|judge| judge.cfgs())
-                    .map(|cfg| format!("--cfg={cfg}")),
-            );
-            let is_judges = rustc != own || !crates.is_empty();
-            Ok((
-                Compiler {
-                    rustc: rustc.into(),
-                    edition: graph.edition(),
-                    flags,
-                    is_judges,
-                    scratch: scratch.into(),
-                },
-                crates,
-            ))
-        };
-        let (auditor, provided) = prepare(own)?;
-        let (compiler, provided) = match judge
-            .and_then(super::installed_rustc)
-            .filter(|rustc| rustc != own)
-        {
-            Some(rustc) => prepare(&rustc)?,
-            None => (auditor.clone(), provided),
+struct Replica<'a> {
+    judge: &'static Judge,
+    /// The judge's release if that is installed, or else Cargo's.
+    toolchain: Toolchain,
+    provided: Provided<'a>,
+}
+
+impl<'a> Setup<'a> {
+    pub fn new(judge: Option<&'static Judge>, graph: &'a Graph, scratch: &'a Path) -> Result<Self> {
+        let replica = |judge: &'static Judge| -> Result<_> {
+            let own = Toolchain::of(&graph.units[SOLVER].record.rustc)?;
+            let is_other = own.release() != Some(judge.release());
+            let theirs = is_other.then(|| Toolchain::installed(judge.release()));
+            Ok(Replica {
+                judge,
+                toolchain: theirs.flatten().unwrap_or(own),
+                provided: Provided::new(judge, graph, scratch)?,
+            })
         };
         Ok(Self {
-            compiler,
-            auditor,
-            provided,
+            graph,
+            scratch,
+            replica: judge.map(replica).transpose()?,
         })
     }
+
+    /// The crates to leave out.
+    pub fn provided(&self) -> Vec<CrateId> {
+        let replica = self.replica.iter();
+        replica.flat_map(|it| it.provided.crates()).collect()
+    }
+
+    /// The compiler for the finished file.
+    pub fn rustc(&self, named: &[CrateId]) -> Result<Rustc> {
+        match &self.replica {
+            Some(replica) => replica.rustc(named, &replica.toolchain, None),
+            None => Ok(Rustc {
+                path: self.graph.units[SOLVER].record.rustc.clone(),
+                flags: Vec::new(),
+            }),
+        }
+    }
+
+    /// Cargo's own compiler, with the judge's options and crates.
+    pub fn own_rustc(&self, named: &[CrateId]) -> Result<Rustc> {
+        match &self.replica {
+            Some(replica) => {
+                let own = Toolchain::of(&self.graph.units[SOLVER].record.rustc)?;
+                replica.rustc(named, &own, None)
+            }
+            None => self.rustc(named),
+        }
+    }
+
+    pub fn ensure_small_enough(&self, printed: &Printed) -> Result<()> {
+        let mut replica = self.replica.iter();
+        replica.try_for_each(|it| size::ensure_small_enough(it.judge, self.graph, printed))
+    }
+
+    /// Refuses what the judge's older compiler or other system would, as far as this machine can
+    /// tell. A fault that the file has everywhere is not reported. Returns remarks for the user.
+    pub fn ensure_accepted(
+        &self,
+        printed: &Printed,
+        edition: Edition,
+        named: &[CrateId],
+    ) -> Result<Vec<String>> {
+        let Some(
+            replica @ Replica {
+                judge, toolchain, ..
+            },
+        ) = &self.replica
+        else {
+            return Ok(Vec::new());
+        };
+        let (title, release) = (&judge.title, judge.release());
+        let submission = Submission::new(printed.text.clone(), edition);
+        let mut remarks = Vec::new();
+
+        let mut objections = newer_syntax::find(&submission.tokens, release);
+        if toolchain.release() > Some(release) {
+            let clippy = Rustc {
+                path: toolchain.tool("clippy-driver"),
+                ..self.rustc(named)?
+            };
+            match newer_items::find(&submission, release, clippy, self.scratch) {
+                Some(items) => objections.extend(items),
+                None => remarks.push(format!(
+                    "not checked for items that Rust {release} lacks: that takes Clippy, \
+                     from `rustup component add clippy`"
+                )),
+            }
+        }
+        let fact = format!("{title} has Rust {}", judge.rustc.dated());
+        refuse(&fact, objections, printed, edition)?;
+
+        let system = judge.system.as_ref();
+        if let Some(system) = system.filter(|system| Some(system.value) != System::HOST) {
+            let target = toolchain::installed_target(&toolchain.rustc, system.value);
+            let cross = target.map(|target| replica.rustc(named, toolchain, Some(target)));
+            let (local, cross) = (self.rustc(named)?, cross.transpose()?);
+            let objections =
+                platform::find(&submission, system.value, &local, cross, self.scratch)?;
+            let fact = format!("{title} compiles on {}", system.dated());
+            refuse(&fact, objections, printed, edition)?;
+        }
+        Ok(remarks)
+    }
+
+    /// What to add to the compiler's errors, when they may come from its being the judge's.
+    pub fn doubt(&self, edition: Edition) -> Option<String> {
+        let Replica {
+            judge, toolchain, ..
+        } = self.replica.as_ref()?;
+        (toolchain.rustc != self.graph.units[SOLVER].record.rustc).then(|| {
+            let (title, version) = (&judge.title, judge.rustc.dated());
+            format!("{title} has Rust {version}. {}", way_past(edition))
+        })
+    }
+
+    /// What the user should know about the judge and the crates in the file.
+    pub fn remarks(&self, printed: &Printed, named: &[CrateId]) -> Vec<String> {
+        let Some(Replica {
+            judge, toolchain, ..
+        }) = &self.replica
+        else {
+            return Vec::new();
+        };
+        let (title, units) = (&judge.title, &self.graph.units);
+        let mut remarks = vec![format!(
+            "fitted to {title} with Rust {}; {title} has {}",
+            toolchain.version, judge.rustc
+        )];
+        if !named.is_empty() {
+            let names: Vec<_> = named.iter().map(|&id| &*units[id].manifest.name).collect();
+            let names = names.join(", ");
+            remarks.push(format!("left out, as {title} provides them: {names}"));
+        }
+        // Only the user's own manifests can be given a pin.
+        let own = || units.iter().filter(|unit| !unit.is_published());
+        let is_direct = |id| own().any(|unit| unit.dependencies.values().any(|&it| it == id));
+        for &(id, size) in printed.sizes.iter().filter(|&&(id, _)| is_direct(id)) {
+            let (name, version) = (&units[id].manifest.name, &units[id].manifest.version);
+            remarks.extend(provided::pin(judge, &units[id]).map(|pin| {
+                format!("{name} {version} takes {size} bytes; `{pin}` would leave it to {title}")
+            }));
+        }
+        let mut inlined = printed.sizes.iter().map(|&(id, _)| &units[id]);
+        let unlisted = inlined.find(|unit| {
+            unit.provenance == Provenance::Unpublished && unit.manifest.repository.is_empty()
+        });
+        if let Some((unit, rule)) = unlisted.zip(judge.repository_rule.as_ref()) {
+            remarks.push(format!(
+                "`{}` has no `repository` in its Cargo.toml; on {title}, {rule}",
+                unit.manifest.name
+            ));
+        }
+        remarks
+    }
+}
+
+impl Replica<'_> {
+    fn rustc(
+        &self,
+        named: &[CrateId],
+        toolchain: &Toolchain,
+        target: Option<&str>,
+    ) -> Result<Rustc> {
+        let mut flags = (self.provided)
+            .build(named, toolchain, target.unwrap_or(&toolchain.host))
+            .with_context(|| {
+                format!("cannot build the crates that {} provides", self.judge.title)
+            })?;
+        flags.extend(self.judge.cfgs().map(|cfg| format!("--cfg={cfg}")));
+        flags.extend(target.map(|target| format!("--target={target}")));
+        let path = toolchain.rustc.clone();
+        Ok(Rustc { path, flags })
+    }
+}
+
+/// Fails if there are `objections`, all of which follow from one `fact` about the judge.
+fn refuse(
+    fact: &str,
+    mut objections: Vec<Objection>,
+    printed: &Printed,
+    edition: Edition,
+) -> Result<()> {
+    const SHOWN: usize = 10;
+    if objections.is_empty() {
+        return Ok(());
+    }
+    objections.sort();
+    let lines = objections.iter().map(|Objection { offset, reason }| {
+        let origin = printed.tokens_from(*offset).find_map(|(_, it)| it.origin);
+        let place = origin.map_or("generated code".to_owned(), |it| it.to_string());
+        format!("  {place}: {reason}\n")
+    });
+    let mut lines: Vec<_> = lines.collect();
+    lines.dedup();
+    lines.truncate(SHOWN);
+    bail!(
+        "{fact}, where this does not compile:\n{}{}",
+        lines.concat(),
+        way_past(edition)
+    )
+}
+
+fn way_past(edition: Edition) -> String {
+    format!("If the judge has changed since, bundle with `--judge none --edition {edition}`.")
 }

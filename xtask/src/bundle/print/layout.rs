@@ -129,7 +129,7 @@ mod tests {
             };
             let spaced = (0..6).map(pick).collect::<Vec<_>>().join(" ");
             let mut printed = Printed::default();
-            printed.write(0, &made(&spaced), Style::Minified);
+            printed.write(crate::bundle::ids::SOLVER, &made(&spaced), Style::Minified);
             assert_eq!(
                 reading(&printed.text),
                 reading(&spaced),

@@ -1,0 +1,82 @@
+//! The finished file, read afresh as the judge's compiler will read it.
+
+use super::Rustc;
+use crate::bundle::record;
+use crate::bundle::syntax::{Edition, Origin, Source, Token, lex};
+use anyhow::{Context, Result};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
+use std::fs;
+use std::iter::successors;
+use std::path::Path;
+use tempfile::TempDir;
+
+const FILE_NAME: &str = "Main.rs";
+
+pub struct Submission {
+    pub text: &'static str,
+    pub edition: Edition,
+    /// Their origins are in `text`.
+    pub tokens: Vec<Token>,
+}
+
+/// What a compiler made of a submission.
+pub struct Trial {
+    pub is_success: bool,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Submission {
+    pub fn new(text: String, edition: Edition) -> Self {
+        let path = FILE_NAME.into();
+        let source = &*Box::leak(Box::new(Source { path, text }));
+        let origin = |offset| {
+            let offset = offset as u32;
+            Some(Origin { source, offset })
+        };
+        Self {
+            text: &source.text,
+            edition,
+            tokens: lex(&source.text, edition, origin).0,
+        }
+    }
+
+    /// Type-checks it in a folder of its own, which also holds `clippy_settings`. Only errors and
+    /// forced warnings are reported.
+    pub fn try_with(&self, rustc: &Rustc, clippy_settings: &str, scratch: &Path) -> Result<Trial> {
+        let folder = TempDir::new_in(scratch)?;
+        let file = folder.path().join(FILE_NAME);
+        fs::write(&file, self.text)?;
+        fs::write(folder.path().join("clippy.toml"), clippy_settings)?;
+        let output = record::compiler(&rustc.path)
+            .arg(file)
+            .args(["-O", "--emit=metadata", "--cap-lints=allow"])
+            .args(["--error-format=json", "--edition"])
+            .arg(self.edition.to_string())
+            .arg("--out-dir")
+            .arg(folder.path())
+            .args(&rustc.flags)
+            .env("CLIPPY_CONF_DIR", folder.path())
+            .output()
+            .with_context(|| format!("cannot run {}", rustc.path.display()))?;
+        let lines = output.stderr.split(|&byte| byte == b'\n');
+        Ok(Trial {
+            is_success: output.status.success(),
+            diagnostics: lines.flat_map(serde_json::from_slice).collect(),
+        })
+    }
+}
+
+/// Where a token of a submission starts.
+pub fn offset(token: &Token) -> u32 {
+    token.origin.map_or(0, |origin| origin.offset)
+}
+
+/// What a diagnostic points at, then the macro calls that led there.
+pub fn spans(diagnostic: &Diagnostic) -> impl Iterator<Item = &DiagnosticSpan> {
+    let primary = diagnostic.spans.iter().find(|span| span.is_primary);
+    successors(primary, |span| Some(&span.expansion.as_ref()?.span))
+}
+
+pub fn is_submitted(span: &&DiagnosticSpan) -> bool {
+    span.file_name.ends_with(FILE_NAME)
+}

@@ -1,0 +1,80 @@
+//! The compilers on this machine.
+
+use crate::judges::{Release, System};
+use crate::workspace::{cargo, output_of};
+use anyhow::{Context, Result};
+use std::env::consts::EXE_EXTENSION;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// A compiler with the options that make it most like the judge's.
+#[derive(Clone)]
+pub struct Rustc {
+    pub path: PathBuf,
+    /// The judge's `--cfg` options, and its crates.
+    pub flags: Vec<String>,
+}
+
+#[derive(Hash)]
+pub struct Toolchain {
+    pub rustc: PathBuf,
+    pub version: String,
+    /// The triple of this machine.
+    pub host: String,
+}
+
+impl Toolchain {
+    pub fn of(rustc: &Path) -> Result<Self> {
+        let description = output_of(Command::new(rustc).arg("-vV"))?;
+        let field = |name| {
+            let value = description.lines().find_map(|line| line.strip_prefix(name));
+            let value = value.map(str::to_owned);
+            value.with_context(|| format!("{} does not say its {name}", rustc.display()))
+        };
+        Ok(Self {
+            rustc: rustc.to_owned(),
+            version: field("release: ")?,
+            host: field("host: ")?,
+        })
+    }
+
+    /// That release, if rustup has it.
+    pub fn installed(release: Release) -> Option<Self> {
+        let rustup = |arguments: &[&str]| output_of(Command::new("rustup").args(arguments)).ok();
+        let list = rustup(&["toolchain", "list"])?;
+        let mut names = list.lines().filter_map(|line| line.split(' ').next());
+        let name = names.find(|name| Release::parse(name) == Some(release))?;
+        let rustc = rustup(&["which", "--toolchain", name, "rustc"])?;
+        Self::of(Path::new(rustc.trim())).ok()
+    }
+
+    pub fn release(&self) -> Option<Release> {
+        Release::parse(&self.version)
+    }
+
+    /// Another program of the toolchain, such as `clippy-driver`.
+    pub fn tool(&self, name: &str) -> PathBuf {
+        let path = self.rustc.with_file_name(name);
+        path.with_extension(EXE_EXTENSION)
+    }
+
+    /// Its own Cargo, since a newer one cannot drive a much older compiler.
+    pub fn cargo(&self) -> Command {
+        let own = self.tool("cargo");
+        let mut command = match own.is_absolute() && own.exists() {
+            true => Command::new(own),
+            false => cargo(),
+        };
+        command.env("RUSTC", &self.rustc);
+        command
+    }
+}
+
+/// The first of `system`'s targets for which `rustc` has the standard library.
+pub fn installed_target(rustc: &Path, system: System) -> Option<&'static str> {
+    system.targets().into_iter().find(|target| {
+        let query = ["--print", "target-libdir", "--target", target];
+        output_of(Command::new(rustc).args(query))
+            .is_ok_and(|folder| Path::new(folder.trim()).exists())
+    })
+}

@@ -1,0 +1,305 @@
+//! Fitting a bundle to a judge: its edition, compiler, system, crates and size limit.
+
+use crate::case::Case;
+use crate::command::{double, quick};
+use crate::common::Project;
+use rstest::rstest;
+
+fn solver(edition: &str, dependencies: &str, source: &str) -> Project {
+    let case = format!("\n=== app {edition}\n{dependencies}\n--- src/main.rs\n{source}");
+    Case::new(&case).project
+}
+
+fn with_url(url: &str) -> Project {
+    let table = format!("[package.metadata.problem]\nurl = \"{url}\"");
+    solver("2021", &table, "fn main() {}")
+}
+
+#[test]
+fn the_problems_address_names_the_judge_unless_the_user_does() {
+    let project = with_url("https://atcoder.jp/contests/abc001/tasks/abc001_1");
+    let report = |more: &[&str]| quick(&project, more).succeeds();
+    report(&[]).says("edition 2024").says("fitted to AtCoder");
+    report(&["--judge", "kattis"]).says("fitted to Kattis");
+    report(&["--edition", "2018"])
+        .says("edition 2018")
+        .says("fitted to no judge");
+    let unfitted = report(&["--judge", "none"]).says("edition 2021");
+    assert!(!unfitted.stderr.contains("AtCoder"), "{}", unfitted.stderr);
+}
+
+#[rstest]
+#[case::own_edition("codeforces", "edition 2021")]
+#[case::later_edition("atcoder", "edition 2024")]
+#[case::earlier_edition("aoj", "edition 2018")]
+#[case::unlisted_library("atcoder", "`kit` has no `repository`")]
+#[case::unverified_compiler("boj", "Baekjoon has 1.85 (unverified")]
+fn a_judge_sets_the_edition_and_names_its_compiler(#[case] judge: &str, #[case] words: &str) {
+    quick(&double(), &["--judge", judge]).succeeds().says(words);
+}
+
+#[rstest]
+#[case(&["--judge", "codeforce"], "the judges, nearest first: codeforces, ")]
+#[case(&["--judge", "cses", "--edition", "2024"], "CSES does not offer edition 2024")]
+fn a_judge_that_cannot_be_met_is_an_error(#[case] arguments: &[&str], #[case] cause: &str) {
+    quick(&double(), arguments).fails().says(cause);
+}
+
+#[test]
+fn verifies_with_the_judges_options() {
+    let project = double();
+    project.write(
+        "app/src/main.rs",
+        "fn main() { println!(\"{}\", cfg!(ONLINE_JUDGE)); }",
+    );
+    project.write("fixtures/app/only.in", "");
+    project.write("fixtures/app/only.out", "true");
+    project
+        .xtask(&["bundle", "app", "--judge", "codeforces"])
+        .succeeds();
+    project
+        .xtask(&["bundle", "app", "--judge", "kattis"])
+        .fails();
+}
+
+#[test]
+fn compacts_to_fit_the_size_limit_or_shows_the_bytes() {
+    let project = double();
+    let library = |lines: usize| {
+        format!(
+            "pub fn double(_: u32) -> u32 {{ [{}][0] }}",
+            "\n            1,".repeat(lines)
+        )
+    };
+    project.write("kit/src/lib.rs", library(20_000));
+    quick(&project, &["--judge", "codeforces"])
+        .succeeds()
+        .says("compacted");
+    assert!(project.read("target/bundle/app.rs").len() <= 64_000);
+    project.write("kit/src/lib.rs", library(40_000));
+    insta::assert_snapshot!(quick(&project, &["--judge", "codeforces"]).fails().stderr);
+}
+
+#[rstest]
+#[case::same("\"=1.15.0\"", false)]
+#[case::other_version("\"=1.14.0\"", true)]
+#[case::other_features("{ version = \"=1.15.0\", features = [\"use_std\"] }", true)]
+fn leaves_out_only_the_very_crate_that_the_judge_has(
+    #[case] requirement: &str,
+    #[case] is_inlined: bool,
+) {
+    let project = double();
+    project.write(
+        "kit/Cargo.toml",
+        project.read("kit/Cargo.toml") + "either = " + requirement,
+    );
+    project.write(
+        "kit/src/lib.rs",
+        "pub fn double(n: u32) -> u32 { either::Left::<u32, ()>(n * 2).unwrap_left() }",
+    );
+    project.write("fixtures/app/small.in", "21\n");
+    project.write("fixtures/app/small.out", "42\n");
+    project
+        .xtask(&["bundle", "app", "--judge", "atcoder"])
+        .succeeds()
+        .says("1 AC");
+    assert_eq!(
+        project.read("target/bundle/app.rs").contains("mod either"),
+        is_inlined
+    );
+}
+
+const TWO_MATHS: &str = r#"ac-library-rs has a module `math`, and a glob import brings it in.
+$ --judge atcoder
+=== app: kit
+ac-library-rs = "=0.2.0"
+--- src/main.rs
+use ac_library as acl;
+use acl::*;
+fn main() { print!("{} {}", math::inv_mod(2, 7), kit::inverse()); }
+=== kit: math
+--- src/lib.rs
+pub fn inverse() -> i64 { math::inv_mod(2, 7) }
+=== math
+--- src/lib.rs
+pub fn inv_mod(_: i64, _: i64) -> i64 { -1 }
+"#;
+
+#[test]
+fn no_crate_hides_a_module_of_the_judges_crate() {
+    let case = Case::new(TWO_MATHS);
+    case.project.write("fixtures/app/only.in", "");
+    case.project.write("fixtures/app/only.out", "4 -1");
+    let bundled = case.project.xtask(&["bundle", "app", "--judge", "atcoder"]);
+    bundled.succeeds().says("left out").says("1 AC");
+
+    let direct = Case::new(&TWO_MATHS.replace("app: kit", "app: kit, math"));
+    direct
+        .bundle(&[])
+        .fails()
+        .says("main.rs:3: `math` may mean the crate");
+}
+
+#[test]
+fn credits_a_library_and_keeps_its_words_in_comments() {
+    let project = double();
+    let facts = "license = \"Apache-2.0 OR MIT\"\nrepository = \"https://example.com/kit\\nfn main() {}\"\n[dependencies]";
+    project.write(
+        "kit/Cargo.toml",
+        project
+            .read("kit/Cargo.toml")
+            .replace("[dependencies]", facts),
+    );
+    project.write(
+        "kit/LICENSE-MIT",
+        "Copyright (c) 2020 The kit authors\n\nPermission is hereby granted",
+    );
+    insta::assert_snapshot!(
+        quick(&project, &["--output", "-", "--minify"])
+            .succeeds()
+            .stdout
+    );
+}
+
+#[test]
+fn a_line_end_counts_twice() {
+    let source = |lines| format!("fn main() {{}}{}", "\n//3456789".repeat(lines));
+    let fits = |lines| quick(&solver("2021", "", &source(lines)), &["--judge", "dmoj"]);
+    fits(5_900).succeeds();
+    fits(6_000).fails().says("the limit on DMOJ is 65536");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_fixtures_get_the_judges_stack() {
+    let project = solver(
+        "2021",
+        "",
+        "fn dive(depth: u32) { let page = [0u8; 1 << 20]; std::hint::black_box(&page); \
+         if depth > 0 { dive(depth - 1) } std::hint::black_box(&page); }
+         fn main() { dive(280); print!(\"done\"); }",
+    );
+    project.write("fixtures/app/deep.in", "");
+    project.write("fixtures/app/deep.out", "done");
+    let bundle = |judge| project.xtask(&["bundle", "app", "--judge", judge]);
+    bundle("library-checker").succeeds().says("1 AC");
+    bundle("codeforces").fails().says("overflow");
+}
+
+#[test]
+fn says_which_pin_would_leave_a_crate_out() {
+    let source = "fn main() { either::Left::<u8, ()>(1).unwrap_left(); }";
+    quick(
+        &solver("2021", "either = \"=1.14.0\"", source),
+        &["--judge", "atcoder"],
+    )
+    .succeeds()
+    .says("`either = \"=1.15.0\"` would leave it to AtCoder");
+}
+
+#[rstest]
+#[case::folder_for_each_crate("CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT", "true")]
+#[case::metadata_apart("CARGO_UNSTABLE_NO_EMBED_METADATA", "true")]
+#[case::explicit_target("CARGO_BUILD_TARGET", "host-tuple")]
+#[case::own_profile("CARGO_PROFILE_RELEASE_LTO", "true")]
+fn finds_the_judges_crates_however_cargo_is_set(#[case] variable: &str, #[case] value: &str) {
+    let project = solver(
+        "2021",
+        "itertools = \"=0.14.0\"\neasy-ext = \"=1.0.2\"",
+        "use itertools::Itertools;
+         #[easy_ext::ext] impl [u8] { fn line(&self) -> String { self.iter().join(\" \") } }
+         fn main() { print!(\"{}\", [1, 2].line()); }",
+    );
+    project.write("fixtures/app/only.in", "");
+    project.write("fixtures/app/only.out", "1 2");
+    let mut command = project.xtask_command(&["bundle", "app", "--judge", "atcoder"]);
+    command.env("RUSTC_BOOTSTRAP", "1").env(variable, value);
+    let ran = project.ran(command.output().unwrap()).succeeds();
+    ran.says("provides them: easy-ext, itertools").says("1 AC");
+}
+
+#[test]
+fn refuses_what_the_judges_rust_lacks_wherever_it_is() {
+    let project = double();
+    project.write(
+        "kit/src/lib.rs",
+        "#![allow(clippy::all)]
+         pub fn double(n: u32) -> u32 {
+             match n.isqrt() { 0..9 => 0, _ => 1 }
+         }
+         pub fn unused() -> bool { [1].is_sorted() }",
+    );
+    let refusal = quick(&project, &["--judge", "cses"]).fails();
+    let refusal = refusal.says("CSES has Rust 1.75.0 (as of 20");
+    let refusal = refusal.says("lib.rs:3: an exclusive range pattern needs Rust 1.80");
+    assert!(!refusal.stderr.contains("is_sorted"), "{}", refusal.stderr);
+    refusal.says("`--judge none --edition 2021`");
+
+    project.write(
+        "kit/src/lib.rs",
+        "pub fn double(n: u32) -> u32 {\n n.isqrt() }",
+    );
+    quick(&project, &["--judge", "cses"])
+        .fails()
+        .says("lib.rs:2: ")
+        .says("isqrt");
+    quick(&project, &["--judge", "qoj"]).succeeds();
+}
+
+#[test]
+fn refuses_a_let_chain_before_the_judge_has_them() {
+    let source = "fn main() {\n if let Some(n) = Some(1) && n > 0 {} }";
+    let project = solver("2024", "", source);
+    quick(&project, &["--judge", "boj"])
+        .fails()
+        .says("main.rs:2: a let chain needs Rust 1.88");
+    quick(&project, &["--judge", "atcoder"]).succeeds();
+}
+
+#[test]
+fn refuses_a_nightly_feature() {
+    let project = solver("2021", "", "#![feature(never_type)]\nfn main() {}");
+    let mut command = project.xtask_command(&["bundle", "app", "--quick", "--judge", "yukicoder"]);
+    let ran = project.ran(command.env("RUSTC_BOOTSTRAP", "1").output().unwrap());
+    ran.fails()
+        .says("main.rs:1: `#![feature]` needs a nightly Rust");
+}
+
+#[cfg(target_os = "linux")]
+#[rstest]
+#[case::module(
+    "use std::os::{raw, unix::io::AsRawFd};\nfn main() { let _: raw::c_int = std::io::stdin().as_raw_fd(); }",
+    "main.rs:1: "
+)]
+#[case::function("#[cfg(unix)] fn read() {}\nfn main() { read() }", "main.rs:2: ")]
+#[case::method(
+    "struct S; #[cfg(target_os = \"linux\")] impl S { fn read(self) {} }\nfn main() { S.read() }",
+    "main.rs:2: "
+)]
+#[case::hidden_error("fn main() {\n #[cfg(windows)] let _: u8 = \"\"; }", "main.rs:2: ")]
+#[case::c_function(
+    "extern \"C\" { fn getchar_unlocked() -> i32; }\nfn main() { unsafe { getchar_unlocked(); } }",
+    "main.rs:2: "
+)]
+fn refuses_code_that_needs_another_system(#[case] source: &str, #[case] place: &str) {
+    let project = solver("2021", "", source);
+    quick(&project, &["--judge", "codeforces"])
+        .fails()
+        .says("Windows")
+        .says(place);
+    quick(&project, &["--judge", "kattis"]).succeeds();
+}
+
+#[test]
+fn takes_code_that_has_a_way_for_each_system() {
+    let project = solver(
+        "2021",
+        "",
+        "#[cfg(unix)] fn id() -> usize { std::os::unix::io::AsRawFd::as_raw_fd(&std::io::stdin()) as _ }
+         #[cfg(windows)] use std::os::windows::io::AsRawHandle;
+         #[cfg(windows)] fn id() -> usize { std::io::stdin().as_raw_handle() as _ }
+         fn main() { let unix = [id(); 2].windows(2).count(); println!(\"{unix}\"); }",
+    );
+    quick(&project, &["--judge", "codeforces"]).succeeds();
+    quick(&project, &["--judge", "kattis"]).succeeds();
+}
