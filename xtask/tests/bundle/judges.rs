@@ -141,27 +141,6 @@ fn no_crate_hides_a_module_of_the_judges_crate() {
 }
 
 #[test]
-fn credits_a_library_and_keeps_its_words_in_comments() {
-    let project = double();
-    let facts = "license = \"Apache-2.0 OR MIT\"\nrepository = \"https://example.com/kit\\nfn main() {}\"\n[dependencies]";
-    project.write(
-        "kit/Cargo.toml",
-        project
-            .read("kit/Cargo.toml")
-            .replace("[dependencies]", facts),
-    );
-    project.write(
-        "kit/LICENSE-MIT",
-        "Copyright (c) 2020 The kit authors\n\nPermission is hereby granted",
-    );
-    insta::assert_snapshot!(
-        quick(&project, &["--output", "-", "--minify"])
-            .succeeds()
-            .stdout
-    );
-}
-
-#[test]
 fn a_line_end_counts_twice() {
     let source = |lines| format!("fn main() {{}}{}", "\n//3456789".repeat(lines));
     let fits = |lines| quick(&solver("2021", "", &source(lines)), &["--judge", "dmoj"]);

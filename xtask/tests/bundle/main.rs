@@ -6,6 +6,7 @@ mod command;
 #[path = "../common/mod.rs"]
 mod common;
 mod judges;
+mod licences;
 mod problems;
 
 use case::{Case, compile_and_run};

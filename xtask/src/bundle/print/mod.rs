@@ -61,9 +61,10 @@ pub fn print(crates: &[Crate], links: &Crossings, options: &Options) -> Printed 
     );
     let (preamble, body) = split_solver(&crates[SOLVER].tokens);
 
+    let notices = notices::Notices::new(crates);
     let mut printed = Printed::default();
     printed.text += &format!("{SIGNATURE} for Rust edition {}.\n", options.edition);
-    printed.text += &notices::repositories(crates);
+    printed.text += &notices.repositories();
     printed.write(SOLVER, &preamble, Style::AsWritten);
     printed.end_line();
     let limit = order.iter().map(|&id| crates[id].recursion_limit).max();
@@ -81,7 +82,7 @@ pub fn print(crates: &[Crate], links: &Crossings, options: &Options) -> Printed 
         if id == SOLVER {
             printed.write(id, &body, Style::AsWritten);
         } else {
-            printed.text += &format!("\n{}#[allow(warnings)]\npub ", notices::notice(&crates[id]));
+            printed.text += &format!("\n{}#[allow(warnings)]\npub ", notices.above(id));
             let style = match crates[id].role {
                 Role::OwnLibrary => Style::AsWritten,
                 _ if options.minify => Style::Minified,
@@ -95,7 +96,7 @@ pub fn print(crates: &[Crate], links: &Crossings, options: &Options) -> Printed 
     for name in links.provided_macro_crates() {
         printed.text += &format!("#[macro_use]\nextern crate {name} as _;\n");
     }
-    printed.text += &notices::closing(crates);
+    printed.text += &notices.closing();
     printed
 }
 

@@ -1,93 +1,155 @@
 //! Credits for the crates in the file.
 
-use super::licence;
+use super::licence::{self, Terms};
+use crate::bundle::ids::{CrateId, Id, SOLVER};
 use crate::bundle::load::{Crate, Role};
-use crate::bundle::record::Provenance;
-use std::collections::BTreeSet;
+use crate::bundle::record::{Provenance, Unit};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 
-/// The libraries whose code is in the file, and the procedural macros whose output is.
-fn credited<'a>(crates: &'a [Crate]) -> impl Iterator<Item = &'a Crate<'a>> {
-    let runs = || {
-        crates
+pub struct Notices<'a> {
+    credits: BTreeMap<CrateId, Credit<'a>>,
+    /// The library of the solver's package, which needs only its address.
+    own_library: Option<&'a Unit>,
+}
+
+/// A library whose code is in the file, or a procedural macro whose output is.
+struct Credit<'a> {
+    unit: &'a Unit,
+    has_module: bool,
+    terms: Terms,
+    /// The copyright lines of its licence files, and of each source file that contributes code.
+    claims: Vec<String>,
+}
+
+impl<'a> Notices<'a> {
+    pub fn new(crates: &'a [Crate]) -> Self {
+        let credits = contributions(crates)
+            .into_iter()
+            .filter_map(|(id, mut claims)| {
+                let unit = crates[id].unit;
+                (unit.provenance != Provenance::Package).then_some(())?;
+                let terms = Terms::of(unit, crates[SOLVER].unit);
+                claims.extend(terms.claims.iter().cloned());
+                let authors = &unit.manifest.authors;
+                if claims.is_empty() && !terms.texts.is_empty() && !authors.is_empty() {
+                    claims.push(format!("By {}", authors.replace(':', ", ")));
+                }
+                claims.sort();
+                claims.dedup_by(|a, b| a.trim_end_matches('.') == b.trim_end_matches('.'));
+                let has_module = crates[id].is_reached;
+                Some((
+                    id,
+                    Credit {
+                        unit,
+                        has_module,
+                        terms,
+                        claims,
+                    },
+                ))
+            });
+        let own = crates
             .iter()
-            .filter(|krate| krate.is_reached)
-            .flat_map(|krate| &krate.unit.expansions)
-    };
-    let has_run = move |name: &String| runs().any(|run| run.name == *name);
-    crates.iter().filter(move |krate| {
-        let has_output = krate.role == Role::Procedural
-            && krate.unit.record.procedural.iter().flatten().any(has_run);
-        krate.unit.provenance != Provenance::Package && (krate.is_reached || has_output)
-    })
-}
-
-/// Where the libraries are published, which AtCoder's rules ask a submission to say.
-pub fn repositories(crates: &[Crate]) -> String {
-    let own = crates
-        .iter()
-        .filter(|krate| krate.role == Role::OwnLibrary && krate.is_reached);
-    let mut seen = BTreeSet::from([""]);
-    let units = own.chain(credited(crates)).map(|krate| krate.unit);
-    let published = units.filter(|unit| seen.insert(unit.manifest.repository.as_str()));
-    published
-        .map(|unit| {
-            comment(&format!(
-                "{}: {}",
-                unit.manifest.name.as_str(),
-                unit.manifest.repository.as_str()
-            ))
-        })
-        .collect()
-}
-
-/// The lines above a library's module.
-pub fn notice(krate: &Crate) -> String {
-    let unit = krate.unit;
-    if unit.provenance == Provenance::Package {
-        return String::new();
-    }
-    let name = format!(
-        "{} {}",
-        unit.manifest.name.as_str(),
-        unit.manifest.version.as_str()
-    );
-    let facts = [
-        &name,
-        unit.manifest.license.as_str(),
-        unit.manifest.repository.as_str(),
-    ];
-    let facts: Vec<_> = facts.into_iter().filter(|fact| !fact.is_empty()).collect();
-    [facts.join(", ")]
-        .into_iter()
-        .chain(licence::copyright_lines(unit))
-        .map(|line| comment(&line))
-        .collect()
-}
-
-/// The notices that have no module to stand on, then each licence text once.
-pub fn closing(crates: &[Crate]) -> String {
-    let mut output = String::new();
-    let mut texts: Vec<(String, Vec<&str>)> = Vec::new();
-    for krate in credited(crates) {
-        if !krate.is_reached {
-            output += &format!("\n{}", notice(krate));
+            .find(|it| it.role == Role::OwnLibrary && it.is_reached);
+        Self {
+            credits: credits.collect(),
+            own_library: own.map(|krate| krate.unit),
         }
-        for text in licence::required_texts(krate.unit) {
-            let name = krate.unit.manifest.name.as_str();
-            match texts.iter_mut().find(|(known, _)| *known == text) {
-                Some((_, names)) => names.push(name),
-                None => texts.push((text, vec![name])),
+    }
+
+    /// Where the libraries are published, which AtCoder's rules ask a submission to say.
+    pub fn repositories(&self) -> String {
+        let credited = self.credits.values().map(|credit| credit.unit);
+        let manifests = self
+            .own_library
+            .into_iter()
+            .chain(credited)
+            .map(|it| &it.manifest);
+        let mut seen = BTreeSet::from([""]);
+        let published = manifests.filter(|manifest| seen.insert(&manifest.repository));
+        let lines = published.map(|it| comment(&format!("{}: {}", it.name, it.repository)));
+        lines.collect()
+    }
+
+    /// The lines above a library's module.
+    pub fn above(&self, id: CrateId) -> String {
+        self.credits
+            .get(&id)
+            .map(Credit::notice)
+            .unwrap_or_default()
+    }
+
+    /// The notices that have no module to stand on, then each licence text once.
+    pub fn closing(&self) -> String {
+        let mut output = String::new();
+        let mut texts: Vec<(&String, Vec<&str>)> = Vec::new();
+        for credit in self.credits.values() {
+            if !credit.has_module {
+                output += &format!("\n{}", credit.notice());
+            }
+            for text in &credit.terms.texts {
+                let name = &credit.unit.manifest.name;
+                match texts.iter_mut().find(|(known, _)| *known == text) {
+                    Some((_, names)) => names.push(name),
+                    None => texts.push((text, vec![name])),
+                }
             }
         }
+        for (text, names) in texts {
+            output += "\n";
+            output += &comment(&format!("Licence of {}:", names.join(", ")));
+            output.extend(text.lines().map(comment));
+        }
+        output
     }
-    for (text, names) in texts {
-        output += &format!(
-            "\n{}",
-            comment(&format!("Licence of {}:", names.join(", ")))
-        );
-        output.extend(text.lines().map(comment));
+}
+
+impl Credit<'_> {
+    fn notice(&self) -> String {
+        let (manifest, terms) = (&self.unit.manifest, &self.terms);
+        let mut title = format!("{} {}", manifest.name, manifest.version);
+        title.extend((!terms.name.is_empty()).then(|| format!(", {}", terms.name)));
+        title.extend(terms.marks_changes.then_some(", altered by bundling"));
+        let lines = [&title].into_iter().chain(&self.claims);
+        lines.map(|line| comment(line)).collect()
     }
-    output
+}
+
+/// Each crate that has a part in the file, with the copyright lines of the sources of that part.
+fn contributions(crates: &[Crate]) -> BTreeMap<CrateId, Vec<String>> {
+    let folders = crates
+        .iter()
+        .map(|it| it.unit.manifest.folder.canonicalize().ok());
+    let folders: Vec<_> = folders.collect();
+    let mut found = BTreeMap::<_, Vec<_>>::new();
+    let reached = || CrateId::enumerate(crates).filter(|(_, krate)| krate.is_reached);
+    let mut seen = BTreeSet::new();
+    for (id, krate) in reached() {
+        found.entry(id).or_default();
+        let sources = krate.tokens.iter().filter_map(|it| Some(it.origin?.source));
+        for source in sources.filter(|&source| seen.insert((id, std::ptr::from_ref(source)))) {
+            // An expanded macro brings the code of one crate into another.
+            let holds = |&other: &CrateId| {
+                let folder = folders[other].as_ref();
+                folder.is_some_and(|folder| source.path.starts_with(folder))
+            };
+            let owners = CrateId::up_to(crates.len()).filter(holds);
+            let owner = owners.max_by_key(|&other| (&folders[other], other == id));
+            let claims = licence::claims(&source.text);
+            found.entry(owner.unwrap_or(id)).or_default().extend(claims);
+        }
+    }
+    let runs = reached().flat_map(|(_, krate)| &krate.unit.expansions);
+    let runs: BTreeSet<_> = runs.map(|run| &run.name).collect();
+    for (id, krate) in CrateId::enumerate(crates) {
+        let record = &krate.unit.record;
+        let mut macros = record.procedural.iter().flatten();
+        if krate.role == Role::Procedural && macros.any(|name| runs.contains(name)) {
+            let root = fs::read_to_string(&record.root).unwrap_or_default();
+            found.entry(id).or_default().extend(licence::claims(&root));
+        }
+    }
+    found
 }
 
 /// One line of text that cannot end the comment, or be reordered by an editor.
