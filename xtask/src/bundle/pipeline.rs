@@ -3,10 +3,10 @@
 use super::check::{self, Broken, Compiled, Compiler, Depth};
 use super::fit::{Rustc, Setup};
 use super::ids::Id;
-use super::load::{self, Crate, Role};
+use super::load::{self, Role};
 use super::print::{self, Printed};
 use super::record::{self, CrateId, Graph, SOLVER};
-use super::shake::{self, Crossings, Keep};
+use super::shake::{self, Keep};
 use super::syntax::Edition;
 use super::{guard, link, names, parallel};
 use crate::judges::Judge;
@@ -33,18 +33,19 @@ pub struct Bundle {
 impl Pipeline {
     pub fn run(&self, program: Program) -> Result<Bundle> {
         let graph = record::record(program, self.edition, None, &self.scratch)?;
-        parallel::join(|| self.bundle(&graph), || ()).0
+        let settings = load::Options::new(program, self.judge)?;
+        parallel::join(|| self.bundle(&graph, &settings), || ()).0
     }
 
-    fn bundle(&self, graph: &Graph) -> Result<Bundle> {
+    fn bundle(&self, graph: &Graph, settings: &load::Options) -> Result<Bundle> {
         let setup = Setup::new(self.judge, graph, &self.scratch)?;
         let mut bundle = self
-            .attempt(graph, &setup, Keep::Reachable)
+            .attempt(graph, settings, &setup, Keep::Reachable)
             .or_else(|error| {
                 // Shaking does not infer types, so it can cut something that only inference needed.
                 let Some(Ok(mut whole)) = error
                     .is::<Broken>()
-                    .then(|| self.attempt(graph, &setup, Keep::Everything))
+                    .then(|| self.attempt(graph, settings, &setup, Keep::Everything))
                 else {
                     return Err(error);
                 };
@@ -65,8 +66,14 @@ impl Pipeline {
         Ok(bundle)
     }
 
-    fn attempt(&self, graph: &Graph, setup: &Setup, keep: Keep) -> Result<Bundle> {
-        let loaded = load::load(graph, &setup.provided())?;
+    fn attempt(
+        &self,
+        graph: &Graph,
+        settings: &load::Options,
+        setup: &Setup,
+        keep: Keep,
+    ) -> Result<Bundle> {
+        let loaded = load::load(graph, &setup.provided(), settings)?;
         let is_named = |&id: &CrateId| loaded[id].role == Role::Provided;
         let named: Vec<_> = CrateId::up_to(loaded.len()).filter(is_named).collect();
         let prepare = |Rustc { path, flags }| Compiler {
@@ -79,20 +86,15 @@ impl Pipeline {
         let compiler = prepare(setup.rustc(&named)?);
         let index = names::index(&loaded)?;
         let kept = shake::shake(&index, keep)?;
-        let (mut crates, links) = (loaded.clone(), kept.crossings());
-        for (id, krate) in CrateId::enumerate(&mut crates) {
-            krate.is_reached = kept.tokens(id).is_some();
-            krate.tokens = kept.tokens(id).unwrap_or_default().to_vec();
-        }
-        guard::check(&crates, links, self.edition)?;
-        link::link(&mut crates, &index, &kept)?;
+        let crates = link::link(&loaded, &index, &kept)?;
+        guard::check(&loaded, &crates, self.edition)?;
 
         let mut options = print::Options {
             edition: self.edition,
             minify: self.minify,
             allowed: BTreeSet::new(),
         };
-        let mut printed = self.print(setup, &crates, links, &mut options)?;
+        let mut printed = self.print(setup, &crates, &mut options)?;
         let mut remarks = setup.ensure_accepted(&printed, self.edition, &named)?;
         let compiled = loop {
             let compiled = compiler.compile(&printed.text, self.depth)?;
@@ -101,7 +103,7 @@ impl Pipeline {
                 .allowed
                 .extend(compiled.spurious_lints(&printed, &crates));
             if options.allowed.len() > known {
-                printed = self.print(setup, &crates, links, &mut options)?;
+                printed = self.print(setup, &crates, &mut options)?;
             } else if !compiled.is_success {
                 let error = anyhow::Error::from(compiled.blame(&printed, &crates, &compiler));
                 return Err(match setup.doubt(self.edition) {
@@ -114,7 +116,12 @@ impl Pipeline {
                 break compiled;
             }
         };
-        check::audit(&printed, &crates, links, &prepare(setup.own_rustc(&named)?))?;
+        check::audit(
+            &printed,
+            &crates,
+            kept.crossings(),
+            &prepare(setup.own_rustc(&named)?),
+        )?;
         let compacted = (options.minify && !self.minify)
             .then(|| "the libraries are compacted, to fit the size limit".to_owned());
         remarks.extend(compacted);
@@ -130,12 +137,11 @@ impl Pipeline {
     fn print(
         &self,
         setup: &Setup,
-        crates: &[Crate],
-        links: &Crossings,
+        crates: &link::Linked,
         options: &mut print::Options,
     ) -> Result<Printed> {
         loop {
-            let printed = print::print(crates, links, options);
+            let printed = print::print(crates, options);
             match setup.ensure_small_enough(&printed) {
                 Err(_) if !options.minify => options.minify = true,
                 fits => return fits.map(|()| printed),

@@ -96,7 +96,6 @@ impl<'a> Program<'a> {
     }
 
     /// Whether the user has said, in flags or in metadata, if the default `feature` is to be on.
-    #[allow(dead_code, reason = "for `bundle`")]
     pub fn has_chosen(&self, feature: &str) -> Result<bool> {
         Ok(self.features()?.decide(self.package, feature))
     }

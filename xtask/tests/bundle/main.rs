@@ -7,6 +7,7 @@ mod command;
 mod common;
 mod judges;
 mod licences;
+mod locality;
 mod problems;
 
 use case::{Case, compile_and_run};

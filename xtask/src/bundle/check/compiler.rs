@@ -94,7 +94,8 @@ fn ensure_self_contained(file: &Path) -> Result<()> {
     let inputs = fs::read_to_string(file.with_extension("d"))?;
     if let Some(variable) = inputs
         .lines()
-        .find_map(|line| line.strip_prefix("# env-dep:")?.split('=').next())
+        .filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next())
+        .find(|name| name.starts_with("CARGO_"))
     {
         bail!("the bundle would still read the variable `{variable}`, whose name a macro builds");
     }

@@ -5,7 +5,7 @@ use super::compiler::{Compiler, Depth, FILE_NAME};
 use crate::bundle::editions::lints::{self, Change, Finding};
 use crate::bundle::guard::{Destructors, edition_refusal};
 use crate::bundle::ids::Id;
-use crate::bundle::load::Crate;
+use crate::bundle::link::LinkedCrate;
 use crate::bundle::print::Printed;
 use crate::bundle::record::Place;
 use crate::bundle::shake::Crossings;
@@ -16,7 +16,7 @@ use anyhow::Result;
 /// `compiler` has to be recent enough to know the lints.
 pub fn audit(
     printed: &Printed,
-    crates: &[Crate],
+    crates: &[LinkedCrate],
     links: &Crossings,
     compiler: &Compiler,
 ) -> Result<()> {
@@ -53,7 +53,7 @@ pub fn audit(
         let Some((krate, export)) = suspect else {
             continue;
         };
-        let is_crossed = |finding: &Finding, krate: &Crate| {
+        let is_crossed = |finding: &Finding, krate: &LinkedCrate| {
             finding.places.len() > 1
                 && krate.unit.edition() < finding.lint().since
                 && finding.lint().since <= target
@@ -79,7 +79,7 @@ pub fn audit(
 
 struct Audit<'a> {
     printed: &'a Printed,
-    crates: &'a [Crate<'a>],
+    crates: &'a [LinkedCrate<'a>],
     compiler: &'a Compiler,
     destructors: Destructors<'a>,
 }
@@ -87,7 +87,11 @@ struct Audit<'a> {
 impl Audit<'_> {
     /// Refuses a finding that `applies` to the crate it points at. Returns whether the bundle
     /// compiles in `edition`, as otherwise there are none.
-    fn run(&self, edition: Edition, applies: impl Fn(&Finding, &Crate) -> bool) -> Result<bool> {
+    fn run(
+        &self,
+        edition: Edition,
+        applies: impl Fn(&Finding, &LinkedCrate) -> bool,
+    ) -> Result<bool> {
         let mut compiler = Compiler {
             edition,
             ..self.compiler.clone()
@@ -124,7 +128,7 @@ impl Audit<'_> {
     }
 
     /// The crate that wrote the code at a place of the bundle, and where.
-    fn source(&self, place: &Place) -> Option<(&Crate<'_>, Origin)> {
+    fn source(&self, place: &Place) -> Option<(&LinkedCrate<'_>, Origin)> {
         let mut tokens = place
             .file
             .ends_with(FILE_NAME)

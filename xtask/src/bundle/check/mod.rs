@@ -7,7 +7,7 @@ pub use compiler::{Compiled, Compiler, Depth};
 pub use editions::audit;
 
 use super::editions::lints;
-use super::load::Crate;
+use super::link::LinkedCrate;
 use super::print::Printed;
 use super::record::SOLVER;
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
@@ -42,7 +42,7 @@ fn lint_name(diagnostic: &Diagnostic) -> Option<String> {
 }
 
 /// `cargo check` misses these two lints, which would stop `cargo build` in the user's own crates.
-fn is_users_error(diagnostic: &Diagnostic, printed: &Printed, crates: &[Crate]) -> bool {
+fn is_users_error(diagnostic: &Diagnostic, printed: &Printed, crates: &[LinkedCrate]) -> bool {
     let is_own = |span: &DiagnosticSpan| {
         printed
             .tokens_from(span.byte_start)
@@ -57,7 +57,7 @@ fn is_users_error(diagnostic: &Diagnostic, printed: &Printed, crates: &[Crate]) 
 impl Compiled {
     /// The lints to allow. Cargo accepted the crates, so a lint that denies the bundle is one that
     /// it had capped or that skips other crates' macros. So is a warning about library code.
-    pub fn spurious_lints(&self, printed: &Printed, crates: &[Crate]) -> Vec<String> {
+    pub fn spurious_lints(&self, printed: &Printed, crates: &[LinkedCrate]) -> Vec<String> {
         let is_solvers = |span: &DiagnosticSpan| {
             printed
                 .tokens_from(span.byte_start)
@@ -86,7 +86,7 @@ impl Compiled {
             .collect()
     }
 
-    pub fn blame(&self, printed: &Printed, crates: &[Crate], compiler: &Compiler) -> Broken {
+    pub fn blame(&self, printed: &Printed, crates: &[LinkedCrate], compiler: &Compiler) -> Broken {
         const SHOWN: usize = 5;
         let other = |is_newer: bool| {
             let mut reached = crates
@@ -94,7 +94,7 @@ impl Compiled {
                 .filter(|krate| krate.is_reached && krate.unit.edition() != compiler.edition);
             reached.find(|krate| (krate.unit.edition() > compiler.edition) == is_newer)
         };
-        let edition = |krate: &Crate| {
+        let edition = |krate: &LinkedCrate| {
             format!(
                 "`{}` is written in edition {}, and the bundle in {}",
                 krate.unit.manifest.name.as_str(),
@@ -131,11 +131,7 @@ impl Compiled {
             .filter(|error| !error.message.starts_with("aborting"))
             .take(SHOWN)
         {
-            let origin = |span: &DiagnosticSpan| {
-                printed
-                    .tokens_from(span.byte_start)
-                    .find_map(|(_, token)| token.origin)
-            };
+            let origin = |span: &DiagnosticSpan| printed.origin(span.byte_start);
             let mut origins = trail(error).filter_map(origin);
             match origins.next() {
                 Some(origin) => text += &format!("\n  {origin}: {}", error.message),

@@ -1,7 +1,7 @@
 //! Editions drop some values at different moments, which matters only if a destructor shows.
 
 use crate::bundle::editions::lints::{Change, Finding};
-use crate::bundle::load::Crate;
+use crate::bundle::link::LinkedCrate;
 use crate::bundle::record::Place;
 use crate::bundle::syntax::{Edition, Tokens};
 
@@ -32,7 +32,7 @@ const GUARD_TYPES: &[&str] = &[
 
 /// Whether the moment that a value is dropped can show in the program's output.
 pub struct Destructors<'a> {
-    crates: &'a [Crate<'a>],
+    crates: &'a [LinkedCrate<'a>],
     /// The user's own crates implement `Drop`.
     pub are_written: bool,
     /// They use a standard type that locks, flushes or counts.
@@ -42,7 +42,7 @@ pub struct Destructors<'a> {
 }
 
 impl<'a> Destructors<'a> {
-    pub fn new(crates: &'a [Crate]) -> Self {
+    pub fn new(crates: &'a [LinkedCrate]) -> Self {
         let own = || crates.iter().filter(|krate| !krate.unit.is_published());
         let implements = |name| own().any(|krate| krate.tokens.has_run(&[name, "for"]));
         let names_guard = own()
@@ -58,12 +58,12 @@ impl<'a> Destructors<'a> {
         }
     }
 
-    pub fn matter_in(&self, krate: &Crate) -> bool {
+    pub fn matter_in(&self, krate: &LinkedCrate) -> bool {
         self.are_written || self.are_used && !krate.unit.is_published()
     }
 
     /// Whether the change that `finding` points at in `krate` can be noticed.
-    pub fn can_tell(&self, finding: &Finding, krate: &Crate) -> bool {
+    pub fn can_tell(&self, finding: &Finding, krate: &LinkedCrate) -> bool {
         self.can_tell_with(finding, krate, |note| Some(note.clone()))
     }
 
@@ -71,7 +71,7 @@ impl<'a> Destructors<'a> {
     pub fn can_tell_with(
         &self,
         finding: &Finding,
-        krate: &Crate,
+        krate: &LinkedCrate,
         source: impl Fn(&Place) -> Option<Place>,
     ) -> bool {
         let is_library_destructor = |note: Place| {

@@ -1,7 +1,7 @@
 //! The changes between editions that rustc's lints do not find.
 
 use super::Destructors;
-use crate::bundle::load::Crate;
+use crate::bundle::link::LinkedCrate;
 use crate::bundle::syntax::{Edition, Origin, T, Token, Tokens};
 use anyhow::{Error, Result, anyhow};
 
@@ -18,7 +18,7 @@ const GUARD_METHODS: &[&str] = &[
     "try_write",
 ];
 
-pub fn check(crates: &[Crate], destructors: &Destructors, edition: Edition) -> Result<()> {
+pub fn check(crates: &[LinkedCrate], destructors: &Destructors, edition: Edition) -> Result<()> {
     for krate in crates {
         if krate.unit.edition().at_least_2021() != edition.at_least_2021()
             && !krate.unit.is_published()
@@ -38,7 +38,7 @@ pub fn check(crates: &[Crate], destructors: &Destructors, edition: Edition) -> R
 pub fn edition_refusal(
     origin: Origin,
     (since, change): (Edition, &str),
-    krate: &Crate,
+    krate: &LinkedCrate,
     edition: Edition,
 ) -> Error {
     let own = krate.unit.edition();
@@ -59,7 +59,11 @@ pub fn edition_refusal(
 }
 
 /// From edition 2024, `$name:expr` also matches `_` and `const { .. }`. No lint looks backwards.
-fn no_wider_expressions(krate: &Crate, crates: &[Crate], edition: Edition) -> Result<()> {
+fn no_wider_expressions(
+    krate: &LinkedCrate,
+    crates: &[LinkedCrate],
+    edition: Edition,
+) -> Result<()> {
     if edition.at_least_2024() {
         return Ok(());
     }
@@ -93,7 +97,11 @@ fn no_wider_expressions(krate: &Crate, crates: &[Crate], edition: Edition) -> Re
 
 /// From edition 2024, `if let` drops its temporaries before the `else`. rustc's lint misses one
 /// that is used through `Deref`, as in `if let Some(known) = memo.borrow().get(&key)`.
-fn no_guard_before_else(krate: &Crate, destructors: &Destructors, edition: Edition) -> Result<()> {
+fn no_guard_before_else(
+    krate: &LinkedCrate,
+    destructors: &Destructors,
+    edition: Edition,
+) -> Result<()> {
     let tokens = &krate.tokens;
     let starts = (0..tokens.len())
         .filter(|&index| tokens[index].kind == T![if] && tokens.is(index + 1, "let"));
@@ -127,7 +135,11 @@ fn no_guard_before_else(krate: &Crate, destructors: &Destructors, edition: Editi
 
 /// From edition 2024, the temporaries of a block's last expression go with the block, not with the
 /// statement around it. rustc's lint looks only at their order against the block's variables.
-fn no_guard_in_tail(krate: &Crate, destructors: &Destructors, edition: Edition) -> Result<()> {
+fn no_guard_in_tail(
+    krate: &LinkedCrate,
+    destructors: &Destructors,
+    edition: Edition,
+) -> Result<()> {
     let tokens = &krate.tokens;
     let blocks = (0..tokens.len()).filter(|&open| opens_operand(tokens, open));
     for open in blocks.filter(|_| destructors.matter_in(krate) && !krate.unit.is_published()) {
@@ -185,7 +197,7 @@ fn takes_guard(expression: &[Token]) -> bool {
 
 /// From edition 2021, a `move` closure takes only the fields that it uses. rustc's lint passes over
 /// that unless a destructor is significant, yet a reference count or a size shows it too.
-fn no_partial_moves(krate: &Crate, edition: Edition) -> Result<()> {
+fn no_partial_moves(krate: &LinkedCrate, edition: Edition) -> Result<()> {
     let tokens = &krate.tokens;
     if !["downgrade", "size_of_val", "strong_count", "try_unwrap"]
         .iter()

@@ -2,71 +2,34 @@
 
 mod destructors;
 mod editions;
-mod globs;
-mod native;
 
 pub use destructors::Destructors;
 pub use editions::edition_refusal;
 
-use super::load::{Crate, Hazard, Role};
-use super::shake::Crossings;
+use super::link::Linked;
+use super::load::Loaded;
 use super::syntax::Edition;
-use anyhow::{Result, bail};
-use rustc_hash::FxHashMap;
+use anyhow::Result;
 
-pub fn check(crates: &[Crate], links: &Crossings, edition: Edition) -> Result<()> {
-    let mut linked = crates.iter().filter(|krate| {
-        !matches!(
-            krate.role,
-            Role::Unnamed | Role::Provided | Role::Procedural
-        )
-    });
-    linked.try_for_each(native::check)?;
-    globs::check(crates, links, edition)?;
+pub fn check(loaded: &Loaded, crates: &Linked, edition: Edition) -> Result<()> {
     let destructors = Destructors::new(crates);
-    no_surviving_hazards(crates, &destructors, edition)?;
-    editions::check(crates, &destructors, edition)
-}
-
-fn no_surviving_hazards(
-    crates: &[Crate],
-    destructors: &Destructors,
-    edition: Edition,
-) -> Result<()> {
-    let mut by_offset = FxHashMap::<_, Vec<_>>::default();
-    for hazard in crates.iter().flat_map(|krate| &krate.hazards) {
-        let place = match hazard {
-            Hazard::Edition(finding) => finding.places.first(),
-            Hazard::UnexpandedMacro { site, .. } => Some(*site),
-        };
-        if let Some(place) = place {
-            by_offset
-                .entry(place.offset)
-                .or_default()
-                .push((&place.file, hazard));
-        }
-    }
-    for krate in crates {
-        for origin in krate.tokens.iter().filter_map(|token| token.origin) {
-            let here = by_offset.get(&origin.offset).into_iter().flatten();
-            for (_, hazard) in here.filter(|(file, _)| **file == origin.source.path) {
-                match hazard {
-                    Hazard::UnexpandedMacro { name, .. } => bail!(
-                        "{origin}: the procedural macro `{name}` runs on another macro's output here, \
-                         and cannot be expanded ahead of time"
-                    ),
-                    Hazard::Edition(finding) if destructors.can_tell(finding, krate) => {
-                        return Err(edition_refusal(
-                            origin,
-                            (finding.lint().since, &finding.message),
-                            krate,
-                            edition,
-                        ));
-                    }
-                    Hazard::Edition(_) => {}
-                }
+    for (unfixed, krate) in loaded.iter().map(|krate| &krate.unfixed).zip(crates.iter()) {
+        for finding in unfixed
+            .iter()
+            .filter(|finding| destructors.can_tell(finding, krate))
+        {
+            let mut origins = krate.tokens.iter().filter_map(|token| token.origin);
+            let place = finding.places.first();
+            let surviving = origins.find(|origin| {
+                place.is_some_and(|place| {
+                    place.offset == origin.offset && place.file == origin.source.path
+                })
+            });
+            if let Some(origin) = surviving {
+                let change = (finding.lint().since, finding.message.as_str());
+                return Err(edition_refusal(origin, change, krate, edition));
             }
         }
     }
-    Ok(())
+    editions::check(crates, &destructors, edition)
 }

@@ -1,41 +1,36 @@
 //! In an exported macro, `crate::`, `cfg!` and `env!` mean the crate that calls it. Where that
 //! makes a difference, the caller gets a copy of the macro, which is then rewritten as its own.
 
-use super::{Relocation, exports};
+use super::{Linker, exports};
 use crate::bundle::record::CrateId;
 use crate::bundle::syntax::{Token, TokenId, Tokens};
 use anyhow::{Result, ensure};
 use std::collections::BTreeSet;
 
 /// The copies that each crate gains. Their calls are entered in the program's redirects.
-pub fn adopt(relocation: &mut Relocation) -> Result<Vec<Vec<Token>>> {
-    let links = relocation.links;
-    let called = links.calls().map(|call| (call.export, call.caller));
-    let called = called.chain(links.callbacks());
+pub fn adopt(linker: &mut Linker) -> Result<Vec<Vec<Token>>> {
+    let crossings = linker.crossings;
+    let called = crossings.calls().map(|call| (call.export, call.caller));
+    let called = called.chain(crossings.callbacks());
     let mut unchanged: BTreeSet<_> = called
-        .filter(|(id, _)| relocation.exports.contains_key(id))
+        .filter(|(id, _)| linker.exports.contains_key(id))
         .collect();
-    let mut copies = vec![Vec::new(); relocation.crates.len()];
+    let mut copies = vec![Vec::new(); linker.crates.len()];
     // A macro that calls an adopted one then differs too, so this takes rounds.
     while let Some(&(id, caller)) = unchanged
         .iter()
-        .find(|&&(id, caller)| differs(relocation, id, caller))
+        .find(|&&(id, caller)| differs(linker, id, caller))
     {
-        let name = format!(
-            "{}_in_{}",
-            relocation.export_name(id),
-            relocation.modules[caller]
-        );
+        let name = format!("{}_in_{}", linker.export_name(id), linker.modules[caller]);
         // The judge's compiler chooses among definitions of one name, so they move together.
-        let is_variant =
-            |other: TokenId| relocation.export_name(other) == relocation.export_name(id);
+        let is_variant = |other: TokenId| linker.export_name(other) == linker.export_name(id);
         let variants: Vec<_> = unchanged
             .extract_if(.., |&(other, by)| by == caller && is_variant(other))
             .collect();
         for (variant, _) in variants {
-            let export = &relocation.exports[&variant];
+            let export = &linker.exports[&variant];
             ensure!(
-                !links
+                !crossings
                     .callbacks()
                     .any(|callback| callback == (variant, caller)),
                 "{}: the macro `{}` depends on the crate that calls it, \
@@ -45,19 +40,19 @@ pub fn adopt(relocation: &mut Relocation) -> Result<Vec<Vec<Token>>> {
             );
             copies[caller].extend(exports::copy(export, &name));
         }
-        let calls = links
+        let calls = crossings
             .calls()
             .filter(|call| call.caller == caller && call.export == id);
-        relocation
+        linker
             .redirects
             .extend(calls.map(|call| ((call.name, caller), name.clone())));
     }
     Ok(copies)
 }
 
-fn differs(relocation: &Relocation, id: TokenId, caller: CrateId) -> bool {
-    let rules = &relocation.exports[&id].definition[3..];
-    match [id.krate, caller].map(|host| relocation.rewrite(rules, host)) {
+fn differs(linker: &Linker, id: TokenId, caller: CrateId) -> bool {
+    let rules = exports::rules(&linker.exports[&id]);
+    match [id.krate, caller].map(|host| linker.rewrite(rules, host)) {
         [Ok(at_home), Ok(abroad)] => at_home.spelling() != abroad.spelling(),
         _ => true,
     }

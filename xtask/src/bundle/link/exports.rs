@@ -1,13 +1,13 @@
 //! `#[macro_export]` puts a macro at the root of the bundle, where all crates meet. So it gets a
 //! name of its own there, and its library re-exports it under the old one.
 
-use super::{Relocation, Rewrite};
+use super::{Linker, Rewrite};
 use crate::bundle::names::Provider;
 use crate::bundle::record::{CrateId, SOLVER};
 use crate::bundle::shake::Export;
 use crate::bundle::syntax::{Token, TokenId, Tokens, made};
 
-impl Relocation<'_> {
+impl Linker<'_> {
     pub(super) fn export_name(&self, definition: TokenId) -> String {
         let name = self
             .exports
@@ -52,13 +52,13 @@ impl Rewrite<'_> {
         else {
             return;
         };
-        let Some(export) = self.relocation.exports.get(&definition.name.id) else {
+        let Some(export) = self.linker.exports.get(&definition.name.id) else {
             return;
         };
         if export.is_used_by_path && !export.is_used_textually {
             return self.edits.replace(
-                index + 2..index + 3,
-                made(self.relocation.export_name(definition.name.id)),
+                definition.name_index..definition.name_index + 1,
+                made(self.linker.export_name(definition.name.id)),
             );
         }
         let attributes = tokens.attributes_from(tokens.item_start(index));
@@ -70,13 +70,13 @@ impl Rewrite<'_> {
 
 /// What a library gains at the end of its root: a second definition of each macro that is also
 /// needed under its old name, and the re-exports.
-pub fn at_root(relocation: &Relocation, host: CrateId) -> (Vec<Token>, Vec<Token>) {
+pub fn at_root(linker: &Linker, host: CrateId) -> (Vec<Token>, Vec<Token>) {
     let (mut copies, mut aliases) = (Vec::new(), Vec::new());
-    for (&id, export) in &relocation.exports {
+    for (&id, export) in &linker.exports {
         if host == SOLVER || id.krate != host || !export.is_used_by_path {
             continue;
         }
-        let name = relocation.export_name(id);
+        let name = linker.export_name(id);
         if export.is_used_textually {
             copies.extend(copy(export, &name));
         }
@@ -91,7 +91,15 @@ pub fn at_root(relocation: &Relocation, host: CrateId) -> (Vec<Token>, Vec<Token
 /// The macro again, exported as `name`.
 pub fn copy(export: &Export, name: &str) -> Vec<Token> {
     let header = conditional(export, format!("#[macro_export]\nmacro_rules! {name}"));
-    [&header, &export.definition[3..]].concat()
+    [&header, rules(export)].concat()
+}
+
+/// All that follows the macro's name.
+pub fn rules(export: &Export) -> &[Token] {
+    let definition = export.definition.macro_definition_at(0);
+    definition.map_or(&[], |definition| {
+        &export.definition[definition.name_index + 1..]
+    })
 }
 
 fn conditional(export: &Export, text: String) -> Vec<Token> {

@@ -1,7 +1,6 @@
 //! What macros do with their arguments besides compiling them. Macros are told apart by name
 //! alone here, which can only make the bundler more careful.
 
-use crate::bundle::load::Crate;
 use crate::bundle::syntax::{MacroCall, MacroDefinition, Quoting, T, Token, Tokens};
 use rustc_hash::FxHashSet;
 
@@ -32,10 +31,10 @@ pub struct Habits {
 }
 
 impl Habits {
-    pub fn new(crates: &[Crate]) -> Self {
+    pub fn new(crates: &[&[Token]]) -> Self {
         let definitions: Vec<_> = crates
             .iter()
-            .flat_map(|krate| krate.tokens.macro_definitions())
+            .flat_map(|tokens| tokens.macro_definitions())
             .collect();
         // Each pair says that the first name passes arguments on to the second.
         let mut forwards = Vec::new();
@@ -48,7 +47,7 @@ impl Habits {
         }
         let renames = crates
             .iter()
-            .flat_map(|krate| krate.tokens.windows(3))
+            .flat_map(|tokens| tokens.windows(3))
             .filter(|run| run[1].kind == T![as]);
         forwards.extend(renames.map(|run| (run[2].name(), run[0].name())));
 
@@ -83,21 +82,21 @@ impl Habits {
         self.conditional.contains(name)
     }
 
-    pub fn mark_quoted(&self, tokens: &mut [Token]) {
-        let quoted = tokens.macro_calls().map(|call| {
+    /// `tokens`, each marked with how much of its spelling a macro may observe.
+    pub fn with_quoting(&self, tokens: &[Token]) -> Vec<Token> {
+        let mut marked = tokens.to_vec();
+        for call in tokens.macro_calls() {
             let quoting = match callee(&call) {
                 "stringify" => Quoting::Stringified,
                 name if self.stringifying.contains(name) => Quoting::Echoed,
                 name if self.documenting.contains(name) => Quoting::Documented,
                 _ => Quoting::Unquoted,
             };
-            (call.argument_range(), quoting)
-        });
-        for (range, quoting) in quoted.collect::<Vec<_>>() {
-            tokens[range]
-                .iter_mut()
-                .for_each(|token| token.quoting = token.quoting.max(quoting));
+            for token in &mut marked[call.argument_range()] {
+                token.quoting = token.quoting.max(quoting);
+            }
         }
+        marked
     }
 }
 
@@ -147,9 +146,6 @@ fn builds_conditions(definition: &MacroDefinition) -> bool {
         let conditions =
             (0..body.len()).filter(|&index| matches!(body[index].text, "cfg" | "cfg_attr"));
         let mut groups = conditions.map(|index| index + 1 + usize::from(body.is(index + 1, "!")));
-        groups.any(|open| {
-            body.is(open, "(")
-                && body[open + 1..body.after_tree(open)].comma_separated()[0].has("$")
-        })
+        groups.any(|open| body.is(open, "(") && body[body.inside(open)].first_argument().has("$"))
     })
 }

@@ -1,89 +1,180 @@
-//! Stage 5: makes each library a module of the solver, and mends what that would change.
+//! Makes each library a module of the solver, and mends what that would change.
+//!
+//! ```text
+//! solver   use kit::f;                          use crate::kit::f;
+//! kit      pub(crate) fn g() {}            ->   mod kit { pub(in crate::kit) fn g() {}
+//!          pub fn f() { crate::g() }                      pub fn f() { crate::kit::g() } }
+//! ```
+//!
+//! It also refuses the surviving code that one file cannot carry.
 
 mod adopt;
-mod conditions;
 mod exports;
+mod hazards;
 mod macro_habits;
 mod modules;
+mod native;
 mod paths;
+mod preludes;
+mod provided_globs;
+mod roots;
+mod single_words;
+mod surroundings;
 
-use super::ids::Id;
-use super::load::Crate;
+use super::ids::{CrateId, Id, SOLVER};
+use super::load::{Crate, Loaded, Role};
 use super::names::Index;
-use super::record::CrateId;
+use super::record::Unit;
 use super::shake::{Crossings, Export, Kept};
-use super::syntax::{Edits, Quoting, Token, TokenId, made};
+use super::syntax::{Edits, Module, Nesting, Quoting, Token, TokenId, made};
 use anyhow::{Error, Result, anyhow};
 use macro_habits::Habits;
 use rustc_hash::FxHashMap;
+use single_words::ArgumentImports;
 use std::collections::BTreeMap;
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
-pub fn link(crates: &mut [Crate], index: &Index, kept: &Kept) -> Result<()> {
-    let habits = Habits::new(crates);
-    crates
-        .iter_mut()
-        .for_each(|krate| habits.mark_quoted(&mut krate.tokens));
-    let links = kept.crossings();
-    let mut exports: BTreeMap<_, _> = links
-        .exports()
-        .map(|(id, export)| (id, export.clone()))
-        .collect();
-    exports
-        .values_mut()
-        .for_each(|export| habits.mark_quoted(&mut export.definition));
-
-    let mut relocation = Relocation {
-        crates,
-        index,
-        links,
-        exports,
-        modules: modules::names(index, kept),
-        habits,
-        redirects: FxHashMap::default(),
-    };
-    let adopted = adopt::adopt(&mut relocation)?;
-    let mut relocated = Vec::new();
-    for (host, krate) in CrateId::enumerate(relocation.crates) {
-        let Some((close, body)) = krate.tokens.split_last() else {
-            relocated.push(Vec::new());
-            continue;
-        };
-        let (copies, aliases) = exports::at_root(&relocation, host);
-        let mut tokens =
-            relocation.rewrite(&[body, &adopted[host], &copies, &[*close]].concat(), host)?;
-        tokens.splice(tokens.len() - 1..tokens.len() - 1, aliases);
-        tokens[1] = made(relocation.modules[host].clone())[0].with_lead(" ");
-        relocated.push(tokens);
-    }
-    crates
-        .iter_mut()
-        .zip(relocated)
-        .for_each(|(krate, tokens)| krate.tokens = tokens);
-    Ok(())
+/// One [`LinkedCrate`] for each loaded crate, in the same order, and what their file needs besides.
+pub struct Linked<'a> {
+    crates: Vec<LinkedCrate<'a>>,
+    /// The crates that are in the file, in the order that they have to stand in.
+    pub order: Vec<CrateId>,
+    /// The highest that a crate asks for.
+    pub recursion_limit: Option<u32>,
+    /// The judge's crates whose macros the file's root takes for the libraries.
+    pub macro_crates: Vec<&'static str>,
+    /// Whether a library may have lost its code for other processors.
+    pub assumes_processor: bool,
 }
 
-struct Relocation<'a> {
+impl<'a> Deref for Linked<'a> {
+    type Target = [LinkedCrate<'a>];
+
+    fn deref(&self) -> &Self::Target {
+        &self.crates
+    }
+}
+
+pub struct LinkedCrate<'a> {
+    pub unit: &'a Unit,
+    pub role: Role,
+    /// Whether anything of it is in the file.
+    pub is_reached: bool,
+    /// `mod name { .. }`, the solver too, if it is reached.
+    pub tokens: Vec<Token>,
+}
+
+pub fn link<'a>(loaded: &Loaded<'a>, index: &Index, kept: &Kept) -> Result<Linked<'a>> {
+    let surviving = CrateId::up_to(loaded.len()).map(|id| kept.tokens(id).unwrap_or_default());
+    let surviving: Vec<_> = surviving.collect();
+    for (krate, tokens) in loaded.iter().zip(&surviving) {
+        native::refuse(krate, tokens)?;
+        provided_globs::refuse(krate, &surviving, kept.crossings())?;
+    }
+    hazards::refuse(loaded, &surviving)?;
+
+    let mut linker = Linker::new(loaded, index, kept, &surviving);
+    let adopted = adopt::adopt(&mut linker)?;
+    let mut crates = Vec::new();
+    for (id, krate) in CrateId::enumerate(loaded.iter()) {
+        crates.push(LinkedCrate {
+            unit: krate.unit,
+            role: krate.role,
+            is_reached: !surviving[id].is_empty(),
+            tokens: linker.relocate(surviving[id], &adopted[id], id)?,
+        });
+    }
+    single_words::import_aliases(&mut crates, &linker.modules);
+    let recursion_limit = roots::settle_attributes(&mut crates);
+    Ok(Linked {
+        order: order(&crates, kept.crossings()),
+        assumes_processor: (loaded.iter().zip(&crates))
+            .any(|(krate, linked)| krate.assumes_processor && linked.is_reached),
+        crates,
+        recursion_limit,
+        macro_crates: kept.crossings().provided_macro_crates().collect(),
+    })
+}
+
+/// The solver comes first, then its package's library, then the rest. But `macro_rules!` reaches
+/// everything below it, so a clashing macro sends the solver to the end.
+fn order(crates: &[LinkedCrate], crossings: &Crossings) -> Vec<CrateId> {
+    let reached = CrateId::up_to(crates.len()).filter(|&id| crates[id].is_reached);
+    let mut order: Vec<_> = reached.collect();
+    order.sort_by_key(|&id| match id {
+        SOLVER => (crossings.solver_macros_capture(), false),
+        _ => (false, crates[id].role != Role::OwnLibrary),
+    });
+    order
+}
+
+/// What is known of the whole program while its crates are rewritten.
+struct Linker<'a> {
     crates: &'a [Crate<'a>],
     index: &'a Index<'a>,
-    links: &'a Crossings,
+    crossings: &'a Crossings,
     /// With their quoted tokens marked.
     exports: BTreeMap<TokenId, Export>,
     modules: Vec<String>,
     habits: Habits,
+    argument_imports: ArgumentImports,
     /// The calls, by their name and the crate that expands them, that go to an adopted copy.
     redirects: FxHashMap<(TokenId, CrateId), String>,
 }
 
-impl Relocation<'_> {
+impl<'a> Linker<'a> {
+    fn new(
+        crates: &'a [Crate],
+        index: &'a Index<'a>,
+        kept: &'a Kept,
+        surviving: &[&[Token]],
+    ) -> Self {
+        let (crossings, habits) = (kept.crossings(), Habits::new(surviving));
+        let exports = crossings.exports().map(|(id, export)| {
+            let definition = habits.with_quoting(&export.definition);
+            (
+                id,
+                Export {
+                    definition,
+                    ..export.clone()
+                },
+            )
+        });
+        Self {
+            crates,
+            index,
+            crossings,
+            exports: exports.collect(),
+            modules: modules::names(index, kept),
+            habits,
+            argument_imports: ArgumentImports::new(crates, index, crossings),
+            redirects: FxHashMap::default(),
+        }
+    }
+
+    /// What is left of the crate `host`, with the macros that it has `adopted`, as a module of the bundle.
+    fn relocate(&self, tokens: &[Token], adopted: &[Token], host: CrateId) -> Result<Vec<Token>> {
+        let mut tokens = self.habits.with_quoting(tokens);
+        let Some(root) = Module::whole(&tokens) else {
+            return Ok(tokens);
+        };
+        let (name, close) = (root.name_index(), root.last_index());
+        let (copies, aliases) = exports::at_root(self, host);
+        tokens[name] = made(format!(" {}", self.modules[host]))[0];
+        tokens.splice(close..close, [adopted, &copies].concat());
+        let mut tokens = self.rewrite(&tokens, host)?;
+        tokens.splice(tokens.len() - 1..tokens.len() - 1, aliases);
+        Ok(tokens)
+    }
+
     /// `tokens`, which the crate `host` compiles, as the bundle has to spell them.
     fn rewrite(&self, tokens: &[Token], host: CrateId) -> Result<Vec<Token>> {
         let mut rewrite = Rewrite {
-            relocation: self,
+            linker: self,
             host,
             tokens,
             edits: Edits::default(),
-            modules: Vec::new(),
+            nesting: Nesting::new(tokens),
         };
         for (index, token) in tokens.iter().enumerate() {
             let is_made = token.origin.is_none() && !matches!(token.text, "$crate" | "::");
@@ -91,21 +182,22 @@ impl Relocation<'_> {
                 return Err(rewrite.quoted(index));
             } else if token.quoting != Quoting::Stringified {
                 rewrite.paths(index)?;
-                rewrite.conditions(index)?;
+                rewrite.lend(index)?;
+                rewrite.surroundings(index)?;
                 rewrite.export(index);
             }
+            rewrite.nesting.pass(index);
         }
         Ok(rewrite.edits.apply(tokens))
     }
 }
 
 struct Rewrite<'a> {
-    relocation: &'a Relocation<'a>,
+    linker: &'a Linker<'a>,
     host: CrateId,
     tokens: &'a [Token],
     edits: Edits,
-    /// The modules that are open: each one's name, and the index of its closing brace.
-    modules: Vec<(&'static str, usize)>,
+    nesting: Nesting<'a>,
 }
 
 impl Rewrite<'_> {

@@ -47,7 +47,7 @@ fn is_taken_at_root(index: &Index, name: &str, owner: CrateId) -> bool {
     let means_another = match index.crates[SOLVER].externs.get(name) {
         Some(&provider) if provider != Provider::Crate(owner) => true,
         Some(_) => !is_extern_crate && mentions.any(is_relative),
-        None => mentions.next().is_some(),
+        None => mentions.any(|at| !matches!(tokens.before(at), "::" | ".") || is_relative(at)),
     };
     is_bound || means_another
 }

@@ -1,10 +1,10 @@
 //! Paths that started at a crate's root or in a prelude.
 
-use super::Rewrite;
+use super::{Rewrite, single_words};
 use crate::bundle::names::Provider;
 use crate::bundle::record::SOLVER;
-use crate::bundle::syntax::{T, Token, Tokens, made};
-use anyhow::{Result, ensure};
+use crate::bundle::syntax::{ExternCrate, T, Token, Tokens, made};
+use anyhow::Result;
 use std::ops::Range;
 
 impl Rewrite<'_> {
@@ -15,24 +15,11 @@ impl Rewrite<'_> {
             T![crate] => self.crate_keyword(index)?,
             T![::] => {
                 let name = tokens.get(index + 1).map_or("", Token::name);
-                if let Some(&provider) = self.relocation.index.crates[self.host].externs.get(name)
+                if let Some(&provider) = self.linker.index.crates[self.host].externs.get(name)
                     && tokens.starts_global_path(index)
                 {
                     self.head(index..index + 2, provider)?;
                 }
-            }
-            T![mod] => {
-                let open = index + 2 + usize::from(tokens.is(index + 1, "$"));
-                let name = tokens.text_at(index + 1);
-                self.modules.extend(
-                    tokens
-                        .is(open, "{")
-                        .then(|| (name, tokens.after_tree(open) - 1)),
-                );
-            }
-            T!['}'] => {
-                self.lend(index)?;
-                self.modules.pop_if(|&mut (_, close)| close == index);
             }
             _ if token.is_identifier() => self.name(index)?,
             _ => {}
@@ -41,19 +28,22 @@ impl Rewrite<'_> {
     }
 
     fn name(&mut self, index: usize) -> Result<()> {
-        let (token, links) = (&self.tokens[index], self.relocation.links);
-        if let Some(provider) = links.import_head(token.id)
+        let (token, crossings) = (&self.tokens[index], self.linker.crossings);
+        if let Some(provider) = crossings.import_head(token.id)
             && !self.is_in_scope(token.name(), provider)
+            && !self.linker.argument_imports.has(token.id)
         {
             return self.head(index..index + 1, provider);
         }
         let Some(call) = self.tokens.macro_call_at(index) else {
             return Ok(());
         };
-        let path = call.range.start..index + 1;
-        if let Some(copy) = self.relocation.redirects.get(&(token.id, self.host)) {
+        let path = call.path_range();
+        if let Some(copy) = self.linker.redirects.get(&(token.id, self.host)) {
             self.replace(path, made(format!("crate::{copy}")))?;
-        } else if token.text == "module_path" && path.len() > 1 && !links.is_declared_call(token.id)
+        } else if token.text == "module_path"
+            && path.len() > 1
+            && !crossings.is_declared_call(token.id)
         {
             // By its bare name, it finds the one that its module borrows.
             self.replace(path, made(token.text))?;
@@ -62,41 +52,52 @@ impl Rewrite<'_> {
     }
 
     fn crate_keyword(&mut self, index: usize) -> Result<()> {
-        let (tokens, modules) = (self.tokens, &self.relocation.modules);
-        if tokens.is(index, "$crate") {
-            let krate = tokens[index].id.krate;
-            if krate != SOLVER {
-                self.edits
-                    .insert(index + 1, made(format!("::{}", modules[krate])));
-            }
-        } else if tokens.before(index) == "extern" {
-            self.extern_crate(index - 1)?;
-        } else if self.host != SOLVER {
-            // Left as wide as the bundle, `pub(crate)` would change which method or glob name wins.
-            let is_visibility = tokens.is(index.wrapping_sub(2), "pub")
-                && tokens.before(index) == "("
-                && tokens.is(index + 1, ")");
-            let keyword = if is_visibility { "in " } else { "" };
-            self.replace(
-                index..index + 1,
-                made(format!("{keyword}crate::{}", modules[self.host])),
-            )?;
+        let tokens = self.tokens;
+        let is_variable = tokens.is(index, "$crate");
+        if let Some(declaration) = tokens.extern_crate_at(index.wrapping_sub(1)) {
+            return self.extern_crate(&declaration);
         }
-        Ok(())
+        let krate = if is_variable {
+            tokens[index].id.krate
+        } else {
+            self.host
+        };
+        if krate == SOLVER {
+            return Ok(());
+        }
+        let module = &self.linker.modules[krate];
+        let is_visibility = (tokens.before(index), tokens.text_at(index + 1)) == ("(", ")")
+            && tokens.before(index - 1) == "pub";
+        let is_alone = (self.nesting.is_in_arguments() || self.nesting.is_in_rules())
+            && !matches!(tokens.text_at(index + 1), "::" | "as" | "$")
+            && tokens.before(index) != "in";
+        if is_visibility {
+            // Left as wide as the bundle, `pub(crate)` would change which method or glob name wins.
+            self.replace(index..index + 1, made(format!("in crate::{module}")))
+        } else if is_alone {
+            self.edits
+                .replace(index..index + 1, made(single_words::alias(module)));
+            Ok(())
+        } else if is_variable {
+            self.edits.insert(index + 1, made(format!("::{module}")));
+            Ok(())
+        } else {
+            self.replace(index..index + 1, made(format!("crate::{module}")))
+        }
     }
 
-    fn extern_crate(&mut self, keyword: usize) -> Result<()> {
-        let tokens = self.tokens;
-        let Some(written) = tokens.get(keyword + 2) else {
-            return Ok(());
-        };
-        let end = keyword + if tokens.is(keyword + 3, "as") { 5 } else { 3 };
-        let (start, name) = (tokens.item_start(keyword), tokens.text_at(end - 1));
-        let is_dependency = self.relocation.crates[self.host]
+    fn extern_crate(&mut self, declaration: &ExternCrate) -> Result<()> {
+        let (tokens, written, name) = (self.tokens, declaration.krate, declaration.binding.text);
+        let Range {
+            start: keyword,
+            end,
+        } = declaration.range;
+        let start = tokens.item_start(keyword);
+        let is_dependency = self.linker.crates[self.host]
             .unit
             .dependencies
             .contains_key(written.name());
-        let provider = match self.relocation.index.crates[self.host]
+        let provider = match self.linker.index.crates[self.host]
             .externs
             .get(written.name())
         {
@@ -128,12 +129,12 @@ impl Rewrite<'_> {
     }
 
     /// Whether `name` will mean `provider` here without any help.
-    fn is_in_scope(&self, name: &str, provider: Provider) -> bool {
-        let is_at_root = self.host == SOLVER && self.modules.len() == 1;
+    pub(super) fn is_in_scope(&self, name: &str, provider: Provider) -> bool {
+        let is_at_root = self.host == SOLVER && self.nesting.modules().count() == 1;
         match provider {
             Provider::Foreign(real) => real == name,
             Provider::Crate(krate) => {
-                is_at_root && krate != SOLVER && self.relocation.modules[krate] == name
+                is_at_root && krate != SOLVER && self.linker.modules[krate] == name
             }
             Provider::Macro(definition) => definition.krate == SOLVER,
             Provider::Reexport(..) | Provider::ModulePath => false,
@@ -141,20 +142,20 @@ impl Rewrite<'_> {
     }
 
     fn path_to(&self, provider: Provider) -> String {
-        let modules = &self.relocation.modules;
+        let modules = &self.linker.modules;
         match provider {
             Provider::Crate(SOLVER) => "crate".to_owned(),
             Provider::Crate(krate) => format!("crate::{}", modules[krate]),
             Provider::Foreign(name) => format!("::{name}"),
             Provider::Macro(definition) => {
-                format!("crate::{}", self.relocation.export_name(definition))
+                format!("crate::{}", self.linker.export_name(definition))
             }
             Provider::Reexport(krate, name) => format!("crate::{}::{name}", modules[krate]),
             Provider::ModulePath => "__module_path".to_owned(),
         }
     }
 
-    fn import(&self, name: &str, provider: Provider) -> String {
+    pub(super) fn import(&self, name: &str, provider: Provider) -> String {
         match self.path_to(provider) {
             path if path.ends_with(&format!("::{name}")) => format!("use {path}"),
             path => format!("use {path} as {name}"),
@@ -171,11 +172,12 @@ impl Rewrite<'_> {
         if !path.ends_with(&format!("::{name}")) {
             let mut bound = vec![end];
             if tokens.is(end, "::") && tokens.is(end + 1, "{") {
-                let list = &tokens[end + 2..tokens.after_tree(end + 1) - 1];
+                let inside = tokens.inside(end + 1);
+                let list = &tokens[inside.clone()];
                 bound.extend(
                     list.trees()
                         .filter(|tree| list.is(tree.start, "self"))
-                        .map(|tree| end + 2 + tree.end),
+                        .map(|tree| inside.start + tree.end),
                 );
             }
             for at in bound
@@ -186,65 +188,5 @@ impl Rewrite<'_> {
             }
         }
         self.replace(range, made(path))
-    }
-
-    /// Imports, at the end of a module, the names that its code took from a prelude.
-    fn lend(&mut self, close: usize) -> Result<()> {
-        let brace = self.tokens[close];
-        let borrowed: Vec<_> = self.relocation.links.borrowed(brace.id).collect();
-        if borrowed.is_empty() {
-            return Ok(());
-        }
-        let indent = brace
-            .lead
-            .rsplit_once('\n')
-            .map_or(0, |(_, line)| line.len());
-        let indent = " ".repeat(if brace.origin.is_some() {
-            indent + 4
-        } else {
-            0
-        });
-        let mut text = String::new();
-        for &(name, provider) in borrowed
-            .iter()
-            .filter(|&&(name, provider)| !self.is_in_scope(name, provider))
-        {
-            if provider == Provider::ModulePath {
-                text += &format!(
-                    "\n{indent}macro_rules! __module_path {{ () => {{ {:?} }}; }}",
-                    self.module_path(close)?
-                );
-            }
-            let raw = if made(name)[0].is_identifier() && name != "gen" {
-                ""
-            } else {
-                "r#"
-            };
-            let import = self.import(&format!("{raw}{name}"), provider);
-            for conditions in self.relocation.conditions_of(provider) {
-                text += &format!("\n{indent}{conditions}{import};");
-            }
-        }
-        self.edits.insert(close, made(text));
-        Ok(())
-    }
-
-    fn module_path(&self, close: usize) -> Result<String> {
-        let is_generated = self
-            .tokens
-            .macro_definitions()
-            .any(|definition| definition.range.contains(&close));
-        ensure!(
-            !is_generated,
-            "{}: `module_path!` is used in a module that a macro makes",
-            self.place(close)
-        );
-        let root = self.relocation.crates[self.host].unit.record.name.as_str();
-        let names = self.modules.iter().skip(1).map(|&(name, _)| name);
-        Ok([root]
-            .into_iter()
-            .chain(names)
-            .collect::<Vec<_>>()
-            .join("::"))
     }
 }

@@ -1,7 +1,9 @@
 //! The macros that read the build's surroundings: `env!` and `option_env!`.
+//!
+//! Only what Cargo, a build script or Cargo's `[env]` table sets is known here.
 
 use crate::bundle::record::Unit;
-use crate::bundle::syntax::{MacroCall, SyntaxKind, Token, Tokens, made, string_literal};
+use crate::bundle::syntax::{MacroCall, SyntaxKind, Token, Tokens};
 
 /// The value of a string literal, or of the macros that build one.
 pub fn evaluate(tokens: &[Token], unit: &Unit) -> Option<String> {
@@ -16,28 +18,24 @@ pub fn evaluate(tokens: &[Token], unit: &Unit) -> Option<String> {
         .macro_calls()
         .next()
         .filter(|call| call.range.len() == tokens.len())?;
-    let parts = call.arguments.comma_separated();
     match call.name.text {
-        "concat" => parts.iter().map(|part| evaluate(part, unit)).collect(),
+        "concat" => call
+            .arguments
+            .comma_separated()
+            .iter()
+            .map(|part| evaluate(part, unit))
+            .collect(),
         "stringify" if call.arguments.len() == 1 => Some(call.arguments[0].text.to_owned()),
-        "env" => unit
-            .record
-            .variables
-            .get(&evaluate(parts.first()?, unit)?)
-            .cloned(),
+        "env" => unit.record.variables.get(&name(&call, unit)?).cloned(),
         _ => None,
     }
 }
 
-/// What `call` gave in `unit`, if it is one of these macros and its argument can be read.
-pub fn expand(call: &MacroCall, unit: &Unit) -> Option<Vec<Token>> {
-    if !call.is_standard("env") && !call.is_standard("option_env") {
-        return None;
-    }
-    let name = evaluate(call.arguments.comma_separated().first()?, unit)?;
-    match (call.name.text, unit.record.variables.get(&name)) {
-        ("env", value) => Some(string_literal(value?)),
-        (_, Some(value)) => Some(made(format!("::std::option::Option::Some({value:?})"))),
-        (_, None) => Some(made("::std::option::Option::None::<&'static str>")),
-    }
+pub fn is_read_by(call: &MacroCall) -> bool {
+    call.is_standard("env") || call.is_standard("option_env")
+}
+
+/// The variable that a call of one of these macros asks for, if its argument can be read.
+pub fn name(call: &MacroCall, unit: &Unit) -> Option<String> {
+    evaluate(call.arguments.first_argument(), unit)
 }

@@ -1,121 +1,63 @@
 //! Follows `mod name;` and the `include` macros, and puts each file where it is named.
 
 use super::file::Reader;
+use super::location::Location;
+use super::own_macros::{self, OwnMacros};
 use super::procedural::Expansions;
-use super::{Crate, Role, environment};
-use crate::bundle::ids::SOLVER;
+use super::{Crate, Hazard, environment};
 use crate::bundle::record::probe::Expansion;
-use crate::bundle::syntax::macro_rules::{Rules, unwrap_fragments};
 use crate::bundle::syntax::{
-    Edits, MacroCall, MacroDefinition, T, Token, TokenId, Tokens, TopEntryPoint, Tree, Variables,
-    made, string_literal,
+    Bracket, Edits, MacroCall, Module, Nesting, Token, Tokens, TopEntryPoint, Tree, made,
+    string_literal,
 };
 use anyhow::{Result, ensure};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 const DEPTH_LIMIT: usize = 1_000;
-/// Crate attributes that mean nothing on a module.
-const CRATE_ONLY: &[&str] = &[
-    "crate_name",
-    "crate_type",
-    "feature",
-    "no_builtins",
-    "no_main",
-    "no_std",
-    "type_length_limit",
-    "windows_subsystem",
-];
 
-pub struct Inliner<'a, 'c> {
-    krate: &'c mut Crate<'a>,
-    reader: &'c Reader<'a>,
-    expansions: Expansions<'a, 'c>,
-    /// The macros in textual scope. One that has to be expanded here comes with its definition.
-    macros: Vec<(&'static str, Option<Vec<Token>>)>,
+pub struct Inlined {
+    /// The whole crate as `mod root { .. }`, unless it switches itself off.
+    pub tokens: Option<Vec<Token>>,
+    pub hazards: Vec<Hazard>,
+    pub assumes_processor: bool,
+}
+
+pub fn inline(krate: &Crate, reader: &Reader, expansions: &[Expansion]) -> Result<Inlined> {
+    let mut inliner = Inliner {
+        krate,
+        reader,
+        expansions: Expansions::new(expansions, reader),
+        macros: OwnMacros::new(krate.unit.edition()),
+        surroundings: Vec::new(),
+        hazards: Vec::new(),
+        assumes_processor: false,
+        depth: 0,
+    };
+    let root = &krate.unit.record.root;
+    let tokens = inliner.module(&made("mod root"), root, &Location::owning(root))?;
+    inliner.hazards.extend(inliner.expansions.leftovers());
+    Ok(Inlined {
+        tokens: Some(tokens).filter(|tokens| !tokens.is_empty()),
+        hazards: inliner.hazards,
+        assumes_processor: inliner.assumes_processor,
+    })
+}
+
+struct Inliner<'a> {
+    krate: &'a Crate<'a>,
+    reader: &'a Reader<'a>,
+    expansions: Expansions<'a, 'a>,
+    macros: OwnMacros,
+    /// The code before each call that is being expanded, whose variables its output would see.
+    surroundings: Vec<Token>,
+    hazards: Vec<Hazard>,
+    assumes_processor: bool,
     depth: usize,
-    stamp: usize,
 }
 
-/// Where the paths in some code start from.
-#[derive(Clone)]
-struct Location {
-    /// For the `include` macros.
-    file_folder: PathBuf,
-    /// For `#[path]`.
-    attribute_folder: PathBuf,
-    /// For `mod name;`.
-    module_folder: PathBuf,
-}
-
-impl Location {
-    /// Inside a file that owns its folder, as `mod.rs` does.
-    fn owning(file: &Path) -> Self {
-        let folder = file.parent().unwrap_or(file).to_owned();
-        Self {
-            file_folder: folder.clone(),
-            attribute_folder: folder.clone(),
-            module_folder: folder,
-        }
-    }
-}
-
-/// An open bracket, and what its closing restores.
-struct Opened {
-    location: Option<Location>,
-    macro_count: Option<usize>,
-}
-
-impl<'a, 'c> Inliner<'a, 'c> {
-    pub fn new(
-        krate: &'c mut Crate<'a>,
-        reader: &'c Reader<'a>,
-        expansions: &'a [Expansion],
-    ) -> Self {
-        let expansions = Expansions::new(expansions, reader);
-        Self {
-            krate,
-            reader,
-            expansions,
-            macros: Vec::new(),
-            depth: 0,
-            stamp: 0,
-        }
-    }
-
-    pub fn load_root(mut self) -> Result<()> {
-        let root = &self.krate.unit.record.root;
-        let mut tokens = self.module(&made("mod root"), root, Location::owning(root))?;
-        if tokens.is_empty() {
-            tokens.clone_from(&self.krate.tokens);
-        }
-        let mut edits = Edits::default();
-        for attribute in tokens
-            .attributes_from(3)
-            .filter(|attribute| attribute.is_inner)
-        {
-            if attribute.name() == "recursion_limit" {
-                self.krate.recursion_limit = attribute
-                    .value()
-                    .and_then(|limit| limit.parse().ok())
-                    .unwrap_or(0);
-                edits.replace(attribute.range, Vec::new());
-            } else if self.krate.role != Role::Solver
-                && attribute
-                    .meta
-                    .iter()
-                    .any(|word| CRATE_ONLY.contains(&word.text))
-                && attribute.name() != "cfg"
-            {
-                edits.replace(attribute.range, Vec::new());
-            }
-        }
-        self.krate.tokens = edits.apply(&tokens);
-        self.krate.hazards.extend(self.expansions.leftovers());
-        Ok(())
-    }
-
+impl Inliner<'_> {
     /// `header { file }`, or nothing if the file switches itself off.
-    fn module(&mut self, header: &[Token], file: &Path, location: Location) -> Result<Vec<Token>> {
+    fn module(&mut self, header: &[Token], file: &Path, location: &Location) -> Result<Vec<Token>> {
         let (mut body, trailing) = self.reader.read(file)?;
         if let Some(first) = body.first_mut() {
             first.lead = ["\n", first.lead].concat().leak();
@@ -123,22 +65,29 @@ impl<'a, 'c> Inliner<'a, 'c> {
         let close = made("}")[0].with_lead([trailing.trim_end(), "\n"].concat().leak());
         let tokens = [header, &made(" {"), &body, &[close]].concat();
         let tokens = self.settle(tokens, || TopEntryPoint::MacroItems);
-        let Some(open) = tokens.trees().last().map(|braces| braces.start + 1) else {
+        let Some(module) = Module::whole(&tokens) else {
             return Ok(tokens);
         };
-        let (header, body) = tokens.split_at(open);
-        let macro_count = self.macros.len();
-        let body = self.inline(body, location)?;
-        if !keeps_macros(header, &body) {
-            self.macros.truncate(macro_count);
+        // The closing brace goes along, to take the comments of a last item that is removed.
+        let (header, body) = tokens.split_at(module.body_range().start);
+        let mark = self.macros.mark();
+        let body = self.walk(body, location)?;
+        if !module.keeps_macros() {
+            self.macros.forget_since(mark);
         }
         Ok([header, &body].concat())
     }
 
     /// Applies conditions and procedural macros, until neither brings out more of the other.
     fn settle(&mut self, mut tokens: Vec<Token>, entry: fn() -> TopEntryPoint) -> Vec<Token> {
+        let Crate {
+            conditions, role, ..
+        } = self.krate;
+        self.assumes_processor |= conditions.assumes_processor(&tokens);
         loop {
-            tokens = self.krate.conditions.apply(tokens, entry, self.krate.role);
+            self.hazards
+                .extend(conditions.unchosen_tests(&tokens, entry(), *role));
+            tokens = conditions.apply(tokens, entry, *role);
             match self.expansions.splice(&tokens) {
                 Some(expanded) => tokens = expanded,
                 None => return tokens,
@@ -147,72 +96,61 @@ impl<'a, 'c> Inliner<'a, 'c> {
     }
 
     /// Code from elsewhere that takes the place of a macro call.
-    fn fragment(&mut self, tokens: Vec<Token>, location: Location) -> Result<Vec<Token>> {
-        let is_items = Tree::accepts(&tokens, TopEntryPoint::MacroItems);
-        let entry: fn() -> _ = if is_items {
-            || TopEntryPoint::MacroItems
-        } else {
-            || TopEntryPoint::MacroStmts
+    fn fragment(&mut self, tokens: Vec<Token>, location: &Location) -> Result<Vec<Token>> {
+        let entry: fn() -> _ = match Tree::accepts(&tokens, TopEntryPoint::MacroItems) {
+            true => || TopEntryPoint::MacroItems,
+            false => || TopEntryPoint::MacroStmts,
         };
         let tokens = self.settle(tokens, entry);
-        self.inline(&tokens, location)
+        self.walk(&tokens, location)
     }
 
-    fn inline(&mut self, tokens: &[Token], mut location: Location) -> Result<Vec<Token>> {
+    fn walk(&mut self, tokens: &[Token], location: &Location) -> Result<Vec<Token>> {
         self.depth += 1;
-        let place = || tokens.first().map(Token::place).unwrap_or_default();
         ensure!(
             self.depth <= DEPTH_LIMIT,
             "{}: files and macros nest more than {DEPTH_LIMIT} deep",
-            place()
+            tokens.first().map(Token::place).unwrap_or_default()
         );
-        let (mut edits, mut opened, mut index) = (Edits::default(), Vec::new(), 0);
+        let (mut edits, mut nesting) = (Edits::default(), Nesting::new(tokens));
+        let (mut marks, mut index) = (Vec::new(), 0);
         while let Some(token) = tokens.get(index) {
             let mut next = index + 1;
-            if token.kind == T![mod] && tokens.is(index + 2, ";") {
-                let start = tokens.item_start(index);
-                if let Some(module) = self.file_module(&tokens[start..index + 2], &location)? {
-                    edits.replace(start..index + 3, module);
-                }
-            } else if token.kind == T![mod] && tokens.is(index + 2, "{") {
-                let header = &tokens[tokens.item_start(index)..index + 2];
-                let folder = match path_attribute(header) {
-                    Some(path) => location.attribute_folder.join(path),
-                    None => location.module_folder.join(tokens[index + 1].name()),
+            marks.extend(token.opens().then(|| self.macros.mark()));
+            let closed = nesting.pass(index);
+            let here = || nesting.modules().fold(location.clone(), Location::within);
+            if let Some(closed) = closed {
+                let ends_scope = match closed {
+                    Bracket::Module(module) => !module.keeps_macros(),
+                    bracket => matches!(bracket, Bracket::Block),
                 };
-                next = index + 3;
-                opened.push(Opened {
-                    location: Some(location.clone()),
-                    macro_count: (!keeps_macros(header, &tokens[next..]))
-                        .then_some(self.macros.len()),
-                });
-                (location.attribute_folder, location.module_folder) = (folder.clone(), folder);
-            } else if token.opens() {
-                let is_block = token.kind == T!['{'] && tokens.before(index) != "!";
-                opened.push(Opened {
-                    location: None,
-                    macro_count: is_block.then_some(self.macros.len()),
-                });
-            } else if let Some(closed) = token.closes().then(|| opened.pop()).flatten() {
-                location = closed.location.unwrap_or(location);
-                self.macros
-                    .truncate(closed.macro_count.unwrap_or(usize::MAX));
+                if let Some(mark) = marks.pop().filter(|_| ends_scope) {
+                    self.macros.forget_since(mark);
+                }
+            } else if let Some(module) = tokens.module_at(index) {
+                // Cargo has compiled the crate, so a module without a file is switched off here.
+                // A compiler that switches it on will say that it is missing.
+                let file = module.body.is_none().then(|| here().module_file(&module));
+                if let Some((file, inside)) = file.flatten() {
+                    let inlined = self.module(&without_path(module.header), &file, &inside)?;
+                    edits.replace(module.range, inlined);
+                }
             } else if let Some(definition) = tokens.macro_definition_at(index) {
-                // A macro in a function may use its variables, which text could not keep apart
-                // from those at the call. Its rules are inlined where they stand instead.
-                let is_local = opened
-                    .iter()
-                    .any(|open| open.location.is_none() && open.macro_count.is_some());
-                let is_kept = !is_local && self.needs_expanding(&definition);
-                self.macros.push((
-                    definition.name.name(),
-                    is_kept.then(|| tokens[definition.range.clone()].to_vec()),
-                ));
-                next = if is_local { next } else { definition.range.end };
+                let (written, is_in_function) =
+                    (&tokens[definition.range.clone()], nesting.is_in_block());
+                let is_procedural = |token: &Token| self.expansions.is_pending(token);
+                self.macros.define(written, is_in_function, is_procedural);
+                if !is_in_function {
+                    next = definition.range.end;
+                }
             } else if let Some(call) = tokens.macro_call_at(index)
-                && let Some(output) = self.expand(&call, &location)?
+                && !(nesting.is_in_rules() && call.arguments.has("$"))
+                && let Some(output) = self.expand(&call, nesting.item_before(index), here)?
             {
-                call.replace(tokens, output, &mut edits);
+                match nesting.is_in_arguments() {
+                    true => call.replace_in_arguments(tokens, output, &mut edits),
+                    false => call.replace(tokens, output, &mut edits),
+                }
                 next = call.range.end;
             }
             index = next;
@@ -221,139 +159,46 @@ impl<'a, 'c> Inliner<'a, 'c> {
         Ok(edits.apply(tokens))
     }
 
-    /// `None` if it has no file. Cargo has compiled the crate, so such a module is switched off
-    /// here, and a compiler that switches it on will say that it is missing.
-    fn file_module(&mut self, header: &[Token], location: &Location) -> Result<Option<Vec<Token>>> {
-        let name = header[header.len() - 1].name();
-        let folder = location.module_folder.join(name);
-        let flat = location.module_folder.join(format!("{name}.rs"));
-        let (file, module_folder) = match path_attribute(header) {
-            Some(path) => (location.attribute_folder.join(path), None),
-            None if flat.is_file() => (flat, Some(folder)),
-            None => (folder.join("mod.rs"), None),
-        };
-        if !file.is_file() {
-            return Ok(None);
+    /// What takes the place of `call`, if anything does. `before` is its item up to there.
+    fn expand(
+        &mut self,
+        call: &MacroCall,
+        before: &[Token],
+        location: impl Fn() -> Location,
+    ) -> Result<Option<Vec<Token>>> {
+        if self.macros.has(call) {
+            let Some(output) = self.macros.expand(call, &[&self.surroundings, before]) else {
+                return Ok(None);
+            };
+            let outer = self.surroundings.len();
+            self.surroundings.extend(before);
+            let output = self.fragment(output, &location())?;
+            self.surroundings.truncate(outer);
+            return Ok(Some(output));
         }
-        let mut inside = Location::owning(&file);
-        inside.module_folder = module_folder.unwrap_or(inside.module_folder);
-        let mut edits = Edits::default();
-        for attribute in header
-            .attributes_from(0)
-            .filter(|attribute| attribute.name() == "path")
-        {
-            edits.replace(attribute.range, Vec::new());
-        }
-        let mut header = edits.apply(header);
-        header[0].lead = "";
-        self.module(&header, &file, inside).map(Some)
-    }
-
-    /// Whether its output names files or features, exports a macro or calls a procedural one: things that are
-    /// only told from the expanded form.
-    fn needs_expanding(&self, definition: &MacroDefinition) -> bool {
-        definition.rules().any(|(_, body)| {
-            body.iter()
-                .enumerate()
-                .any(|(index, token)| match token.text {
-                    "mod" => body.is(index + 2 + usize::from(body.is(index + 1, "$")), ";"),
-                    "macro_export" => true,
-                    "feature" => body.is(index + 1, "=") && body.is(index + 2, "$"),
-                    "include" | "include_str" | "include_bytes" => body.is(index + 1, "!"),
-                    name if body.is(index + 1, "!") && self.definition(name).is_some() => true,
-                    _ => self.expansions.is_pending(token),
-                })
-        })
-    }
-
-    fn definition(&self, name: &str) -> Option<&[Token]> {
-        self.macros
-            .iter()
-            .rfind(|(known, _)| *known == name)?
-            .1
-            .as_deref()
-    }
-
-    fn expand(&mut self, call: &MacroCall, location: &Location) -> Result<Option<Vec<Token>>> {
-        let name = call.name.name();
-        if self.macros.iter().any(|(known, _)| *known == name)
-            && matches!(call.path.spelling()[..], [_] | ["crate" | "$crate", _, _])
-        {
-            let output = self.expand_declared(call);
-            return output
-                .map(|output| self.fragment(output, location.clone()))
-                .transpose();
-        }
-        if !name.starts_with("include") || !call.is_standard(name) {
-            return Ok(None);
-        }
-        let argument = call
-            .arguments
-            .comma_separated()
-            .first()
-            .copied()
-            .unwrap_or_default();
-        let file = environment::evaluate(argument, self.krate.unit)
-            .map(|path| location.file_folder.join(path));
-        let Some(file) = file.filter(|file| file.is_file()) else {
+        let path = own_macros::is_include(call)
+            .then(|| environment::evaluate(call.arguments.first_argument(), self.krate.unit));
+        let Some(file) = path
+            .flatten()
+            .and_then(|path| location().included_file(&path))
+        else {
             return Ok(None);
         };
-        Ok(match name {
-            "include" => Some(self.fragment(self.reader.read(&file)?.0, Location::owning(&file))?),
-            "include_str" => Some(string_literal(&std::fs::read_to_string(file)?)),
-            "include_bytes" => Some(made(format!(
-                "b\"{}\"",
-                std::fs::read(file)?.escape_ascii()
-            ))),
-            _ => None,
-        })
-    }
-
-    fn expand_declared(&mut self, call: &MacroCall) -> Option<Vec<Token>> {
-        const CALLERS: TokenId = TokenId {
-            krate: SOLVER,
-            index: 0,
-        };
-        let definition = self.definition(call.name.name())?.macro_definition_at(0)?;
-        let arguments: Vec<_> = call
-            .arguments
-            .iter()
-            .map(|&token| Token {
-                id: CALLERS,
-                ..token
-            })
-            .collect();
-        let mut output = unwrap_fragments(&Rules::new(&definition).expand(&arguments)?, true);
-        let is_private: Vec<_> = output.iter().map(|token| token.id != CALLERS).collect();
-        self.stamp += 1;
-        Variables::new(self.stamp.to_string()).separate(&mut output, |index| is_private[index]);
-        let nested: Vec<_> = output
-            .macro_definitions()
-            .map(|nested| nested.range)
-            .collect();
-        for (index, token) in output.iter_mut().enumerate() {
-            token.id = TokenId::NONE;
-            if token.text == "$crate" && !nested.iter().any(|range| range.contains(&index)) {
-                token.text = "crate";
-            }
-        }
-        Some(output)
+        Ok(Some(match call.name.text {
+            "include" => self.fragment(self.reader.read(&file)?.0, &Location::owning(&file))?,
+            "include_str" => string_literal(&std::fs::read_to_string(file)?),
+            _ => made(format!("b\"{}\"", std::fs::read(file)?.escape_ascii())),
+        }))
     }
 }
 
-fn path_attribute(header: &[Token]) -> Option<String> {
+fn without_path(header: &[Token]) -> Vec<Token> {
+    let mut edits = Edits::default();
+    let attributes = header.attributes_from(0);
+    for path in attributes.filter(|attribute| attribute.name() == "path") {
+        edits.replace(path.range, Vec::new());
+    }
+    let mut header = edits.apply(header);
+    header[0].lead = "";
     header
-        .attributes_from(0)
-        .find(|attribute| attribute.name() == "path")?
-        .value()
-}
-
-fn keeps_macros(header: &[Token], body: &[Token]) -> bool {
-    let inner = body
-        .attributes_from(0)
-        .filter(|attribute| attribute.is_inner);
-    header
-        .attributes_from(0)
-        .chain(inner)
-        .any(|attribute| attribute.name() == "macro_use")
 }

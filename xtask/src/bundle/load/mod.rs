@@ -1,35 +1,83 @@
-//! Stage 2: turns each crate into one run of tokens that needs no other file, no feature flag and
-//! no procedural macro, and that means the same in the bundle's edition.
+//! Turns each crate into one run of tokens that needs no other file, no feature flag and no
+//! procedural macro, and that means the same in the bundle's edition.
+//!
+//! ```text
+//! lib.rs    mod area;                             mod root {
+//!           #[cfg(feature = "off")] mod io;   ->      mod area { pub const MAP: &str = "#.#"; }
+//! area.rs   pub const MAP: &str =                 }
+//!               include_str!("map.txt");
+//! ```
 
 mod conditions;
-mod configure;
 pub mod environment;
 mod file;
+mod hazard;
 mod inline;
+mod location;
+mod own_macros;
 mod procedural;
 mod respell;
-mod unfold;
+
+pub use conditions::{Conditions, processors};
+pub use hazard::{Hazard, Witness};
 
 use super::editions::lints::Finding;
 use super::ids::Id;
 use super::record::probe::Expansion;
-use super::record::{CrateId, Graph, Place, Provenance, SOLVER, Unit};
-use super::syntax::{Edition, Token, TokenId, Tokens, made};
+use super::record::{CrateId, Graph, Provenance, SOLVER, Unit};
+use super::syntax::{Edition, Token, TokenId, made};
+use crate::judges::{Judge, System};
+use crate::workspace::Program;
 use anyhow::Result;
-use conditions::Conditions;
 use rustc_hash::FxHashSet;
+use std::ops::Deref;
 
+/// What the user and the judge decide about the code.
 #[derive(Clone)]
+pub struct Options {
+    /// That of the judge, if it is known.
+    system: Option<System>,
+    /// The package's features that the user has neither turned on nor off.
+    unchosen_features: Vec<String>,
+}
+
+impl Options {
+    pub fn new(program: Program, judge: Option<&Judge>) -> Result<Self> {
+        let mut unchosen_features = Vec::new();
+        for feature in program.package.features.keys() {
+            if !program.has_chosen(feature)? {
+                unchosen_features.push(feature.clone());
+            }
+        }
+        Ok(Self {
+            system: judge.and_then(|judge| Some(judge.system.as_ref()?.value)),
+            unchosen_features,
+        })
+    }
+}
+
+/// One [`Crate`] for each unit of the graph, in the same order. Each token has its id.
+pub struct Loaded<'a>(Vec<Crate<'a>>);
+
+impl<'a> Deref for Loaded<'a> {
+    type Target = [Crate<'a>];
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
 pub struct Crate<'a> {
     pub unit: &'a Unit,
     pub role: Role,
     pub conditions: Conditions<'a>,
-    /// `mod name { .. }`, the solver too.
+    /// `mod root { .. }`, the solver too.
     pub tokens: Vec<Token>,
-    pub recursion_limit: u32,
-    /// Whether the program names it, or anything in it. Shaking finds out.
-    pub is_reached: bool,
-    pub hazards: Vec<Hazard<'a>>,
+    pub hazards: Vec<Hazard>,
+    /// Whether it may have lost code for other [`processors`].
+    pub assumes_processor: bool,
+    /// The edition findings that have no rewrite.
+    pub unfixed: Vec<&'a Finding>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,16 +94,10 @@ pub enum Role {
     Unnamed,
 }
 
-/// Something that could not be carried over. It stops the bundle only if the code survives shaking.
-#[derive(Clone)]
-pub enum Hazard<'a> {
-    Edition(&'a Finding),
-    UnexpandedMacro { name: &'a str, site: &'a Place },
-}
-
-/// One [`Crate`] for each unit of the graph, in the same order.
-pub fn load<'a>(graph: &'a Graph, provided: &[CrateId]) -> Result<Vec<Crate<'a>>> {
-    let mut crates: Vec<Crate> = graph.units.iter().map(Crate::unnamed).collect();
+/// The `provided` crates are the judge's, and are left out.
+pub fn load<'a>(graph: &'a Graph, provided: &[CrateId], options: &Options) -> Result<Loaded<'a>> {
+    let units = graph.units.iter();
+    let mut crates: Vec<_> = units.map(|unit| Crate::unnamed(unit, options)).collect();
     let mut words = FxHashSet::default();
     let mut next = Some(SOLVER);
     while let Some(id) = next {
@@ -96,7 +138,7 @@ pub fn load<'a>(graph: &'a Graph, provided: &[CrateId]) -> Result<Vec<Crate<'a>>
             token.id = TokenId { krate, index };
         }
     }
-    Ok(crates)
+    Ok(Loaded(crates))
 }
 
 /// Whether all of the solver's procedural macros are the judge's own, so that it stays as written.
@@ -114,28 +156,21 @@ fn judge_runs_macros(graph: &Graph, provided: &[CrateId]) -> bool {
         .all(|run| !ours.contains(&&run.name))
 }
 
+fn empty_root() -> Vec<Token> {
+    made("mod root {}")
+}
+
 impl<'a> Crate<'a> {
-    fn unnamed(unit: &'a Unit) -> Self {
+    fn unnamed(unit: &'a Unit, options: &Options) -> Self {
         Self {
             unit,
             role: Role::Unnamed,
-            conditions: Conditions::new(unit),
-            tokens: made("mod root {}"),
-            recursion_limit: 0,
-            is_reached: false,
+            conditions: Conditions::new(unit, options),
+            tokens: empty_root(),
+            assumes_processor: false,
+            unfixed: Vec::new(),
             hazards: Vec::new(),
         }
-    }
-
-    /// The names of the `pub mod`s at any depth of a provided crate, which is not loaded otherwise.
-    pub fn public_modules(&self, edition: Edition) -> Result<FxHashSet<&'static str>> {
-        let mut whole = Self::unnamed(self.unit);
-        whole.load(Role::Dependency, edition, &self.unit.expansions)?;
-        let declarations = whole
-            .tokens
-            .windows(3)
-            .filter(|three| three.is(0, "pub") && three.is(1, "mod"));
-        Ok(declarations.map(|three| three[2].name()).collect())
     }
 
     fn load(&mut self, role: Role, edition: Edition, expansions: &'a [Expansion]) -> Result<()> {
@@ -150,9 +185,10 @@ impl<'a> Crate<'a> {
             }
             _ => {
                 let (reader, unfixed) = file::Reader::new(self.unit, edition);
-                self.hazards
-                    .extend(unfixed.into_iter().map(Hazard::Edition));
-                inline::Inliner::new(self, &reader, expansions).load_root()?;
+                let inlined = inline::inline(self, &reader, expansions)?;
+                self.tokens = inlined.tokens.unwrap_or_else(empty_root);
+                (self.hazards, self.unfixed) = (inlined.hazards, unfixed);
+                self.assumes_processor = inlined.assumes_processor && role == Role::Dependency;
             }
         }
         Ok(())

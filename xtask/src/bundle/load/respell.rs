@@ -52,11 +52,9 @@ pub fn qualify_inner_macros(tokens: Vec<Token>) -> Vec<Token> {
         if export.name() == "macro_export" {
             edits.replace(export.range, made("#[macro_export]"));
         }
-        let body = definition.range.start + 4;
-        for (_, transcriber) in definition.rule_ranges() {
-            let calls = definition.body[transcriber.clone()].macro_calls();
-            for call in calls.filter(|call| call.path.len() == 1) {
-                let at = body + transcriber.start + call.range.start;
+        for (offset, body) in definition.transcribers() {
+            for call in body.macro_calls().filter(|call| call.path.len() == 1) {
+                let at = offset + call.range.start;
                 edits.replace(
                     at..at + 1,
                     [made("$crate::"), vec![call.name.with_lead("")]].concat(),

@@ -1,14 +1,20 @@
-//! Stage 6: writes the file. The solver comes first, then its package's library, then the rest.
+//! Writes the file, and remembers where in it each token stands.
+//!
+//! ```text
+//! mod solver { fn main() {} }         fn main() {}
+//! mod kit { pub fn f() {} }      ->   // kit 1.0.0, MIT
+//!                                     #[allow(warnings)]
+//!                                     pub mod kit { pub fn f() {} }
+//! ```
 
 mod layout;
 mod licence;
 mod notices;
 
-use super::ids::Id;
-use super::load::{Crate, Role};
+use super::link::Linked;
+use super::load::{self, Role};
 use super::record::{CrateId, SOLVER};
-use super::shake::Crossings;
-use super::syntax::{Edition, Token, Tokens};
+use super::syntax::{Edition, Module, Origin, Token};
 use layout::Style;
 use std::collections::BTreeSet;
 
@@ -43,32 +49,25 @@ impl Printed {
             .rev()
             .map(|(_, krate, token)| (*krate, token))
     }
+
+    /// Where the token at a byte of the file was written, or else the nearest one before it.
+    pub fn origin(&self, offset: u32) -> Option<Origin> {
+        self.tokens_from(offset).find_map(|(_, token)| token.origin)
+    }
 }
 
-pub fn print(crates: &[Crate], links: &Crossings, options: &Options) -> Printed {
-    let mut order: Vec<CrateId> = CrateId::up_to(crates.len())
-        .filter(|&id| id != SOLVER && crates[id].is_reached)
-        .collect();
-    order.sort_by_key(|&id| crates[id].role != Role::OwnLibrary);
-    // `macro_rules!` reaches everything below it, so a clashing macro sends the solver to the end.
-    order.insert(
-        if links.solver_macros_capture() {
-            order.len()
-        } else {
-            0
-        },
-        SOLVER,
-    );
-    let (preamble, body) = split_solver(&crates[SOLVER].tokens);
-
-    let notices = notices::Notices::new(crates);
+pub fn print(linked: &Linked, options: &Options) -> Printed {
+    let (preamble, body) = split_solver(&linked[SOLVER].tokens);
+    let notices = notices::Notices::new(linked);
     let mut printed = Printed::default();
     printed.text += &format!("{SIGNATURE} for Rust edition {}.\n", options.edition);
     printed.text += &notices.repositories();
     printed.write(SOLVER, &preamble, Style::AsWritten);
     printed.end_line();
-    let limit = order.iter().map(|&id| crates[id].recursion_limit).max();
-    if let Some(limit) = limit.filter(|&limit| limit > DEFAULT_RECURSION_LIMIT) {
+    if let Some(limit) = linked
+        .recursion_limit
+        .filter(|&limit| limit > DEFAULT_RECURSION_LIMIT)
+    {
         printed.text += &format!("#![recursion_limit = \"{limit}\"]\n");
     }
     if !options.allowed.is_empty() {
@@ -77,40 +76,58 @@ pub fn print(crates: &[Crate], links: &Crossings, options: &Options) -> Printed 
             Vec::from_iter(options.allowed.clone()).join(", ")
         );
     }
-    for id in order {
+    for &id in &linked.order {
         let start = printed.text.len();
         if id == SOLVER {
             printed.write(id, &body, Style::AsWritten);
         } else {
             printed.text += &format!("\n{}#[allow(warnings)]\npub ", notices.above(id));
-            let style = match crates[id].role {
+            let style = match linked[id].role {
                 Role::OwnLibrary => Style::AsWritten,
                 _ if options.minify => Style::Minified,
                 _ => Style::Readable,
             };
-            printed.write(id, &crates[id].tokens, style);
+            printed.write(id, &linked[id].tokens, style);
         }
         printed.end_line();
         printed.sizes.push((id, printed.text.len() - start));
     }
-    for name in links.provided_macro_crates() {
+    for name in &linked.macro_crates {
         printed.text += &format!("#[macro_use]\nextern crate {name} as _;\n");
+    }
+    if linked.assumes_processor {
+        printed.text += &processor_guard();
     }
     printed.text += &notices.closing();
     printed
 }
 
+/// Makes the file fail loudly on a processor whose code was dropped.
+fn processor_guard() -> String {
+    let processors = load::processors();
+    let options = processors
+        .iter()
+        .map(|name| format!("target_arch={name:?}"));
+    format!(
+        "#[cfg(not(any({})))]\ncompile_error!(\"bundled for {}\");\n",
+        Vec::from_iter(options).join(","),
+        processors.join(" and ")
+    )
+}
+
 /// The solver's inner attributes and docs, which have to come first, and the rest of it.
 /// Each part ends in a token without text, which carries the comments after its code.
 fn split_solver(tokens: &[Token]) -> (Vec<Token>, Vec<Token>) {
-    let inner = tokens
-        .attributes_from(3)
-        .take_while(|attribute| attribute.is_inner);
-    let split = inner.last().map_or(3, |attribute| attribute.range.end);
-    let (mut preamble, mut body) = (tokens[3..split].to_vec(), tokens[split..].to_vec());
+    let root = Module::whole(tokens).expect("a linked crate is one module");
+    let split = root
+        .inner_attributes()
+        .last()
+        .map_or(0, |last| last.range.end);
+    let (preamble, body) = tokens[root.body_range()].split_at(split);
+    let (mut preamble, mut body) = (preamble.to_vec(), body.to_vec());
     let end = Token {
         text: "",
-        ..body.pop().unwrap_or(tokens[0])
+        ..tokens[root.last_index()]
     };
     body.push(end);
 
@@ -130,9 +147,5 @@ fn split_solver(tokens: &[Token]) -> (Vec<Token>, Vec<Token>) {
         .lead
         .strip_prefix('\n')
         .unwrap_or(preamble[0].lead);
-    // Nothing could allow a forbidden lint again for the libraries.
-    for token in preamble.iter_mut().filter(|token| token.text == "forbid") {
-        token.text = "deny";
-    }
     (preamble, body)
 }

@@ -2,7 +2,8 @@
 
 use super::licence::{self, Terms};
 use crate::bundle::ids::{CrateId, Id, SOLVER};
-use crate::bundle::load::{Crate, Role};
+use crate::bundle::link::LinkedCrate;
+use crate::bundle::load::Role;
 use crate::bundle::record::{Provenance, Unit};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -23,7 +24,7 @@ struct Credit<'a> {
 }
 
 impl<'a> Notices<'a> {
-    pub fn new(crates: &'a [Crate]) -> Self {
+    pub fn new(crates: &'a [LinkedCrate]) -> Self {
         let credits = contributions(crates)
             .into_iter()
             .filter_map(|(id, mut claims)| {
@@ -116,7 +117,7 @@ impl Credit<'_> {
 }
 
 /// Each crate that has a part in the file, with the copyright lines of the sources of that part.
-fn contributions(crates: &[Crate]) -> BTreeMap<CrateId, Vec<String>> {
+fn contributions(crates: &[LinkedCrate]) -> BTreeMap<CrateId, Vec<String>> {
     let folders = crates
         .iter()
         .map(|it| it.unit.manifest.folder.canonicalize().ok());

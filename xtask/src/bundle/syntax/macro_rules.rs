@@ -1,6 +1,8 @@
 //! Expands one call of a `macro_rules!` macro, to learn which items it makes.
 
-use super::{MacroDefinition, PrefixEntryPoint, SyntaxKind, T, Token, Tokens, made, prefix_length};
+use super::{
+    Edition, MacroDefinition, PrefixEntryPoint, SyntaxKind, T, Token, Tokens, made, prefix_length,
+};
 use rustc_hash::FxHashMap;
 
 pub struct Rules<'a> {
@@ -28,9 +30,13 @@ enum Capture<'a> {
 }
 
 impl<'a> Rules<'a> {
-    pub fn new(definition: &MacroDefinition<'a>) -> Self {
-        let rules = definition.rules();
-        let rules = rules.map(|(matcher, body)| (pieces(matcher, true), pieces(body, false)));
+    /// `edition` is that of the crate which defines the macro.
+    pub fn new(definition: &MacroDefinition<'a>, edition: Edition) -> Self {
+        let rules = definition.rules().map(|(matcher, body)| {
+            let mut matcher = pieces(matcher, true);
+            date_specifiers(&mut matcher, edition);
+            (matcher, pieces(body, false))
+        });
         Self {
             rules: rules.collect(),
         }
@@ -131,6 +137,23 @@ fn repetition(tokens: &[Token], start: usize, is_matcher: bool) -> Option<(Piece
     Some((piece, operator + 1))
 }
 
+/// Gives each fragment specifier the name that its meaning in `edition` has in the latest one.
+fn date_specifiers(matcher: &mut [Piece], edition: Edition) {
+    for piece in matcher {
+        match piece {
+            Piece::Variable(_, specifier) => match *specifier {
+                "pat" if edition < Edition::Edition2021 => *specifier = "pat_param",
+                "expr" if edition < Edition::Edition2024 => *specifier = "expr_2021",
+                _ => {}
+            },
+            Piece::Group(_, body, _) | Piece::Repetition { body, .. } => {
+                date_specifiers(body, edition);
+            }
+            Piece::Token(_) => {}
+        }
+    }
+}
+
 fn variables(pieces: &[Piece], names: &mut Vec<&'static str>) {
     for piece in pieces {
         match piece {
@@ -219,7 +242,8 @@ fn fragment_length(input: &[Token], specifier: &str) -> Option<usize> {
             return is_literal(input.get(at)?).then(|| whole_trees(input, at + 1));
         }
         "block" => PrefixEntryPoint::Block,
-        "expr" | "expr_2021" if first.kind == T![_] || first.kind == T![let] => return None,
+        "expr" | "expr_2021" if first.kind == T![let] => return None,
+        "expr_2021" if matches!(first.kind, T![_] | T![const]) => return None,
         "expr" | "expr_2021" => PrefixEntryPoint::Expr,
         "item" => PrefixEntryPoint::Item,
         "meta" => PrefixEntryPoint::MetaItem,
@@ -344,9 +368,31 @@ mod tests {
     #[case::empty_visibility("($v:vis fn $_:tt) => { $v ok }", "fn f", Some("ok"))]
     #[case::inner_macro("($n:ident) => { $n $($x)* }", "m", Some("m $ ( $ x ) *"))]
     fn expands(#[case] rules: &str, #[case] arguments: &str, #[case] expected: Option<&str>) {
+        assert_eq!(
+            expand(rules, arguments, Edition::LATEST).as_deref(),
+            expected
+        );
+    }
+
+    #[rstest]
+    #[case("expr", "_", Edition::Edition2021, Edition::Edition2024)]
+    #[case("expr", "const { 1 }", Edition::Edition2021, Edition::Edition2024)]
+    #[case("pat", "1 | 2", Edition::Edition2018, Edition::Edition2021)]
+    fn fragments_follow_the_edition(
+        #[case] specifier: &str,
+        #[case] arguments: &str,
+        #[case] narrow: Edition,
+        #[case] wide: Edition,
+    ) {
+        let rules = format!("($($x:{specifier}),*) => {{ matched }}");
+        assert_eq!(expand(&rules, arguments, narrow), None);
+        assert_eq!(expand(&rules, arguments, wide).as_deref(), Some("matched"));
+    }
+
+    fn expand(rules: &str, arguments: &str, edition: Edition) -> Option<String> {
         let tokens = made(format!("macro_rules! m {{ {rules} }}"));
-        let output = Rules::new(&tokens.macro_definition_at(0).unwrap()).expand(&made(arguments));
-        let output = output.map(|output| unwrap_fragments(&output, true).spelling().join(" "));
-        assert_eq!(output.as_deref(), expected);
+        let rules = Rules::new(&tokens.macro_definition_at(0)?, edition);
+        let output = unwrap_fragments(&rules.expand(&made(arguments))?, true);
+        Some(output.spelling().join(" "))
     }
 }

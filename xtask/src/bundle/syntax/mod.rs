@@ -1,22 +1,34 @@
 //! Rust source as the stages see it: tokens that remember their layout and their origin.
 //!
+//! ```text
+//! text     #[inline] pub fn f() { m!(1) }
+//! tokens   # [ inline ] pub fn f ( ) { m ! ( 1 ) }
+//! views    Attribute at 0..4, MacroCall at 10..15
+//! ```
+//!
 //! Text is leaked, so that tokens are `Copy` and free of lifetimes. The process is short-lived,
 //! and would hold all of it until the end anyway.
 
 mod edits;
+mod format;
 mod hygiene;
 pub mod macro_rules;
-mod patterns;
+mod nesting;
+mod queries;
 mod source;
+mod splice;
 mod token;
 mod tree;
+mod views;
 
 pub use edits::Edits;
+pub use format::format_captures;
 pub use hygiene::Variables;
-pub use patterns::{
-    Attribute, MacroCall, MacroDefinition, Tokens, each_under_attributes, under_attributes,
-};
+pub use nesting::{Bracket, Nesting};
+pub use queries::Tokens;
 pub use ra_ap_parser::{Edition, PrefixEntryPoint, SyntaxKind, T, TopEntryPoint};
 pub use source::{Origin, Source};
+pub use splice::{each_under_attributes, under_attributes};
 pub use token::{Quoting, Token, TokenId, lex, made, string_literal};
 pub use tree::{Node, Tree, prefix_length};
+pub use views::{Attribute, ExternCrate, MacroCall, MacroDefinition, Module};

@@ -4,6 +4,7 @@ use super::{Edition, Origin, SyntaxKind, T};
 use crate::bundle::ids::CrateId;
 use ra_ap_parser::LexedStr;
 use rustc_literal_escaper::unescape_str;
+use unicode_normalization::UnicodeNormalization;
 
 /// Names a token across stages: its crate, and its index there once loaded.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -162,12 +163,22 @@ pub fn lex(
             _ => tokens.push(Token {
                 lead: slice(end, range.start),
                 origin: origin(range.start),
-                ..Token::new(kind, slice(range.start, range.end))
+                ..Token::new(kind, normalised(kind, slice(range.start, range.end)))
             }),
         }
         end = range.end;
     }
     (tokens, slice(end, text.len()))
+}
+
+/// rustc reads every name in Unicode's composed form.
+fn normalised(kind: SyntaxKind, text: &'static str) -> &'static str {
+    match kind {
+        SyntaxKind::IDENT | SyntaxKind::LIFETIME_IDENT if !text.is_ascii() => {
+            text.nfc().collect::<String>().leak()
+        }
+        _ => text,
+    }
 }
 
 /// Tokens of the bundler's own.

@@ -2,12 +2,12 @@
 
 mod output;
 
-use super::Hazard;
 use super::file::Reader;
+use super::{Hazard, Witness};
 use crate::bundle::record::probe::{Expansion, Kind};
 use crate::bundle::syntax::{
-    Edits, Origin, PrefixEntryPoint, T, Token, Tokens, Variables, each_under_attributes, lex,
-    prefix_length,
+    Attribute, Edits, Nesting, Origin, PrefixEntryPoint, Source, T, Token, Tokens, Variables,
+    each_under_attributes, lex, prefix_length,
 };
 use output::{has_unknown_precedence, restore_input, with_fixes};
 use rustc_hash::FxHashMap;
@@ -63,16 +63,24 @@ impl<'a, 'r> Expansions<'a, 'r> {
         self.at(token).any(|run| !self.is_spliced[run])
     }
 
-    pub fn leftovers(&self) -> impl Iterator<Item = Hazard<'a>> {
-        let runs = self
-            .all
-            .iter()
-            .zip(&self.is_spliced)
-            .filter(|(_, is_spliced)| !**is_spliced);
-        runs.map(|(run, _)| Hazard::UnexpandedMacro {
-            name: &run.name,
-            site: &run.site,
-        })
+    /// The runs whose calls were not found.
+    pub fn leftovers(&self) -> impl Iterator<Item = Hazard> {
+        let runs = self.all.iter().zip(&self.is_spliced);
+        runs.filter(|(_, is_spliced)| !**is_spliced)
+            .filter_map(|(run, _)| {
+                let origin = Origin {
+                    source: Source::read(&run.site.file).ok()?,
+                    offset: run.site.offset,
+                };
+                Some(Hazard {
+                    witness: Witness::Token(run.site.file.clone(), run.site.offset),
+                    objection: format!(
+                        "{origin}: the procedural macro `{}` runs on another macro's output here, \
+                     and cannot be expanded ahead of time",
+                        run.name
+                    ),
+                })
+            })
     }
 
     /// Expands the outermost calls; `None` if there are none. The output may hold further ones.
@@ -80,41 +88,49 @@ impl<'a, 'r> Expansions<'a, 'r> {
         if self.all.is_empty() {
             return None;
         }
-        let inside_macros = tokens.inside_macros();
-        let (mut edits, mut index) = (Edits::default(), 0);
-        while index < tokens.len() {
-            let mut site = Site {
-                tokens,
-                in_macro: inside_macros[index],
-                edits: &mut edits,
-            };
-            index = (self.call(&mut site, index))
-                .or_else(|| self.item(&mut site, index))
-                .unwrap_or(index + 1);
+        let (mut edits, mut nesting, mut next) = (Edits::default(), Nesting::new(tokens), 0);
+        for index in 0..tokens.len() {
+            if index == next {
+                let mut cursor = Cursor {
+                    tokens,
+                    in_macro: nesting.is_in_arguments() || nesting.is_in_rules(),
+                    item_before: nesting.item_before(index),
+                    edits: &mut edits,
+                };
+                next = (self.call(&mut cursor, index))
+                    .or_else(|| self.item(&mut cursor, index))
+                    .unwrap_or(index + 1);
+            }
+            nesting.pass(index);
         }
         (!edits.is_empty()).then(|| edits.apply(tokens))
     }
 
-    fn call(&mut self, site: &mut Site, index: usize) -> Option<usize> {
-        let call = site.tokens.macro_call_at(index)?;
+    fn call(&mut self, cursor: &mut Cursor, index: usize) -> Option<usize> {
+        let call = cursor.tokens.macro_call_at(index)?;
         let run = self.take(
-            site,
+            cursor,
             Kind::Call,
             call.path,
             call.path,
             words(call.arguments),
         )?;
-        call.replace(
-            site.tokens,
-            self.output(run, call.path[0].origin?, call.arguments),
-            site.edits,
+        let output = self.output(
+            run,
+            call.path[0].origin?,
+            call.arguments,
+            cursor.item_before,
         );
+        match cursor.in_macro {
+            true => call.replace_in_arguments(cursor.tokens, output, cursor.edits),
+            false => call.replace(cursor.tokens, output, cursor.edits),
+        }
         Some(call.range.end)
     }
 
     /// Handles the first macro among the attributes that start at `start`.
-    fn item(&mut self, site: &mut Site, start: usize) -> Option<usize> {
-        let tokens = site.tokens;
+    fn item(&mut self, cursor: &mut Cursor, start: usize) -> Option<usize> {
+        let tokens = cursor.tokens;
         let end = tokens.attributes_from(start).last()?.range.end;
         tokens[start..end]
             .iter()
@@ -124,17 +140,17 @@ impl<'a, 'r> Expansions<'a, 'r> {
         for attribute in item.attributes_from(0) {
             let written = &item[attribute.range.clone()];
             if attribute.name() == "derive" {
-                if self.derives(site, range.clone(), &attribute.range, attribute.arguments()) {
+                if self.derives(cursor, range.clone(), &attribute) {
                     return Some(range.end);
                 }
                 continue;
             }
             let path = attribute.meta.split(Token::opens).next()?;
             let input = words(attribute.arguments()) + &words(item);
-            if let Some(run) = self.take(site, Kind::Attribute, written, path, input) {
+            if let Some(run) = self.take(cursor, Kind::Attribute, written, path, input) {
                 let origin = written.iter().find_map(|token| token.origin)?;
-                let output = self.output(run, origin, item);
-                site.edits.replace(
+                let output = self.output(run, origin, item, &[]);
+                cursor.edits.replace(
                     range.clone(),
                     each_under_attributes(&conditions(item), &output),
                 );
@@ -145,26 +161,21 @@ impl<'a, 'r> Expansions<'a, 'r> {
     }
 
     /// Takes the procedural macros out of one `#[derive]`, and adds their output after the item.
-    fn derives(
-        &mut self,
-        site: &mut Site,
-        range: Range<usize>,
-        derive: &Range<usize>,
-        list: &[Token],
-    ) -> bool {
-        let item = &site.tokens[range.clone()];
+    fn derives(&mut self, cursor: &mut Cursor, range: Range<usize>, derive: &Attribute) -> bool {
+        let item = &cursor.tokens[range.clone()];
         let (mut inner, mut output, mut built_in) = (Edits::default(), Vec::new(), 0);
-        let (mut start, mut helpers) = (derive.start + 4, Vec::new());
-        for path in list.comma_separated() {
-            let end = start + path.len();
+        let (offset, mut helpers) = (derive.argument_range().start, Vec::new());
+        for part in derive.arguments().comma_separated_ranges() {
+            let (start, end) = (offset + part.start, offset + part.end);
+            let path = &item[start..end];
             match self
-                .take(site, Kind::Derive, path, path, words(item))
+                .take(cursor, Kind::Derive, path, path, words(item))
                 .zip(path[0].origin)
             {
                 Some((run, origin)) => {
                     inner.remove(start..end + usize::from(item.is(end, ",")));
                     helpers.extend(&self.all[run].helpers);
-                    let mut derived = self.output(run, origin, &[]);
+                    let mut derived = self.output(run, origin, &[], &[]);
                     derived
                         .iter_mut()
                         .take(1)
@@ -173,13 +184,12 @@ impl<'a, 'r> Expansions<'a, 'r> {
                 }
                 None => built_in += 1,
             }
-            start = end + 1;
         }
         if inner.is_empty() {
             return false;
         }
         if built_in == 0 {
-            inner.replace(derive.clone(), Vec::new());
+            inner.replace(derive.range.clone(), Vec::new());
         }
         for attribute in item.attributes() {
             if helpers.iter().any(|&helper| helper == attribute.name()) {
@@ -188,7 +198,7 @@ impl<'a, 'r> Expansions<'a, 'r> {
         }
         let mut kept = inner.apply(item);
         kept[0].lead = "";
-        site.edits.replace(
+        cursor.edits.replace(
             range,
             [kept, each_under_attributes(&conditions(item), &output)].concat(),
         );
@@ -198,7 +208,7 @@ impl<'a, 'r> Expansions<'a, 'r> {
     /// Picks the run for the macro `path`, whose site is one of the tokens `written`.
     fn take(
         &mut self,
-        site: &Site,
+        cursor: &Cursor,
         kind: Kind,
         written: &[Token],
         path: &[Token],
@@ -211,7 +221,7 @@ impl<'a, 'r> Expansions<'a, 'r> {
             .is_some_and(|origin| origin.text_after().starts_with(name.text))
             && self
                 .at(name)
-                .all(|run| !self.is_spliced[run] || site.in_macro);
+                .all(|run| !self.is_spliced[run] || cursor.in_macro);
         let sites = written
             .iter()
             .take_while(|token| !token.opens() || token.kind == T!['[']);
@@ -222,12 +232,12 @@ impl<'a, 'r> Expansions<'a, 'r> {
             self.all[run].kind == kind && (is_written || self.all[run].name == name.name())
         });
         let all = self.all;
-        if site.in_macro || runs.iter().any(|&run| all[run].input != all[runs[0]].input) {
+        if cursor.in_macro || runs.iter().any(|&run| all[run].input != all[runs[0]].input) {
             runs.retain(|&run| all[run].input == input);
         }
         runs.retain(|&run| !has_unknown_precedence(&all[run].output));
         let first = *runs.first()?;
-        if !site.in_macro {
+        if !cursor.in_macro {
             runs = Vec::from_iter(runs.into_iter().find(|&run| !self.is_spliced[run]));
         } else if runs.iter().any(|&run| all[run].output != all[first].output) {
             return None;
@@ -238,7 +248,14 @@ impl<'a, 'r> Expansions<'a, 'r> {
     }
 
     /// A run's output. The tokens that it passed on from `input` get their layout back.
-    fn output(&mut self, run: usize, site: Origin, input: &[Token]) -> Vec<Token> {
+    /// `before` is the code whose variables it would see.
+    fn output(
+        &mut self,
+        run: usize,
+        site: Origin,
+        input: &[Token],
+        before: &[Token],
+    ) -> Vec<Token> {
         let pieces = &with_fixes(
             &self.all[run].output,
             &self.reader.fixes_in(site.source),
@@ -259,14 +276,19 @@ impl<'a, 'r> Expansions<'a, 'r> {
             })
         });
         restore_input(&mut tokens, input);
+        let mut edits = Edits::default();
         for hygiene in BTreeSet::from_iter(&hygienes) {
             if let Some(variables) = self.private.get_mut(hygiene) {
-                variables.separate(&mut tokens, |index| hygienes[index] == *hygiene);
+                variables.separate(
+                    &tokens,
+                    |index| hygienes[index] == *hygiene,
+                    before,
+                    &mut edits,
+                );
             }
         }
 
         // A doc comment came through as an attribute, and is back as a comment.
-        let mut edits = Edits::default();
         for attribute in tokens.attributes() {
             let origin = tokens[attribute.range.start].origin;
             if origin.is_some_and(|origin| origin.text_after().starts_with('/')) {
@@ -277,10 +299,12 @@ impl<'a, 'r> Expansions<'a, 'r> {
     }
 }
 
-struct Site<'a> {
+/// Where in a run of tokens a call is looked for.
+struct Cursor<'a> {
     tokens: &'a [Token],
     /// Another macro may still change the input, or run the call many times.
     in_macro: bool,
+    item_before: &'a [Token],
     edits: &'a mut Edits,
 }
 

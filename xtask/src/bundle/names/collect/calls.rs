@@ -91,10 +91,11 @@ impl<'a> Collector<'a> {
 
     fn output(&mut self, call: ItemId, definition: ItemId) -> Option<Node<'a>> {
         let written = self.index.items[definition].definition()?;
+        let edition = self.crates[self.index.crate_of(definition)].unit.edition();
         let rules = self
             .rules
             .entry(definition)
-            .or_insert_with(|| Rules::new(&written));
+            .or_insert_with(|| Rules::new(&written, edition));
         let arguments = self.index.items[call]
             .node
             .child(SyntaxKind::TOKEN_TREE)?

@@ -1,7 +1,7 @@
 //! Code that is not Rust.
 
-use crate::bundle::load::Crate;
-use crate::bundle::syntax::Tokens;
+use crate::bundle::load::{Crate, Role};
+use crate::bundle::syntax::{Token, Tokens};
 use anyhow::{Result, bail};
 
 /// The standard library links these on the platforms that have them.
@@ -26,8 +26,15 @@ const SYSTEM_LIBRARIES: &[&str] = &[
     "util",
 ];
 
-pub fn check(krate: &Crate) -> Result<()> {
-    let package = krate.unit.manifest.name.as_str();
+/// `tokens` is what is left of `krate`.
+pub fn refuse(krate: &Crate, tokens: &[Token]) -> Result<()> {
+    if matches!(
+        krate.role,
+        Role::Unnamed | Role::Provided | Role::Procedural
+    ) {
+        return Ok(());
+    }
+    let package = &krate.unit.manifest.name;
     let is_native =
         |library: &str| !SYSTEM_LIBRARIES.contains(&library.rsplit('=').next().unwrap_or(library));
     if let Some(library) = krate
@@ -41,7 +48,6 @@ pub fn check(krate: &Crate) -> Result<()> {
             "package `{package}` links native code (`{library}`), which one Rust file cannot carry"
         );
     }
-    let tokens = &krate.tokens;
     let links = tokens.attributes();
     for attribute in links.filter(|attribute| attribute.name() == "link") {
         let name = attribute

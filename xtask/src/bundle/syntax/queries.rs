@@ -1,146 +1,8 @@
 //! Shapes that can be told from tokens alone, and so also inside macros, where no grammar holds.
 
-use super::{Edits, T, Token, TopEntryPoint, Tree, made};
+use super::{Attribute, ExternCrate, MacroCall, MacroDefinition, Module, T, Token};
 use std::iter::successors;
 use std::ops::Range;
-
-/// `#[meta]` or `#![meta]`.
-pub struct Attribute<'a> {
-    pub range: Range<usize>,
-    pub is_inner: bool,
-    pub meta: &'a [Token],
-}
-
-impl<'a> Attribute<'a> {
-    /// The first word, looking through `unsafe(..)`.
-    pub fn name(&self) -> &'static str {
-        let skipped = if self.meta.is(0, "unsafe") { 2 } else { 0 };
-        self.meta.text_at(skipped)
-    }
-
-    /// What stands in the parentheses of `name(..)`.
-    pub fn arguments(&self) -> &'a [Token] {
-        match self.meta {
-            [_, open, inside @ .., _] if open.opens() => inside,
-            _ => &[],
-        }
-    }
-
-    /// The string of `name = ".."`.
-    pub fn value(&self) -> Option<String> {
-        self.meta.get(2)?.string_value()
-    }
-}
-
-/// `path::name!(arguments)`.
-pub struct MacroCall<'a> {
-    pub range: Range<usize>,
-    pub path: &'a [Token],
-    pub name: &'a Token,
-    pub arguments: &'a [Token],
-}
-
-impl MacroCall<'_> {
-    pub fn argument_range(&self) -> Range<usize> {
-        self.range.end - 1 - self.arguments.len()..self.range.end - 1
-    }
-
-    /// Whether it calls the standard library's macro of that name, unless that is shadowed.
-    pub fn is_standard(&self, name: &str) -> bool {
-        let head = self.path.text_at(usize::from(self.path.is(0, "::")));
-        self.name.text == name && (self.path.len() == 1 || matches!(head, "std" | "core"))
-    }
-
-    /// Puts `output` where the call stood, as one expression or as bare items and statements.
-    pub fn replace(&self, tokens: &[Token], output: Vec<Token>, edits: &mut Edits) {
-        let Range { start, end } = self.range;
-        let is_items = Tree::accepts(&output, TopEntryPoint::MacroItems);
-        let is_expression = !is_items && Tree::accepts(&output, TopEntryPoint::Expr);
-        let first = tokens.item_start(start);
-        let stands_alone = matches!(tokens.before(first), "" | ";" | "{" | "}" | "]")
-            && (tokens.is(end, ";") || tokens.is(end - 1, "}"));
-        if stands_alone && !is_expression {
-            // An attribute on the call holds for each item or statement that it makes.
-            let is_ended = is_items || output.is(output.len() - 1, ";");
-            edits.replace(
-                first..end + usize::from(is_ended && tokens.is(end, ";")),
-                each_under_attributes(&tokens[first..start], &output),
-            );
-        } else if is_expression && (output.after_tree(0) < output.len() || output.is(0, "{")) {
-            edits.replace(start..end, [made("("), output, made(")")].concat());
-        } else if is_expression
-            || is_items
-            || Tree::accepts(&output, TopEntryPoint::Type)
-            || Tree::accepts(&output, TopEntryPoint::Pattern)
-        {
-            edits.replace(start..end, output);
-        } else {
-            edits.replace(start..end, [made("{"), output, made(" }")].concat());
-        }
-    }
-}
-
-/// Items or statements, each with more attributes before it.
-pub fn each_under_attributes(attributes: &[Token], list: &[Token]) -> Vec<Token> {
-    let mut edits = Edits::default();
-    if !attributes.is_empty() {
-        let is_items = Tree::accepts(list, TopEntryPoint::MacroItems);
-        let tree = Tree::parse(
-            list,
-            if is_items {
-                TopEntryPoint::MacroItems
-            } else {
-                TopEntryPoint::MacroStmts
-            },
-        );
-        for node in tree.root().children() {
-            edits.replace(
-                node.range(),
-                under_attributes(attributes.to_vec(), node.tokens()),
-            );
-        }
-    }
-    edits.apply(list)
-}
-
-/// `item` with more attributes before it, on its first line.
-pub fn under_attributes(mut attributes: Vec<Token>, item: &[Token]) -> Vec<Token> {
-    let first = attributes.len();
-    attributes.extend(item);
-    attributes[first].lead = " ";
-    attributes[0].lead = if item[0].lead.is_empty() {
-        "\n"
-    } else {
-        item[0].lead
-    };
-    attributes
-}
-
-/// `macro_rules! name { rules }`.
-pub struct MacroDefinition<'a> {
-    pub range: Range<usize>,
-    pub name: &'a Token,
-    pub body: &'a [Token],
-}
-
-impl<'a> MacroDefinition<'a> {
-    /// Each rule's matcher and transcriber, as ranges of the body inside their brackets.
-    pub fn rule_ranges(&self) -> Vec<(Range<usize>, Range<usize>)> {
-        let body = self.body;
-        let groups = body.trees().filter(|tree| body[tree.start].opens());
-        let groups: Vec<_> = groups.map(|tree| tree.start + 1..tree.end - 1).collect();
-        let pairs = groups.chunks_exact(2);
-        pairs
-            .map(|pair| (pair[0].clone(), pair[1].clone()))
-            .collect()
-    }
-
-    pub fn rules(&self) -> impl Iterator<Item = (&'a [Token], &'a [Token])> + use<'a> {
-        let body = self.body;
-        let ranges = self.rule_ranges().into_iter();
-        ranges.map(move |(matcher, transcriber)| (&body[matcher], &body[transcriber]))
-    }
-}
 
 /// Queries on a run of tokens. An index past either end, wrapped or not, holds nothing.
 pub trait Tokens: AsRef<[Token]> {
@@ -195,17 +57,34 @@ pub trait Tokens: AsRef<[Token]> {
         successors(tree(0), move |last| tree(last.end))
     }
 
-    /// The non-empty parts between top-level commas.
-    fn comma_separated(&self) -> Vec<&[Token]> {
-        let tokens = self.as_ref();
-        let commas = self
-            .trees()
-            .map(|tree| tree.start)
-            .filter(|&at| self.is(at, ","));
+    /// The non-empty ranges between top-level commas.
+    fn comma_separated_ranges(&self) -> impl Iterator<Item = Range<usize>> {
+        let starts = self.trees().map(|tree| tree.start);
+        let commas = starts.filter(|&at| self.is(at, ","));
         let mut start = 0;
-        let parts = commas.chain([tokens.len()]);
-        let parts = parts.map(|end| &tokens[std::mem::replace(&mut start, end + 1)..end]);
-        parts.filter(|part| !part.is_empty()).collect()
+        let ends = commas.chain([self.as_ref().len()]);
+        ends.map(move |end| std::mem::replace(&mut start, end + 1)..end)
+            .filter(|part| !part.is_empty())
+    }
+
+    fn comma_separated(&self) -> Vec<&[Token]> {
+        let parts = self.comma_separated_ranges();
+        parts.map(|part| &self.as_ref()[part]).collect()
+    }
+
+    /// What stands before the first top-level comma.
+    fn first_argument(&self) -> &[Token] {
+        &self.as_ref()[self.comma_separated_ranges().next().unwrap_or(0..0)]
+    }
+
+    /// The range between the bracket at `open` and the one that closes it.
+    fn inside(&self, open: usize) -> Range<usize> {
+        open + 1..(self.after_tree(open) - 1).max(open + 1)
+    }
+
+    /// The index after the name at `index`, which may be a macro's `$variable`.
+    fn after_name(&self, index: usize) -> usize {
+        index + 1 + usize::from(self.is(index, "$"))
     }
 
     fn attribute_at(&self, start: usize) -> Option<Attribute<'_>> {
@@ -282,11 +161,12 @@ pub trait Tokens: AsRef<[Token]> {
         if !(tokens.get(start + 1)?.kind == T![!] && self.is(start, "macro_rules")) {
             return None;
         }
-        let open = start + 3 + usize::from(self.is(start + 2, "$"));
+        let open = self.after_name(start + 2);
         let group_end = tokens.get(open)?.opens().then(|| self.after_tree(open))?;
         Some(MacroDefinition {
             range: start..group_end + usize::from(!self.is(open, "{") && self.is(group_end, ";")),
             name: &tokens[open - 1],
+            name_index: open - 1,
             body: tokens.get(open + 1..group_end - 1)?,
         })
     }
@@ -295,17 +175,48 @@ pub trait Tokens: AsRef<[Token]> {
         (0..self.as_ref().len()).filter_map(|index| self.macro_definition_at(index))
     }
 
+    /// The module whose `mod` stands at `keyword`.
+    fn module_at(&self, keyword: usize) -> Option<Module<'_>> {
+        let tokens = self.as_ref();
+        if tokens.get(keyword)?.kind != T![mod] {
+            return None;
+        }
+        let after = self.after_name(keyword + 1);
+        let end = matches!(self.text_at(after), ";" | "{").then(|| self.after_tree(after))?;
+        let start = self.item_start(keyword);
+        Some(Module {
+            range: start..end,
+            header: &tokens[start..after],
+            body: self.is(after, "{").then(|| &tokens[self.inside(after)]),
+        })
+    }
+
+    /// The declaration whose `extern` stands at `keyword`.
+    fn extern_crate_at(&self, keyword: usize) -> Option<ExternCrate<'_>> {
+        let (krate, binding, length) = match self.as_ref().get(keyword..)? {
+            [first, second, ..] if (first.text, second.text) != ("extern", "crate") => return None,
+            [_, _, krate, word, binding, ..] if word.kind == T![as] => (krate, binding, 5),
+            [_, _, krate, ..] => (krate, krate, 3),
+            _ => return None,
+        };
+        Some(ExternCrate {
+            range: keyword..keyword + length,
+            krate,
+            binding,
+        })
+    }
+
     /// For each token, whether it lies in a macro's arguments or rules.
     fn inside_macros(&self) -> Vec<bool> {
         let mut inside = vec![false; self.as_ref().len()];
         let mut index = 0;
         while index < inside.len() {
-            let call = self.macro_call_at(index).map(|call| call.range.end);
-            let end = call.or_else(|| Some(self.macro_definition_at(index)?.range.end));
-            if let Some(end) = end {
-                inside[index + 3..end].fill(true);
-            }
-            index = end.unwrap_or(index + 1);
+            let arguments = self.macro_call_at(index).map(|call| call.argument_range());
+            let range = arguments.or_else(|| Some(self.macro_definition_at(index)?.body_range()));
+            index = range.map_or(index, |range| {
+                inside[range.start..=range.end].fill(true);
+                range.end
+            }) + 1;
         }
         inside
     }

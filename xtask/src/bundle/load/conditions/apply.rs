@@ -1,21 +1,23 @@
 //! Applies conditional compilation, and drops tests and the attributes that no longer matter.
 
-use super::{Conditions, Role, unfold};
+use super::{Conditions, Role, Verdict, reduce, unfold};
 use crate::bundle::syntax::{
     Attribute, Edits, MacroDefinition, Node, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, made,
 };
 
 use std::ops::Range;
 
-/// They speak to lints, rustdoc and other tools only.
+/// They speak only to lints, to other tools, or to other crates, of which a bundle has none.
 const INERT: &[&str] = &[
     "allow",
+    "automatically_derived",
     "clippy",
     "deprecated",
     "diagnostic",
     "doc",
     "expect",
     "must_use",
+    "non_exhaustive",
     "rustfmt",
 ];
 
@@ -50,6 +52,16 @@ impl Conditions<'_> {
             }
         }
     }
+
+    /// Whether a procedural macro ran for one of `tokens`, so that they held in Cargo's build.
+    fn calls_procedural_macro(&self, tokens: &[Token]) -> bool {
+        let mut origins = tokens.iter().filter_map(|token| token.origin);
+        origins.any(|origin| {
+            self.expansions
+                .iter()
+                .any(|run| run.site.offset == origin.offset && run.site.file == origin.source.path)
+        })
+    }
 }
 
 struct Pass<'a> {
@@ -78,11 +90,10 @@ impl Pass<'_> {
                 self.edits.insert(close, made(","));
             }
         } else if self.role == Role::Dependency && node.kind() == SyntaxKind::MACRO_RULES {
-            let definition = node.tokens().macro_definitions().next();
-            definition.into_iter().for_each(|definition| {
-                let start = node.range().start + definition.range.start;
-                self.macro_rules(definition, start);
-            });
+            let tokens = self.tokens;
+            if let Some(definition) = node.range().find_map(|at| tokens.macro_definition_at(at)) {
+                self.macro_rules(&definition);
+            }
         } else if self.role == Role::Dependency
             && let Some(items) = unfold::cfg_if(node, |predicate| {
                 self.conditions.decide(predicate, self.role)
@@ -138,6 +149,20 @@ impl Pass<'_> {
         };
         if is_dropped {
             self.edits.replace(attribute.range, Vec::new());
+        } else if self.role == Role::Dependency && attribute.name().starts_with("cfg") {
+            self.shorten(&attribute);
+        }
+    }
+
+    /// Takes the options that are known out of a predicate that stays.
+    fn shorten(&mut self, attribute: &Attribute) {
+        let predicate = attribute.arguments().first_argument();
+        let value = |option: &[Token]| self.conditions.value(option, self.role);
+        if let Verdict::Open(rest) = reduce(predicate, &value)
+            && rest.len() < predicate.len()
+        {
+            let start = attribute.argument_range().start;
+            self.edits.replace(start..start + predicate.len(), rest);
         }
     }
 
@@ -153,12 +178,8 @@ impl Pass<'_> {
     }
 
     /// Takes the tests and docs out of what a macro writes, where that cannot upset its rules.
-    fn macro_rules(&mut self, definition: MacroDefinition, start: usize) {
-        for (_, transcriber) in definition.rule_ranges() {
-            let (body, offset) = (
-                &definition.body[transcriber.clone()],
-                start + 4 + transcriber.start,
-            );
+    fn macro_rules(&mut self, definition: &MacroDefinition) {
+        for (offset, body) in definition.transcribers() {
             let is_argument = body.inside_macros();
             for attribute in body
                 .attributes()
@@ -197,7 +218,7 @@ impl Pass<'_> {
 }
 
 /// The item, statement or list element that an attribute stands on.
-fn owner(attribute: Node) -> Node {
+pub fn owner(attribute: Node) -> Node {
     let mut owner = attribute.parent().unwrap_or(attribute);
     while let Some(parent) = owner.parent().filter(|parent| parent.parent().is_some()) {
         let is_body = matches!(

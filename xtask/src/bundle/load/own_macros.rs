@@ -1,0 +1,153 @@
+//! Expands the calls of a crate's own macros where only their output tells what has to be loaded.
+//!
+//! ```text
+//! macro_rules! table { ($n:literal) => { include_str!(concat!($n, ".txt")) } }
+//! table!("primes")   ->   include_str!(concat!("primes", ".txt"))
+//! ```
+
+use crate::bundle::ids::SOLVER;
+use crate::bundle::syntax::macro_rules::{Rules, unwrap_fragments};
+use crate::bundle::syntax::{
+    Edition, Edits, MacroCall, MacroDefinition, Token, TokenId, Tokens, Variables,
+};
+
+/// The macros in textual scope.
+pub struct OwnMacros {
+    edition: Edition,
+    in_scope: Vec<Defined>,
+    expansion_count: usize,
+}
+
+struct Defined {
+    name: &'static str,
+    /// Kept only if its calls have to be expanded.
+    definition: Option<Vec<Token>>,
+    is_in_function: bool,
+}
+
+/// A point to which the scope can return.
+#[derive(Clone, Copy)]
+pub struct Mark(usize);
+
+impl OwnMacros {
+    pub fn new(edition: Edition) -> Self {
+        Self {
+            edition,
+            in_scope: Vec::new(),
+            expansion_count: 0,
+        }
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark(self.in_scope.len())
+    }
+
+    pub fn forget_since(&mut self, mark: Mark) {
+        self.in_scope.truncate(mark.0);
+    }
+
+    /// `tokens` are those of the whole definition. `is_procedural` tells where a procedural macro
+    /// is still to be put in.
+    pub fn define(
+        &mut self,
+        tokens: &[Token],
+        is_in_function: bool,
+        is_procedural: impl Fn(&Token) -> bool,
+    ) {
+        let Some(definition) = tokens.macro_definition_at(0) else {
+            return;
+        };
+        // A macro in a function may use its variables, which text can hardly keep apart from those
+        // at the call. So its rules are loaded where they stand, as far as that is possible.
+        let is_expanded = self.takes_names(&definition)
+            || !is_in_function && names_files_or_exports(&definition)
+            || (definition.rules()).any(|(_, body)| body.iter().any(&is_procedural));
+        self.in_scope.push(Defined {
+            name: definition.name.name(),
+            definition: is_expanded.then(|| tokens.to_vec()),
+            is_in_function,
+        });
+    }
+
+    /// Whether `call` is of one of them.
+    pub fn has(&self, call: &MacroCall) -> bool {
+        matches!(call.path.spelling()[..], [_] | ["crate" | "$crate", _, _])
+            && self.find(call.name.name()).is_some()
+    }
+
+    /// The output of `call`, if it has to be expanded. `surroundings` is the code before it.
+    pub fn expand(&mut self, call: &MacroCall, surroundings: &[&[Token]]) -> Option<Vec<Token>> {
+        // No token has an id yet, so one can mark the caller's.
+        const CALLERS: TokenId = TokenId {
+            krate: SOLVER,
+            index: 0,
+        };
+        let defined = self.find(call.name.name())?;
+        let definition = defined.definition.as_ref()?.macro_definition_at(0)?;
+        let arguments = call.arguments.iter().map(|&token| Token {
+            id: CALLERS,
+            ..token
+        });
+        let output = Rules::new(&definition, self.edition).expand(&Vec::from_iter(arguments))?;
+        let mut output = unwrap_fragments(&output, true);
+        let is_private: Vec<_> = output.iter().map(|token| token.id != CALLERS).collect();
+        let nested: Vec<_> = output
+            .macro_definitions()
+            .map(|nested| nested.range)
+            .collect();
+        for (index, token) in output.iter_mut().enumerate() {
+            token.id = TokenId::NONE;
+            if token.text == "$crate" && !nested.iter().any(|range| range.contains(&index)) {
+                token.text = "crate";
+            }
+        }
+        let hiding = if defined.is_in_function {
+            Vec::new()
+        } else {
+            surroundings.concat()
+        };
+        self.expansion_count += 1;
+        let mut edits = Edits::default();
+        Variables::new(self.expansion_count.to_string()).separate(
+            &output,
+            |index| is_private[index],
+            &hiding,
+            &mut edits,
+        );
+        Some(edits.apply(&output))
+    }
+
+    fn find(&self, name: &str) -> Option<&Defined> {
+        self.in_scope.iter().rfind(|defined| defined.name == name)
+    }
+
+    /// Whether its arguments name a feature, a file or a variable, or it calls a macro that is expanded.
+    fn takes_names(&self, definition: &MacroDefinition) -> bool {
+        definition.rules().any(|(_, body)| {
+            body.has_run(&["feature", "=", "$"])
+                || body
+                    .macro_calls()
+                    .any(|call| match self.find(call.name.name()) {
+                        Some(defined) => defined.definition.is_some(),
+                        None => {
+                            call.arguments.has("$")
+                                && (is_include(&call) || super::environment::is_read_by(&call))
+                        }
+                    })
+        })
+    }
+}
+
+fn names_files_or_exports(definition: &MacroDefinition) -> bool {
+    definition.rules().any(|(_, body)| {
+        let mut modules = (0..body.len()).filter_map(|index| body.module_at(index));
+        modules.any(|module| module.body.is_none())
+            || body.has("macro_export")
+            || body.macro_calls().any(|call| is_include(&call))
+    })
+}
+
+pub fn is_include(call: &MacroCall) -> bool {
+    let names = ["include", "include_str", "include_bytes"];
+    names.iter().any(|name| call.is_standard(name))
+}
