@@ -93,7 +93,7 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
         },
         scratch: scratch.into(),
     };
-    let bundle = pipeline.run(program)?;
+    let bundle = pipeline.run(program).map_err(fit::blame_old_toolchain)?;
 
     let action = if arguments.quick {
         "type-checked"

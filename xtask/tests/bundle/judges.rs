@@ -282,3 +282,22 @@ fn takes_code_that_has_a_way_for_each_system() {
     quick(&project, &["--judge", "codeforces"]).succeeds();
     quick(&project, &["--judge", "kattis"]).succeeds();
 }
+
+#[cfg(unix)]
+#[test]
+fn blames_a_toolchain_that_is_too_old() {
+    use std::os::unix::fs::PermissionsExt;
+    let project = double();
+    let old = "#!/bin/sh\n[ \"$1\" = -vV ] && rustc -vV | sed 's/^release: .*/release: 1.80.0/'\n";
+    project.write("old-rustc", old);
+    std::fs::set_permissions(project.path("old-rustc"), PermissionsExt::from_mode(0o755)).unwrap();
+    let mut command = project.xtask_command(&["bundle", "app"]);
+    let ran = project.ran(
+        command
+            .env("RUSTC", project.path("old-rustc"))
+            .output()
+            .unwrap(),
+    );
+    ran.fails()
+        .says("needs Rust 1.89 or later, and this project uses 1.80.0");
+}

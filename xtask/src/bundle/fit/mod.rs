@@ -20,7 +20,7 @@ mod toolchain;
 
 pub use choice::Choice;
 pub use setup::Setup;
-pub use toolchain::Rustc;
+pub use toolchain::{Rustc, blame_old_toolchain};
 
 /// Something at one byte of the bundle that the judge's compiler would reject.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

@@ -23,7 +23,7 @@ pub fn find(
         // The macros of the judge's own crates are known to work there.
         let span = spans(said).next().filter(is_submitted)?;
         let bytes = span.byte_start as usize..span.byte_end as usize;
-        let item = submission.text.get(bytes)?;
+        let item = submission.text.get(bytes)?.split(['(', '\n']).next()?;
         // The message ends with the release that brought the item.
         let since = said.message.rsplit('`').find_map(Release::parse);
         let since = since.map_or("a later Rust".to_owned(), |since| format!("Rust {since}"));

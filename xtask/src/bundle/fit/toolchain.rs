@@ -2,10 +2,13 @@
 
 use crate::judges::{Release, System};
 use crate::workspace::{cargo, output_of};
-use anyhow::{Context, Result};
-use std::env::consts::EXE_EXTENSION;
+use anyhow::{Context, Error, Result, anyhow};
+use std::env::{self, consts::EXE_EXTENSION};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+
+/// The oldest release whose compiler the bundler can work with.
+const OLDEST: Release = Release(89);
 
 /// A compiler with the options that make it most like the judge's.
 #[derive(Clone)]
@@ -67,6 +70,24 @@ impl Toolchain {
         };
         command.env("RUSTC", &self.rustc);
         command
+    }
+}
+
+/// The compiler that Cargo runs, short of a `build.rustc` in its settings.
+fn own_rustc() -> PathBuf {
+    env::var_os("RUSTC").unwrap_or("rustc".into()).into()
+}
+
+/// An old toolchain fails in ways that look like faults of the package. To ask costs a process, so
+/// that is left until something has failed.
+pub fn blame_old_toolchain(error: Error) -> Error {
+    match Toolchain::of(&own_rustc()) {
+        Ok(own) if own.release().is_some_and(|release| release < OLDEST) => anyhow!(
+            "bundling needs Rust {OLDEST} or later, and this project uses {}; run it under a later \
+             toolchain, as with RUSTUP_TOOLCHAIN=stable. `--judge` still fits an older compiler",
+            own.version
+        ),
+        _ => error,
     }
 }
 
