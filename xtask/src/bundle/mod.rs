@@ -85,6 +85,7 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
     let pipeline = Pipeline {
         edition,
         judge,
+        target: judge.and_then(fit::target),
         minify: arguments.minify,
         depth: if arguments.quick {
             Depth::TypeCheck

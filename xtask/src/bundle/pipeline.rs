@@ -1,7 +1,7 @@
 //! Runs the stages in order, from a program to a verified file.
 
 use super::check::{self, Broken, Compiled, Compiler, Depth};
-use super::fit::{Rustc, Setup};
+use super::fit::{self, Rustc, Setup};
 use super::ids::Id;
 use super::load::{self, Role};
 use super::print::{self, Printed};
@@ -18,6 +18,8 @@ use std::path::PathBuf;
 pub struct Pipeline {
     pub edition: Edition,
     pub judge: Option<&'static Judge>,
+    /// The judge's, if it is not this machine's and can be built for.
+    pub target: Option<&'static str>,
     pub minify: bool,
     pub depth: Depth,
     pub scratch: PathBuf,
@@ -32,13 +34,14 @@ pub struct Bundle {
 
 impl Pipeline {
     pub fn run(&self, program: Program) -> Result<Bundle> {
-        let graph = record::record(program, self.edition, None, &self.scratch)?;
+        let graph = record::record(program, self.edition, self.target, &self.scratch)
+            .map_err(|error| fit::explain_target(error, self.judge, self.target, self.edition))?;
         let settings = load::Options::new(program, self.judge)?;
         parallel::join(|| self.bundle(&graph, &settings), || ()).0
     }
 
     fn bundle(&self, graph: &Graph, settings: &load::Options) -> Result<Bundle> {
-        let setup = Setup::new(self.judge, graph, &self.scratch)?;
+        let setup = Setup::new(self.judge, self.target, graph, &self.scratch)?;
         let mut bundle = self
             .attempt(graph, settings, &setup, Keep::Reachable)
             .or_else(|error| {

@@ -135,6 +135,12 @@ impl Judge {
         crates.find(|provided| provided.name == name)
     }
 
+    /// Its system, if that is known to be other than this machine's.
+    pub fn foreign_system(&self) -> Option<&Fact<System>> {
+        let system = self.system.as_ref();
+        system.filter(|system| Some(system.value) != System::HOST)
+    }
+
     pub fn release(&self) -> Release {
         Release::parse(&self.rustc.value).expect("judges.toml names real releases")
     }
@@ -150,7 +156,7 @@ impl Release {
 
 impl System {
     /// That of this machine, if a judge has it.
-    pub const HOST: Option<Self> = match (cfg!(target_os = "linux"), cfg!(windows)) {
+    const HOST: Option<Self> = match (cfg!(target_os = "linux"), cfg!(windows)) {
         (true, _) => Some(Self::Linux),
         (_, true) => Some(Self::Windows),
         _ => None,

@@ -19,8 +19,8 @@ mod submission;
 mod toolchain;
 
 pub use choice::Choice;
-pub use setup::Setup;
-pub use toolchain::{Rustc, blame_old_toolchain};
+pub use setup::{Setup, explain_target};
+pub use toolchain::{Rustc, blame_old_toolchain, target};
 
 /// Something at one byte of the bundle that the judge's compiler would reject.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

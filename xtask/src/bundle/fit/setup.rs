@@ -2,43 +2,54 @@
 
 use super::provided::{self, Provided};
 use super::submission::Submission;
-use super::toolchain::{self, Rustc, Toolchain};
+use super::toolchain::{Rustc, Toolchain};
 use super::{Objection, newer_items, newer_syntax, platform, size};
 use crate::bundle::print::Printed;
 use crate::bundle::record::{CrateId, Graph, Provenance, SOLVER};
 use crate::bundle::syntax::Edition;
-use crate::judges::{Judge, System};
-use anyhow::{Context, Result, bail};
+use crate::judges::Judge;
+use anyhow::{Context, Error, Result, anyhow, bail};
 use std::path::Path;
 
 /// In its methods, `named` is those of the provided crates that the program names.
 pub struct Setup<'a> {
     graph: &'a Graph,
+    /// The one that `graph` was recorded for, unless that is this machine.
+    target: Option<&'a str>,
     scratch: &'a Path,
     replica: Option<Replica<'a>>,
 }
 
 struct Replica<'a> {
     judge: &'static Judge,
-    /// The judge's release if that is installed, or else Cargo's.
-    toolchain: Toolchain,
+    /// Cargo's.
+    own: Toolchain,
+    /// The judge's release, if that is another and is installed.
+    theirs: Option<Toolchain>,
     provided: Provided<'a>,
 }
 
 impl<'a> Setup<'a> {
-    pub fn new(judge: Option<&'static Judge>, graph: &'a Graph, scratch: &'a Path) -> Result<Self> {
+    pub fn new(
+        judge: Option<&'static Judge>,
+        target: Option<&'a str>,
+        graph: &'a Graph,
+        scratch: &'a Path,
+    ) -> Result<Self> {
         let replica = |judge: &'static Judge| -> Result<_> {
             let own = Toolchain::of(&graph.units[SOLVER].record.rustc)?;
             let is_other = own.release() != Some(judge.release());
             let theirs = is_other.then(|| Toolchain::installed(judge.release()));
             Ok(Replica {
                 judge,
-                toolchain: theirs.flatten().unwrap_or(own),
+                own,
+                theirs: theirs.flatten(),
                 provided: Provided::new(judge, graph, scratch)?,
             })
         };
         Ok(Self {
             graph,
+            target,
             scratch,
             replica: judge.map(replica).transpose()?,
         })
@@ -53,7 +64,7 @@ impl<'a> Setup<'a> {
     /// The compiler for the finished file.
     pub fn rustc(&self, named: &[CrateId]) -> Result<Rustc> {
         match &self.replica {
-            Some(replica) => replica.rustc(named, &replica.toolchain, None),
+            Some(replica) => replica.rustc(named, replica.toolchain(), None),
             None => Ok(Rustc {
                 path: self.graph.units[SOLVER].record.rustc.clone(),
                 flags: Vec::new(),
@@ -64,12 +75,18 @@ impl<'a> Setup<'a> {
     /// Cargo's own compiler, with the judge's options and crates.
     pub fn own_rustc(&self, named: &[CrateId]) -> Result<Rustc> {
         match &self.replica {
-            Some(replica) => {
-                let own = Toolchain::of(&self.graph.units[SOLVER].record.rustc)?;
-                replica.rustc(named, &own, None)
-            }
+            Some(replica) => replica.rustc(named, &replica.own, None),
             None => self.rustc(named),
         }
+    }
+
+    /// One that type-checks for the judge's system. A file that has only that system's
+    /// dependencies may not compile with [`Self::rustc`].
+    pub fn cross_rustc(&self, named: &[CrateId]) -> Result<Option<Rustc>> {
+        let cross = self.replica.as_ref().filter(|_| self.target.is_some());
+        cross
+            .map(|it| it.rustc(named, &it.own, self.target))
+            .transpose()
     }
 
     pub fn ensure_small_enough(&self, printed: &Printed) -> Result<()> {
@@ -85,24 +102,17 @@ impl<'a> Setup<'a> {
         edition: Edition,
         named: &[CrateId],
     ) -> Result<Vec<String>> {
-        let Some(
-            replica @ Replica {
-                judge, toolchain, ..
-            },
-        ) = &self.replica
-        else {
+        let Some(replica @ Replica { judge, .. }) = &self.replica else {
             return Ok(Vec::new());
         };
         let (title, release) = (&judge.title, judge.release());
         let submission = Submission::new(printed.text.clone(), edition);
-        let mut remarks = Vec::new();
+        let (toolchain, mut remarks) = (replica.toolchain(), Vec::new());
 
         let mut objections = newer_syntax::find(&submission.tokens, release);
-        if toolchain.release() > Some(release) {
-            let clippy = Rustc {
-                path: toolchain.tool("clippy-driver"),
-                ..self.rustc(named)?
-            };
+        if replica.theirs.is_none() && toolchain.release() > Some(release) {
+            let mut clippy = replica.rustc(named, toolchain, self.target)?;
+            clippy.path = toolchain.tool("clippy-driver");
             match newer_items::find(&submission, release, clippy, self.scratch) {
                 Some(items) => objections.extend(items),
                 None => remarks.push(format!(
@@ -114,11 +124,8 @@ impl<'a> Setup<'a> {
         let fact = format!("{title} has Rust {}", judge.rustc.dated());
         refuse(&fact, objections, printed, edition)?;
 
-        let system = judge.system.as_ref();
-        if let Some(system) = system.filter(|system| Some(system.value) != System::HOST) {
-            let target = toolchain::installed_target(&toolchain.rustc, system.value);
-            let cross = target.map(|target| replica.rustc(named, toolchain, Some(target)));
-            let (local, cross) = (self.rustc(named)?, cross.transpose()?);
+        if let Some(system) = judge.foreign_system() {
+            let (local, cross) = (self.rustc(named)?, self.cross_rustc(named)?);
             let objections =
                 platform::find(&submission, system.value, &local, cross, self.scratch)?;
             let fact = format!("{title} compiles on {}", system.dated());
@@ -129,10 +136,8 @@ impl<'a> Setup<'a> {
 
     /// What to add to the compiler's errors, when they may come from its being the judge's.
     pub fn doubt(&self, edition: Edition) -> Option<String> {
-        let Replica {
-            judge, toolchain, ..
-        } = self.replica.as_ref()?;
-        (toolchain.rustc != self.graph.units[SOLVER].record.rustc).then(|| {
+        let Replica { judge, theirs, .. } = self.replica.as_ref()?;
+        theirs.is_some().then(|| {
             let (title, version) = (&judge.title, judge.rustc.dated());
             format!("{title} has Rust {version}. {}", way_past(edition))
         })
@@ -140,16 +145,14 @@ impl<'a> Setup<'a> {
 
     /// What the user should know about the judge and the crates in the file.
     pub fn remarks(&self, printed: &Printed, named: &[CrateId]) -> Vec<String> {
-        let Some(Replica {
-            judge, toolchain, ..
-        }) = &self.replica
-        else {
+        let Some(replica @ Replica { judge, .. }) = &self.replica else {
             return Vec::new();
         };
         let (title, units) = (&judge.title, &self.graph.units);
         let mut remarks = vec![format!(
             "fitted to {title} with Rust {}; {title} has {}",
-            toolchain.version, judge.rustc
+            replica.toolchain().version,
+            judge.rustc
         )];
         if !named.is_empty() {
             let names: Vec<_> = named.iter().map(|&id| &*units[id].manifest.name).collect();
@@ -180,6 +183,10 @@ impl<'a> Setup<'a> {
 }
 
 impl Replica<'_> {
+    fn toolchain(&self) -> &Toolchain {
+        self.theirs.as_ref().unwrap_or(&self.own)
+    }
+
     fn rustc(
         &self,
         named: &[CrateId],
@@ -196,6 +203,21 @@ impl Replica<'_> {
         let path = toolchain.rustc.clone();
         Ok(Rustc { path, flags })
     }
+}
+
+/// Says why a build that failed was for `target`.
+pub fn explain_target(
+    error: Error,
+    judge: Option<&Judge>,
+    target: Option<&str>,
+    edition: Edition,
+) -> Error {
+    let system = judge.and_then(Judge::foreign_system);
+    let (Some(Judge { title, .. }), Some(system), Some(target)) = (judge, system, target) else {
+        return error;
+    };
+    let (system, way_past) = (system.dated(), way_past(edition));
+    anyhow!("{error:#}\nThat was for {target}, as {title} compiles on {system}. {way_past}")
 }
 
 /// Fails if there are `objections`, all of which follow from one `fact` about the judge.

@@ -1,6 +1,6 @@
 //! The compilers on this machine.
 
-use crate::judges::{Release, System};
+use crate::judges::{Judge, Release};
 use crate::workspace::{cargo, output_of};
 use anyhow::{Context, Error, Result, anyhow};
 use std::env::{self, consts::EXE_EXTENSION};
@@ -91,11 +91,12 @@ pub fn blame_old_toolchain(error: Error) -> Error {
     }
 }
 
-/// The first of `system`'s targets for which `rustc` has the standard library.
-pub fn installed_target(rustc: &Path, system: System) -> Option<&'static str> {
+/// The judge's target, if that is another system than this one and its standard library is installed.
+pub fn target(judge: &Judge) -> Option<&'static str> {
+    let system = judge.foreign_system()?.value;
     system.targets().into_iter().find(|target| {
         let query = ["--print", "target-libdir", "--target", target];
-        output_of(Command::new(rustc).args(query))
+        output_of(Command::new(own_rustc()).args(query))
             .is_ok_and(|folder| Path::new(folder.trim()).exists())
     })
 }
