@@ -1,17 +1,19 @@
-//! `cargo xtask stress`: hunts for an input on which a solution and a reference differ.
+//! `cargo xtask stress`: hunts for an input that a solution gets wrong.
 
-use crate::executable::Executable;
+use crate::executable::{Build, Executable};
 use crate::fixtures;
-use crate::runner::{self, Fault, Spool};
-use crate::verdict::{Case, Outcome, Referee, report};
+use crate::helper::Helper;
+use crate::runner::{Fault, Spool};
+use crate::verdict::{Case, Outcome, Referee, Solution, Stage, excerpt, report};
 use crate::workspace::{Program, Selection, Workspace};
 use anstream::{print, println};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::hash::{BuildHasher, RandomState};
 use std::process::{Command, Stdio};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 use std::{panic, thread};
 
@@ -37,6 +39,11 @@ pub struct Arguments {
     /// The largest size that the generator is given
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..))]
     max_size: u32,
+    #[command(flatten)]
+    build: Build,
+    /// Show the failing round's input, output and standard error whole
+    #[arg(long, short)]
+    verbose: bool,
 }
 
 pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
@@ -51,36 +58,60 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
     else {
         let seconds = start.elapsed().as_secs_f64();
         println!("no difference in {rounds} rounds from seed {seed} ({seconds:.1} s)");
+        if rounds > 1 && !hunt.has_varied.load(Relaxed) {
+            crate::warn(
+                "every round had the same input; the generator's arguments are a seed and a size"
+                    .into(),
+            );
+        }
         return Ok(());
     };
 
     let (seed, size) = hunt.seed_and_size(round);
-    let input = case.input.bytes()?;
-    let answer = case.answer.as_ref().map(Spool::bytes).transpose()?;
     let name = format!("stress_{seed}");
-    let saved = fixtures::save(&program.fixture_folder(), &name, &input, answer.as_deref());
-    print!(
-        "input, from seed {seed} and size {size}:\n{}",
-        report::excerpt(&input)
-    );
+    let saved = save(program, &name, &case);
+    println!("with seed {seed} and size {size}:");
+    let name = saved.as_ref().map_or(&name, |saved| &saved.name);
     print!(
         "{}",
-        report::describe(saved.as_ref().map_or(&name, |saved| saved.name()), &outcome)
+        report::describe(name, &case, &outcome, arguments.verbose)?
     );
-    let path = saved?.input;
-    let path = path.strip_prefix(workspace.root()).unwrap_or(&path);
-    bail!("round {} failed; its input is in {path}", round + 1)
+    bail!(
+        "round {} failed; its input is in {}",
+        round + 1,
+        workspace.shown(saved?.input.path())
+    )
 }
 
-struct Hunt {
-    referee: Referee,
-    solution: Executable,
+/// Keeps the case as a fixture, unless it is one already.
+fn save(program: Program, name: &str, case: &Case) -> Result<fixtures::Fixture> {
+    let input = case.input.bytes()?;
+    let answer = case.answer.as_ref().map(Spool::bytes).transpose()?;
+    let (input_text, answer_text) = (
+        String::from_utf8_lossy(&input),
+        answer.as_deref().map(String::from_utf8_lossy),
+    );
+    let mut stored = fixtures::of(program).unwrap_or_default().into_iter();
+    match stored
+        .find(|other| other.has_input(&input_text) && other.has_answer(answer_text.as_deref()))
+    {
+        Some(same) => Ok(same),
+        None => fixtures::save(&fixtures::home(program), name, &input, answer.as_deref()),
+    }
+}
+
+struct Hunt<'a> {
+    referee: Referee<'a>,
+    solution: Solution<'a>,
     generator: Executable,
-    /// An interactor can judge without one.
+    /// A checker or an interactor can judge without one.
     reference: Option<Executable>,
     rounds: u64,
     seed: u64,
     max_size: u64,
+    /// Some round's input, and whether any other's has differed from it.
+    some_input: OnceLock<Vec<u8>>,
+    has_varied: AtomicBool,
 }
 
 struct Find {
@@ -89,40 +120,39 @@ struct Find {
     outcome: Outcome,
 }
 
-impl Hunt {
-    fn new(program: Program, arguments: &Arguments) -> Result<Self> {
-        let prepare = |role: &str, job: &str, line: &Option<String>, example: &str| {
-            ensure!(
-                line.is_some() || program.sibling(example).is_some(),
-                "there is no {role} to {job}; write {}, or pass --{role} CMD",
-                program
-                    .package
-                    .manifest_path
-                    .with_file_name(format!("examples/{example}.rs"))
-            );
-            Executable::parse(line.as_deref().unwrap_or(example), program, None)
+impl<'a> Hunt<'a> {
+    fn new(program: Program<'a>, arguments: &Arguments) -> Result<Self> {
+        let referee = Referee::new(program, None)?;
+        let missing = |role, helper| {
+            let name = program.name();
+            format!(
+                "there is no {role}; `cargo xtask add {helper} {name}` writes one, or pass --{role} CMD"
+            )
+        };
+        let generator = (arguments.generator.clone())
+            .or_else(|| Helper::Generator.existing_name(program))
+            .with_context(|| missing("generator", "generator"))?;
+        let brute = Helper::Brute
+            .existing_name(program)
+            .filter(|_| !referee.has_interactor());
+        let reference = arguments.reference.clone().or(brute);
+        if reference.is_none() && referee.compares() {
+            bail!(missing("reference", "brute"));
+        }
+        let prepare = |role, line: &str, build| {
+            Executable::parse(line, program, None, build)
                 .with_context(|| format!("cannot prepare the {role}"))
         };
-        let referee = Referee::new(program)?;
-        let needs_reference = !referee.is_interactive() || arguments.reference.is_some();
         Ok(Self {
-            generator: prepare(
-                "generator",
-                "print an input for a seed and a size",
-                &arguments.generator,
-                "generate",
-            )?,
-            reference: (needs_reference.then(|| {
-                prepare(
-                    "reference",
-                    "print the right answer",
-                    &arguments.reference,
-                    "brute",
-                )
-            }))
-            .transpose()?,
-            solution: Executable::build(program)?,
+            // Random numbers are made by overflowing, but a reference that overflows is wrong.
+            generator: prepare("generator", &generator, Build::RELEASE)?,
+            reference: reference
+                .map(|line| prepare("reference", &line, arguments.build))
+                .transpose()?,
+            solution: Solution::build(program, arguments.build)?,
             referee,
+            some_input: OnceLock::new(),
+            has_varied: AtomicBool::new(false),
             rounds: arguments.rounds,
             // Short enough to retype, and to fit a C `int` however many rounds follow.
             seed: arguments
@@ -185,12 +215,19 @@ impl Hunt {
         let (seed, size) = self.seed_and_size(round);
         let mut generator = self.generator.command();
         generator.args([seed.to_string(), size.to_string()]);
-        let input = self.output_of("generator", generator, Stdio::null())?;
+        let input = self.output_of("generator", None, generator, Stdio::null())?;
+        if !self.has_varied.load(Relaxed) {
+            let bytes = input.bytes()?;
+            self.has_varied.fetch_or(
+                *self.some_input.get_or_init(|| bytes.clone()) != bytes,
+                Relaxed,
+            );
+        }
         let answer = (self.reference.as_ref())
-            .map(|reference| self.output_of("reference", reference.command(), input.stdio()?))
+            .map(|reference| self.answer(reference, &input))
             .transpose()?;
         let case = Case { input, answer };
-        let outcome = self.referee.run(&self.solution, &case)?;
+        let outcome = self.solution.judge(&self.referee, &case)?;
         Ok(outcome.failed().then_some(Find {
             round,
             case,
@@ -198,14 +235,30 @@ impl Hunt {
         }))
     }
 
-    fn output_of(&self, role: &str, command: Command, input: Stdio) -> Result<Spool> {
-        let run = runner::run(command, input, None, self.referee.generous_limits())?;
+    /// One of the package's programs may use the problem's files as well as the standard streams.
+    fn answer(&self, reference: &Executable, input: &Spool) -> Result<Spool> {
+        let mut command = reference.command();
+        let stage = match reference.is_built() {
+            true => self.referee.named_files().stage(&mut command, input)?,
+            false => None,
+        };
+        self.output_of("reference", stage, command, input.stdio()?)
+    }
+
+    fn output_of(
+        &self,
+        role: &str,
+        stage: Option<Stage>,
+        command: Command,
+        input: Stdio,
+    ) -> Result<Spool> {
+        let (run, _) = Stage::run(stage, command, input, self.referee.generous_limits())?;
         match run.fault {
             None => Ok(run.output),
             Some(fault @ Fault::Exit(_)) => {
                 bail!(
                     "the {role} {fault}\n{}",
-                    report::last_lines(&run.errors).trim_end()
+                    excerpt::of_spooled_errors(&run.errors)?.trim_end()
                 )
             }
             Some(fault) => bail!("the {role} {fault}; keep inputs smaller with --max-size"),

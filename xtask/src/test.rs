@@ -1,70 +1,124 @@
-//! `cargo xtask test`: runs a solution on its fixtures.
+//! `cargo xtask test`: runs solutions on their fixtures.
 
-use crate::executable::Executable;
+use crate::executable::Build;
 use crate::fixtures::{self, Fixture};
-use crate::runner::MEGABYTE;
-use crate::verdict::Referee;
+use crate::problem::layers;
+use crate::runner::{MEGABYTE, interrupt};
 use crate::verdict::report::{self, Report};
-use crate::workspace::{Selection, Workspace, nearest_first};
+use crate::verdict::{self, Referee, Solution};
+use crate::workspace::{Program, Selection, Workspace, names};
 use anstream::{print, println};
-use anyhow::{Result, anyhow, ensure};
-use cargo_metadata::camino::Utf8Path;
+use anyhow::{Result, ensure};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
     selection: Selection,
-    /// A fixture's name, or the path of any `.in` file [default: every fixture]
+    /// A fixture's name or its ending, or any file or folder of cases [default: every fixture]
     #[arg(value_name = "CASE")]
     cases: Vec<String>,
+    /// Test every program of the package that has fixtures, not only its default one
+    #[arg(long, conflicts_with = "cases")]
+    all: bool,
+    #[command(flatten)]
+    build: Build,
+    /// Show each case's input, output and standard error whole, even if it passes
+    #[arg(long, short)]
+    verbose: bool,
 }
 
-pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
-    let program = arguments.selection.program(workspace)?;
-    let fixtures = choose(&program.fixture_folder(), &arguments.cases)?;
-    let referee = Referee::new(program)?;
-    let solution = Executable::build(program)?;
+pub fn run(workspace: &Workspace, mut arguments: Arguments) -> Result<()> {
+    let is_case = |program: Program, word: &str| fixtures::find(program, word).is_ok();
+    let case = arguments.selection.surrender_case(workspace, is_case);
+    arguments.cases.splice(..0, case);
+    let choice = arguments.selection.choice(workspace)?;
+    if !arguments.cases.is_empty() {
+        let (program, mut chosen) = (choice.single()?, Vec::new());
+        for case in &arguments.cases {
+            chosen.extend(fixtures::find(program, case)?);
+        }
+        ensure!(
+            !chosen.is_empty(),
+            "there are no cases in {}",
+            arguments.cases.join(", ")
+        );
+        return test(program, &chosen, &arguments);
+    }
+    if let Some(program) = choice.main.filter(|_| !arguments.all) {
+        let own = fixtures::of(program)?;
+        if !own.is_empty() {
+            return test(program, &own, &arguments);
+        }
+    }
+
+    let (mut suites, mut untested) = (Vec::new(), Vec::new());
+    for &program in &choice.all {
+        match fixtures::of(program) {
+            Ok(own) if own.is_empty() => {
+                // An example with no cases is a helper, unless it has a problem of its own.
+                untested.extend(
+                    (program.target.is_bin() || layers::stands_alone(program))
+                        .then(|| program.name()),
+                );
+            }
+            own => suites.push((program, own)),
+        }
+    }
+    ensure!(
+        !suites.is_empty(),
+        fixtures::none(choice.main.unwrap_or(choice.all[0]))
+    );
+    test_each(suites, &untested, &arguments)
+}
+
+/// One program's failure, even to compile, does not stop the others.
+fn test_each(
+    suites: Vec<(Program, Result<Vec<Fixture>>)>,
+    untested: &[String],
+    arguments: &Arguments,
+) -> Result<()> {
+    let (count, mut failed) = (suites.len(), Vec::new());
+    for (program, cases) in suites {
+        println!("== {}", program.name());
+        if let Err(error) = cases.and_then(|cases| test(program, &cases, arguments)) {
+            interrupt::check()?;
+            crate::complain(&error);
+            failed.push(program.name());
+        }
+        println!();
+    }
+    if !untested.is_empty() {
+        println!(
+            "not run, as they have no fixtures: {}",
+            names::few(untested)
+        );
+    }
+    ensure!(
+        failed.is_empty(),
+        "{} of {count} programs failed: {}",
+        failed.len(),
+        failed.join(", ")
+    );
+    println!("{count} of {count} programs passed");
+    Ok(())
+}
+
+fn test(program: Program, fixtures: &[Fixture], arguments: &Arguments) -> Result<()> {
+    let referee = Referee::new(program, None)?;
+    let solution = Solution::build(program, arguments.build)?;
 
     // One at a time, so that no case slows another down.
     let mut report = Report::default();
-    for fixture in &fixtures {
-        let outcome = referee.run_fixture(&solution, fixture)?;
-        print!("{}", report::describe(fixture.name(), &outcome));
-        report.add(fixture.name(), outcome);
+    for fixture in fixtures {
+        let (case, outcome) = verdict::judge_fixture(&referee, &solution, fixture)?;
+        print!(
+            "{}",
+            report::describe(&fixture.name, &case, &outcome, arguments.verbose)?
+        );
+        report.add(&outcome);
     }
-    let (time, memory) = (
-        referee.limits.time.as_millis(),
-        referee.limits.memory / MEGABYTE,
-    );
+    let limits = referee.limits();
+    let (time, memory) = (limits.time.as_millis(), limits.memory / MEGABYTE);
     println!("{report} (limits: {time} ms, {memory} MB)");
     report.ensure_passed()
-}
-
-fn choose(folder: &Utf8Path, cases: &[String]) -> Result<Vec<Fixture>> {
-    let all = fixtures::list(folder)?;
-    let ensure_some = || {
-        ensure!(
-            !all.is_empty(),
-            "no fixtures in {folder}; save a case there as 1.in and 1.out"
-        );
-        Ok(())
-    };
-    if cases.is_empty() {
-        return ensure_some().map(|()| all.clone());
-    }
-    let find = |case: &String| {
-        if let Some(fixture) = Fixture::at(case.as_ref()).filter(|fixture| fixture.input.exists()) {
-            return Ok(fixture);
-        }
-        ensure_some()?;
-        let name = case.strip_suffix(".in").unwrap_or(case);
-        all.iter()
-            .find(|fixture| fixture.name() == name)
-            .cloned()
-            .ok_or_else(|| {
-                let known = nearest_first(name, all.iter().map(Fixture::name));
-                anyhow!("there is no case `{case}`; the cases are: {known}")
-            })
-    };
-    cases.iter().map(find).collect()
 }

@@ -102,23 +102,121 @@ fn refuses_a_name(#[case] name: &str, #[case] complaint: &str) {
     assert_eq!(project.read("crates/sum/src/main.rs"), "fn main() {}");
 }
 
-#[test]
-fn says_what_a_lone_package_lacks_and_works_once_it_is_added() {
+#[rstest]
+#[case::by_pattern("members = [\"crates/*\"]")]
+#[case::by_name("members = []")]
+#[case::unlisted("")]
+fn makes_a_workspace_s_first_crate(#[case] members: &str) {
     let project = Project::empty();
     project.xtask(&["new", "a"]).fails().says("Cargo.toml");
+    project.write(
+        "Cargo.toml",
+        format!("[workspace]\nresolver = \"2\"\n{members}\n"),
+    );
     project
-        .cargo(&["init", "--name=mine", "--vcs=none"])
+        .xtask(&["new", "a"])
+        .succeeds()
+        .says("created crates/a/src/main.rs");
+    project.xtask(&["test", "a"]).fails().says("no fixtures");
+}
+
+#[test]
+fn adds_a_binary_to_a_single_package_and_leaves_the_others_as_they_were() {
+    let project = Project::empty();
+    let manifest = "[package] # mine\r\nname = \"mine\"\r\nedition = \"2021\"\r\n\r\n\
+        [package.metadata.problem]\r\nurl = \"https://example.org/old\"\r\nignore-case = true\r\n";
+    project.write("Cargo.toml", manifest);
+    project.write("src/bin/old.rs", "fn main() { print!(\"yes\") }");
+    project.write(
+        "xtask/template/src/main.rs",
+        "fn main() { print!(\"yes\") }",
+    );
+    project.write("xtask/template/examples/brute.rs", "fn main() {}");
+    let ran = project.xtask(&["new", "b"]).succeeds();
+    assert_eq!(ran.stdout, "created src/bin/b.rs and fixtures/mine/b\n");
+    assert_eq!(project.list("examples"), ["b_brute.rs"]);
+    let manifest = project.read("Cargo.toml");
+    assert_eq!(
+        manifest.matches('\n').count(),
+        manifest.matches("\r\n").count()
+    );
+    insta::assert_snapshot!(manifest.replace('\r', ""));
+
+    project.write_case("fixtures/mine/1", "", "YES");
+    project.write_case("fixtures/mine/b/2", "", "YES");
+    assert_eq!(
+        project.xtask(&["test", "old"]).succeeds().verdicts(),
+        ["AC 1"]
+    );
+    assert_eq!(project.xtask(&["test", "b"]).fails().verdicts(), ["WA 2"]);
+
+    for (name, complaint) in [
+        ("b", "already exists"),
+        ("../up", "cannot name"),
+        ("deps", "cannot create"),
+    ] {
+        project.xtask(&["new", name]).fails().says(complaint);
+        assert_eq!(project.read("Cargo.toml"), manifest);
+        assert_eq!(project.list("src/bin"), ["b.rs", "old.rs"]);
+    }
+}
+
+#[test]
+fn a_library_s_first_binary_keeps_its_fixtures_when_a_second_comes() {
+    let project = Project::empty();
+    project
+        .cargo(&["init", "--lib", "--name=mine", "--vcs=none"])
         .succeeds();
     project
         .xtask(&["new", "a"])
-        .fails()
-        .says("add the line `[workspace]`");
-    project
-        .xtask(&["listen", "--port", "0"])
-        .fails()
-        .says("add the line `[workspace]`");
+        .succeeds()
+        .says("fixtures/mine/a");
+    project.write_case("fixtures/mine/a/1", "1 5", "5");
+    let verdicts = || {
+        project
+            .xtask(&["test", "a"])
+            .fails()
+            .says("not yet implemented")
+            .verdicts()
+    };
+    assert_eq!(verdicts(), ["RE 1"]);
+    project.xtask(&["new", "b"]).succeeds();
+    assert_eq!(verdicts(), ["RE 1"]);
+}
 
-    project.write("Cargo.toml", project.read("Cargo.toml") + "[workspace]\n");
-    project.xtask(&["new", "a"]).succeeds();
-    project.xtask(&["test", "a"]).fails().says("no fixtures");
+#[rstest]
+#[case::atcoder("https://atcoder.jp/contests/abc400/tasks/abc400_a", "2024", "=0.5.0")]
+#[case::aoj("https://onlinejudge.u-aizu.ac.jp/problems/0001", "2018", "0.6")]
+#[case::codeforces("https://codeforces.com/contest/1/problem/A", "2021", "0.6")]
+fn suits_the_judge(#[case] url: &str, #[case] edition: &str, #[case] proconio: &str) {
+    let project = project();
+    project.xtask(&["new", "a", "--url", url]).succeeds();
+    let manifest: toml_edit::DocumentMut = project.read("crates/a/Cargo.toml").parse().unwrap();
+    assert_eq!(manifest["package"]["edition"].as_str(), Some(edition));
+    assert_eq!(
+        manifest["dependencies"]["proconio"].as_str(),
+        Some(proconio)
+    );
+}
+
+#[test]
+fn pins_each_form_of_dependency_unless_that_would_break_the_workspace() {
+    let project = Project::with_problem("[dependencies]\nindexmap = \"2.12\"", "fn main() {}");
+    let shared = "[workspace.package]\nedition = \"2021\"\n[workspace.dependencies]\n\
+        rand = { version = \"0.8\", features = [\"std\"] }\n";
+    project.write("Cargo.toml", project.read("Cargo.toml") + shared);
+    let template = r#"[package]
+edition.workspace = true
+
+[dependencies]
+acl = { package = "ac-library-rs", version = "0.1" }
+indexmap = "2"
+itertools = { path = "../sum", package = "sum" }
+rand = { workspace = true, features = ["small_rng"] }
+superslice.version = "1"
+"#;
+    project.write("xtask/template/Cargo.template.toml", template);
+    let ran = project.xtask(&["new", "a", "--url", "https://atcoder.jp/"]);
+    ran.succeeds().says("indexmap is not pinned");
+    insta::assert_snapshot!(project.read("crates/a/Cargo.toml"));
 }

@@ -112,7 +112,7 @@ fn blames_a_broken_generator_or_reference_and_saves_nothing() {
     project
         .xtask(&["stress", "sum"])
         .fails()
-        .says("generate.rs, or pass --generator CMD");
+        .says("add generator sum` writes one, or pass --generator CMD");
     project.write("crates/sum/examples/generate.rs", GENERATE);
     let ran = project.xtask(&["stress", "sum", "--reference", "no-such-program"]);
     ran.fails().says("cannot run no-such-program");

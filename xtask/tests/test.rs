@@ -39,22 +39,9 @@ fn main() {
 fn project(metadata: &str, cases: &[(&str, &str, &str)]) -> Project {
     let project = Project::with_problem(metadata, OBEDIENT);
     for (name, input, answer) in cases {
-        project.write(&format!("fixtures/sum/{name}.in"), input);
-        project.write(&format!("fixtures/sum/{name}.out"), answer);
+        project.write_case(&format!("fixtures/sum/{name}"), input, answer);
     }
     project
-}
-
-/// Each case's verdict and name.
-fn verdicts(ran: &common::Ran) -> Vec<String> {
-    let headings = ran
-        .stdout
-        .lines()
-        .filter(|line| line.starts_with(char::is_uppercase));
-    let name = |line: &str| line.split_once(" MB  ").unwrap().1.to_string();
-    headings
-        .map(|line| format!("{} {}", line[..3].trim(), name(line)))
-        .collect()
 }
 
 #[test]
@@ -95,7 +82,7 @@ fn stops_what_breaks_a_limit_and_allows_what_does_not() {
         "AC modest",
         "RE panic",
     ];
-    assert_eq!(verdicts(&ran), expected);
+    assert_eq!(ran.verdicts(), expected);
 }
 
 #[test]
@@ -106,7 +93,7 @@ fn a_large_fixture_is_not_charged_to_the_solution() {
         &[("1", &input, "1"), ("2", &input, "1")],
     );
     assert_eq!(
-        verdicts(&project.xtask(&["test", "sum"]).succeeds()),
+        project.xtask(&["test", "sum"]).succeeds().verdicts(),
         ["AC 1", "AC 2"]
     );
 }
@@ -130,7 +117,7 @@ mod children {
         ];
         let project = project("time-limit-ms = 1500", &cases);
         assert_eq!(
-            verdicts(&project.xtask(&["test", "sum", "waits"]).fails()),
+            project.xtask(&["test", "sum", "waits"]).fails().verdicts(),
             ["TLE waits"]
         );
         eventually(|| child_is_gone(&project));
@@ -142,7 +129,7 @@ mod children {
     fn are_held_to_the_memory_limit() {
         let project = project("memory-limit-mb = 64", &[("1", "delegate hoard 0", "")]);
         assert_eq!(
-            verdicts(&project.xtask(&["test", "sum"]).fails()),
+            project.xtask(&["test", "sum"]).fails().verdicts(),
             ["MLE 1"]
         );
     }
@@ -177,13 +164,13 @@ fn reads_fixtures_as_editors_save_them() {
     project.write("fixtures/sum/power shell.ans", utf16("\u{feff}미로\r\n"));
     project.write("fixtures/sum/._notepad.in", [0, 5, 0xff]);
     let ran = project.xtask(&["test", "sum"]).succeeds();
-    assert_eq!(verdicts(&ran), ["AC notepad", "AC power shell"]);
+    assert_eq!(ran.verdicts(), ["AC notepad", "AC power shell"]);
 
     project.write("fixtures/sum/notepad.ans", "9");
     project
         .xtask(&["test", "sum"])
         .fails()
-        .says("both an .out and an .ans");
+        .says("answer the same input, and differ");
     project.write("fixtures/sum/notepad.in", b"say \xb9\xcc");
     project
         .xtask(&["test", "sum"])
@@ -198,7 +185,7 @@ fn chooses_cases_and_programs() {
     let ran = project
         .xtask(&["test", "sum", "good", "good.in", "elsewhere/wrong.in"])
         .succeeds();
-    assert_eq!(verdicts(&ran), ["AC good", "AC good", "RAN wrong"]);
+    assert_eq!(ran.verdicts(), ["AC good", "AC good", "RAN wrong"]);
     project
         .xtask(&["test", "sum", "wring"])
         .fails()
@@ -227,11 +214,10 @@ fn chooses_cases_and_programs() {
     project.write("fixtures/sum/second/b.in", "");
     project.write("fixtures/sum/second/b.out", "b");
     assert_eq!(
-        verdicts(
-            &project
-                .xtask(&["test", "sum", "--bin", "second"])
-                .succeeds()
-        ),
+        project
+            .xtask(&["test", "sum", "--bin", "second"])
+            .succeeds()
+            .verdicts(),
         ["AC b"]
     );
     let mut from_below = project.xtask_command(&["test", "sum", "good"]);
@@ -257,7 +243,7 @@ fn says_which_programs_a_package_has() {
     project.write("crates/sum/src/bin/fast.rs", "");
     project.write("crates/sum/src/bin/slow.rs", "");
     project
-        .xtask(&["test", "sum"])
+        .xtask(&["run", "sum"])
         .fails()
         .says("several programs")
         .says("sum/fast, sum/slow");
@@ -287,7 +273,7 @@ fn applies_a_float_tolerance() {
     let ran = project("float-tolerance = 1e-6", &cases)
         .xtask(&["test", "sum"])
         .fails();
-    assert_eq!(verdicts(&ran), ["WA far", "AC near"]);
+    assert_eq!(ran.verdicts(), ["WA far", "AC near"]);
 }
 
 /// Accepts any output as long as the answer, in the file order of testlib.
@@ -314,7 +300,7 @@ fn asks_a_checker() {
         .xtask(&["test", "sum"])
         .fails()
         .says("abc is not as long as xy");
-    assert_eq!(verdicts(&ran), ["AC 1", "WA 2"]);
+    assert_eq!(ran.verdicts(), ["AC 1", "WA 2"]);
     ran.says("case 3: the checker ended with exit");
 }
 
@@ -324,7 +310,7 @@ fn runs_a_script_checker_in_the_package_folder() {
     let project = project("checker = \"sh 'my check.sh'\"", &[("1", "say a", "b")]);
     project.write("crates/sum/my check.sh", "grep -q a \"$2\"");
     assert_eq!(
-        verdicts(&project.xtask(&["test", "sum"]).succeeds()),
+        project.xtask(&["test", "sum"]).succeeds().verdicts(),
         ["AC 1"]
     );
 }
@@ -356,5 +342,5 @@ fn talks_to_an_interactor() {
         .fails()
         .says("got no")
         .says("not as long as x");
-    assert_eq!(verdicts(&ran), ["AC 1", "WA 2", "RE 3", "TLE 4", "WA 5"]);
+    assert_eq!(ran.verdicts(), ["AC 1", "WA 2", "RE 3", "TLE 4", "WA 5"]);
 }

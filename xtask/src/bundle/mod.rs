@@ -25,7 +25,6 @@ mod syntax;
 pub use record::recorder;
 
 use crate::judges::Judge;
-use crate::problem::Problem;
 use crate::verdict;
 use crate::workspace::{Selection, Workspace};
 use anyhow::{Context, Result};
@@ -75,7 +74,7 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
     } = Choice::new(
         arguments.judge.as_deref(),
         arguments.edition,
-        Problem::of_program(program)?.url.as_deref(),
+        program.problem()?.url.as_deref(),
         program.target.edition.as_str().parse()?,
     )?;
     let edition = editions[0];

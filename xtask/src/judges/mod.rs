@@ -25,6 +25,10 @@ pub struct Judge {
     stack: Option<Fact<Stack>>,
     pub size_limit: Option<Fact<usize>>,
     crates: Option<Fact<Vec<ProvidedCrate>>>,
+    /// Whether it minds the whitespace between the words of an output.
+    pub strict_layout: Option<Fact<bool>>,
+    /// Whether its comparison takes `yes` for `YES`.
+    pub ignore_case: Option<Fact<bool>>,
     /// What its rules say about the address of a library.
     pub repository_rule: Option<Fact<String>>,
 }

@@ -1,7 +1,9 @@
-//! Chooses the package for an imported problem.
+//! Chooses the program for an imported problem.
 
-use crate::problem::Problem;
-use crate::workspace::Workspace;
+use super::task::Sample;
+use crate::problem::{Problem, layers};
+use crate::workspace::{Program, Workspace};
+use crate::{fixtures, new};
 use anyhow::Result;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
@@ -14,47 +16,85 @@ const RESERVED: &str = "abstract as async await become box break const continue 
     priv pub ref return self static struct super trait true try type typeof unsafe unsized use \
     virtual where while yield test build deps examples incremental aux con nul prn";
 
-/// The package that already holds this problem, or else a name that nothing has.
-pub fn choose(workspace: &Workspace, problem: &Problem) -> Result<String> {
-    let identity = |problem: &Problem| {
-        let url = problem.url.as_ref()?;
-        Some(from_url(url).unwrap_or_else(|| url.clone()))
+pub enum Home<'a> {
+    Existing(Program<'a>),
+    /// A name that nothing has.
+    Vacant(String),
+}
+
+pub fn choose<'a>(
+    workspace: &'a Workspace,
+    problem: &Problem,
+    samples: &[Sample],
+) -> Result<Home<'a>> {
+    let known = short_name(problem);
+    let holds_it = |program: &Program| {
+        let Ok(other) = program.problem() else {
+            return false;
+        };
+        if known.is_some() {
+            return short_name(&other) == known;
+        }
+        // An address that we cannot read may be a page of many problems.
+        let has_a_sample = || {
+            let stored = fixtures::of(*program).unwrap_or_default();
+            let has = |sample: &Sample| {
+                stored.iter().any(|case| {
+                    case.has_input(&sample.input) && case.has_answer(Some(&sample.output))
+                })
+            };
+            !samples.is_empty() && samples.iter().all(has)
+        };
+        problem.url.is_some()
+            && other.url == problem.url
+            && (other.title.is_none() || other.title == problem.title || has_a_sample())
     };
-    let wanted = identity(problem);
-    let mut packages = workspace.packages().iter().filter(|_| wanted.is_some());
-    if let Some(package) = packages.find(|package| {
-        Problem::of(package).is_ok_and(|other| other.as_ref().and_then(identity) == wanted)
-    }) {
-        return Ok(package.name.to_string());
+    let solutions = workspace
+        .programs()
+        .filter(|program| program.is_default() || layers::stands_alone(*program));
+    if let Some(program) = solutions
+        .filter(holds_it)
+        .min_by_key(|program| !program.is_default())
+    {
+        return Ok(Home::Existing(program));
     }
 
-    let base = problem
-        .url
-        .as_deref()
-        .and_then(from_url)
-        .or_else(|| problem.title.clone());
-    let base = identifier(&base.unwrap_or_default());
-    let suits = |name: &str| -> Result<bool> {
-        let Some(package) = workspace.package(name) else {
-            return Ok(!workspace.crate_folder(name).exists());
-        };
-        // With no URL it was made by hand, for this problem as far as anyone can tell.
-        Ok(Problem::of(package)?.is_some_and(|other| {
-            other.url.is_none() && (other.title.is_none() || other.title == problem.title)
-        }))
-    };
+    let base = identifier(&known.or_else(|| problem.title.clone()).unwrap_or_default());
     let mut name = base.clone();
     for number in 2.. {
-        if suits(&name)? {
-            break;
+        match new::find(workspace, &name) {
+            None if workspace.package(&name).is_none()
+                && !workspace.crate_folder(&name).exists() =>
+            {
+                break;
+            }
+            Some(program) if is_made_for(program, problem)? => return Ok(Home::Existing(program)),
+            _ => name = format!("{base}_{number}"),
         }
-        name = format!("{base}_{number}");
     }
-    Ok(name)
+    Ok(Home::Vacant(name))
+}
+
+/// With no URL it was made by hand, for this problem as far as anyone can tell.
+fn is_made_for(program: Program, problem: &Problem) -> Result<bool> {
+    let other = program.problem()?;
+    let is_problem = layers::package(program)?.is_some();
+    let is_untitled = other
+        .title
+        .as_ref()
+        .is_none_or(|title| *title == program.target.name);
+    Ok(is_problem && other.url.is_none() && (is_untitled || other.title == problem.title))
+}
+
+fn short_name(problem: &Problem) -> Option<String> {
+    from_url(
+        problem.url.as_ref()?,
+        problem.title.as_deref().unwrap_or_default(),
+    )
 }
 
 /// The judge's own short name for the problem, the same from each of the problem's addresses.
-fn from_url(url: &str) -> Option<String> {
+fn from_url(url: &str, title: &str) -> Option<String> {
     let address = url.split_once("://")?.1.split(['?', '#']).next()?;
     let mut parts = address.split('/').filter(|part| !part.is_empty());
     let host = parts.next()?;
@@ -62,13 +102,28 @@ fn from_url(url: &str) -> Option<String> {
         host.strip_suffix(site)
             .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
     };
+    let on_codeforces = [
+        "codeforces.com",
+        "codeforces.net",
+        "codeforces.ml",
+        "codeforc.es",
+    ]
+    .into_iter()
+    .any(on);
     Some(match parts.collect::<Vec<_>>()[..] {
         ["problem", id] if on("acmicpc.net") => format!("p{id}"),
         [.., "tasks", id] if on("atcoder.jp") => id.into(),
         [.., "contest" | "gym", contest, "problem", index]
-        | ["problemset", "problem", contest, index]
-            if on("codeforces.com") =>
+        | ["problemset", "problem" | "gymProblem", contest, index]
+            if on_codeforces =>
         {
+            format!("cf{contest}_{}", index.to_lowercase())
+        }
+        // The whole contest on one page: only a title such as `B1. Boats` tells its problems apart.
+        [.., "contest" | "gym", contest, "problems"] if on_codeforces => {
+            let (index, _) = title
+                .split_once(". ")
+                .filter(|(index, _)| !index.contains(' '))?;
             format!("cf{contest}_{}", index.to_lowercase())
         }
         ["problemset", "task", id] if on("cses.fi") => format!("cses{id}"),
@@ -114,6 +169,12 @@ mod tests {
     )]
     #[case("http://codeforces.com/group/x/contest/7/problem/C/", Some("cf7_c"))]
     #[case("https://codeforces.com/gym/102951/problem/B", Some("cf102951_b"))]
+    #[case("https://codeforces.net/contest/7/problem/C", Some("cf7_c"))]
+    #[case(
+        "https://codeforces.com/problemset/gymProblem/102951/B",
+        Some("cf102951_b")
+    )]
+    #[case("https://codeforces.com/contest/7/problems?locale=en", Some("cf7_b1"))]
     #[case("https://cses.fi/problemset/task/1193/", Some("cses1193"))]
     #[case("https://yukicoder.me/problems/no/9", Some("yuki9"))]
     #[case(
@@ -127,7 +188,12 @@ mod tests {
     #[case("https://www.acmicpc.net/contest/problem/1/2", None)]
     #[case("nonsense", None)]
     fn names_from_urls(#[case] url: &str, #[case] name: Option<&str>) {
-        assert_eq!(from_url(url).map(|name| identifier(&name)).as_deref(), name);
+        assert_eq!(
+            from_url(url, "B1. Boats")
+                .map(|name| identifier(&name))
+                .as_deref(),
+            name
+        );
     }
 
     #[rstest]

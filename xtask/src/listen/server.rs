@@ -1,6 +1,6 @@
 //! Takes JSON posts from browser extensions on this machine.
 
-use crate::verdict::report::printable;
+use crate::verdict::excerpt::printable;
 use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};

@@ -1,8 +1,11 @@
 //! Runs one process under limits, and leaves nothing of it behind.
 //!
-//! All process control that depends on the operating system is in `unix.rs` and `windows.rs`.
+//! All process control that depends on the operating system is in `unix.rs`, `launcher.rs` and
+//! `windows.rs`.
 
 pub mod interrupt;
+#[cfg(target_os = "linux")]
+pub mod launcher;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod platform;
@@ -14,7 +17,10 @@ pub use spool::Spool;
 use anyhow::{Context, Result};
 use platform::Process;
 use std::fmt;
+use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
+use std::sync::RwLock;
+use std::thread;
 use std::time::{Duration, Instant};
 
 pub const MEGABYTE: u64 = 1 << 20;
@@ -66,34 +72,78 @@ impl fmt::Display for Fault {
     }
 }
 
+/// Where a process's answer goes.
+pub enum Output<'a> {
+    /// To standard output, which is kept.
+    Standard,
+    Pipe(Stdio),
+    /// To a file that the process makes, and that counts towards the output limit.
+    File(&'a Path),
+}
+
 pub struct Run {
     pub fault: Option<Fault>,
     pub usage: Usage,
     /// Standard output, unless it went to a pipe.
     pub output: Spool,
-    /// The end of standard error.
-    pub errors: String,
+    pub errors: Spool,
 }
 
-/// Runs `command` until it exits or breaks a limit, then kills whatever it started.
-///
-/// Its standard output goes to `pipe` if there is one. Ctrl-C gives an error.
-pub fn run(mut command: Command, input: Stdio, pipe: Option<Stdio>, limits: Limits) -> Result<Run> {
+/// Held for reading while a process starts.
+static STARTING: RwLock<()> = RwLock::new(());
+
+/// For writing an executable. A process that is starting holds every file that we have open, and a
+/// file cannot be run while anything has it open for writing.
+pub fn while_nothing_starts<T>(write: impl FnOnce() -> T) -> T {
+    let _alone = STARTING.write();
+    write()
+}
+
+/// Runs `command` on our own terminal, with a deep stack and no limits.
+pub fn attend(mut command: Command, limits: Limits) -> Result<ExitStatus> {
+    interrupt::check()?;
+    platform::prepare(&mut command, limits)?;
+    let mut child = command.spawn().with_context(|| cannot_run(&command))?;
+    loop {
+        let status = child.try_wait()?;
+        interrupt::check().inspect_err(|_| drop(child.kill().and_then(|()| child.wait())))?;
+        match status {
+            Some(status) => return Ok(status),
+            None => thread::sleep(WATCH_INTERVAL / 5),
+        }
+    }
+}
+
+fn cannot_run(command: &Command) -> String {
+    format!("cannot run {}", command.get_program().display())
+}
+
+/// Runs `command` until it exits or breaks a limit, then kills whatever it started. Ctrl-C gives
+/// an error.
+pub fn run(command: Command, input: Stdio, destination: Output, limits: Limits) -> Result<Run> {
     interrupt::check()?;
     let (output, errors) = (Spool::new()?, Spool::new()?);
-    let pipe = pipe.map_or_else(|| output.stdio(), Ok)?;
-    command.stdin(input).stdout(pipe).stderr(errors.stdio()?);
+    let (pipe, file) = match destination {
+        Output::Standard => (output.stdio()?, None),
+        Output::Pipe(pipe) => (pipe, None),
+        Output::File(path) => (output.stdio()?, Some(path)),
+    };
     let breach = |usage: Usage| {
-        let written = output.size().unwrap_or(0) + errors.size().unwrap_or(0);
+        let filed = file
+            .and_then(|path| path.metadata().ok())
+            .map_or(0, |file| file.len());
+        let written = output.size().unwrap_or(0) + errors.size().unwrap_or(0) + filed;
         (usage.memory > limits.memory)
             .then_some(Fault::Memory(limits.memory))
             .or((written > OUTPUT_LIMIT).then_some(Fault::Output))
             .or((usage.time > limits.time).then_some(Fault::Time(limits.time)))
     };
 
+    let (failure, streams) = (cannot_run(&command), [input, pipe, errors.stdio()?]);
+    let starting = STARTING.read();
     let start = Instant::now();
-    let process = Process::spawn(&mut command, limits)
-        .with_context(|| format!("cannot run {}", command.get_program().display()))?;
+    let process = Process::spawn(command, streams, limits).context(failure)?;
+    drop(starting);
     let mut watched_memory = 0;
     while !process.exits_within(WATCH_INTERVAL) {
         watched_memory = process.memory().max(watched_memory);
@@ -117,7 +167,7 @@ pub fn run(mut command: Command, input: Stdio, pipe: Option<Stdio>, limits: Limi
     Ok(Run {
         fault,
         usage,
-        errors: errors.tail(64 << 10)?,
+        errors,
         output,
     })
 }

@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result};
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
 use std::process::Stdio;
 
 /// Bytes in a nameless temporary file.
@@ -18,11 +19,12 @@ impl Spool {
     }
 
     pub fn holding(text: String) -> Result<Self> {
+        Self::copy_of(text.as_bytes())
+    }
+
+    pub fn copy_of(mut source: impl Read) -> Result<Self> {
         let mut spool = Self::new()?;
-        spool
-            .0
-            .write_all(text.as_bytes())
-            .context("cannot write a temporary file")?;
+        io::copy(&mut source, &mut spool.0).context("cannot fill a temporary file")?;
         Ok(spool)
     }
 
@@ -37,19 +39,40 @@ impl Spool {
     }
 
     pub fn bytes(&self) -> Result<Vec<u8>> {
-        self.bytes_from(0)
+        self.read(0, u64::MAX)
+    }
+
+    /// At most the first `length` bytes, as text.
+    pub fn head(&self, length: u64) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.read(0, length)?).into())
     }
 
     /// At most the last `length` bytes, as text.
     pub fn tail(&self, length: u64) -> Result<String> {
-        let bytes = self.bytes_from(self.size()?.saturating_sub(length))?;
+        let bytes = self.read(self.size()?.saturating_sub(length), length)?;
         Ok(String::from_utf8_lossy(&bytes).into())
     }
 
-    fn bytes_from(&self, offset: u64) -> Result<Vec<u8>> {
-        let (mut file, mut bytes) = (&self.0, Vec::new());
+    pub fn file(&self) -> &File {
+        &self.0
+    }
+
+    pub fn save_as(&self, path: &Path) -> Result<()> {
+        let mut file = &self.0;
+        (file
+            .rewind()
+            .and_then(|()| io::copy(&mut file, &mut File::create(path)?)))
+        .with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(())
+    }
+
+    fn read(&self, offset: u64, length: u64) -> Result<Vec<u8>> {
+        let (mut file, mut bytes) = (
+            &self.0,
+            Vec::with_capacity(length.min(self.size()?) as usize),
+        );
         file.seek(SeekFrom::Start(offset))?;
-        file.read_to_end(&mut bytes)?;
+        file.take(length).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 }

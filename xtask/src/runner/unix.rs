@@ -1,4 +1,4 @@
-//! Processes on Linux and macOS: each leads a process group, so its children die with it.
+//! Processes on Linux and macOS: each has a process group, so its children die with it.
 
 use super::Limits;
 use std::fs::File;
@@ -6,10 +6,12 @@ use std::io::{self, ErrorKind, IsTerminal};
 use std::mem::zeroed;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Command, ExitStatus};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 use system::MAXRSS_UNIT;
-pub use system::{STACK_FLAGS, nameless_file};
+pub use system::{STACK_FLAGS, nameless_file, prepare};
+#[cfg(target_os = "linux")]
+pub use system::{die_with_parent, status_bytes};
 
 pub fn stop_signals() -> Vec<libc::c_int> {
     let mut signals = vec![libc::SIGINT, libc::SIGTERM, libc::SIGQUIT];
@@ -20,18 +22,37 @@ pub fn stop_signals() -> Vec<libc::c_int> {
 
 pub struct Process {
     id: libc::pid_t,
+    group: libc::pid_t,
     /// Becomes readable when the process exits, where the system offers that.
     exit: Option<OwnedFd>,
 }
 
 impl Process {
-    pub fn spawn(command: &mut Command, limits: Limits) -> io::Result<Self> {
-        system::prepare(command.process_group(0), limits)?;
-        let id = command.spawn()?.id().cast_signed();
-        Ok(Self {
-            id,
-            exit: system::exit_descriptor(id),
-        })
+    pub fn spawn(command: Command, streams: [Stdio; 3], limits: Limits) -> anyhow::Result<Self> {
+        let start = |mut command: Command| {
+            let [input, output, errors] = streams;
+            command.stdin(input).stdout(output).stderr(errors);
+            prepare(command.process_group(0), limits)?;
+            command.spawn()
+        };
+        #[cfg(target_os = "linux")]
+        if limits.strict && super::launcher::is_needed() {
+            let note = super::Spool::new()?;
+            let mut launcher = start(super::launcher::wrap(&command, &note))?;
+            let status = launcher.wait()?;
+            anyhow::ensure!(status.success(), "its launcher ended with {status}");
+            return Ok(Self::new(
+                note.tail(16)?.parse()?,
+                launcher.id().cast_signed(),
+            ));
+        }
+        let id = start(command)?.id().cast_signed();
+        Ok(Self::new(id, id))
+    }
+
+    fn new(id: libc::pid_t, group: libc::pid_t) -> Self {
+        let exit = system::exit_descriptor(id);
+        Self { id, group, exit }
     }
 
     /// Resident bytes at this moment.
@@ -66,9 +87,9 @@ impl Process {
 
     /// Kills whatever still runs. Returns the exit status and the peak resident bytes.
     pub fn finish(self) -> io::Result<(ExitStatus, u64)> {
-        // SAFETY: no pointers. The id is still ours, since the process has not been reaped.
+        // SAFETY: no pointers. The ids are still ours, since the process has not been reaped.
         unsafe {
-            libc::killpg(self.id, libc::SIGKILL);
+            libc::killpg(self.group, libc::SIGKILL);
             libc::kill(self.id, libc::SIGKILL);
         }
         // SAFETY: zeroes are a valid `rusage`.
@@ -128,22 +149,22 @@ mod system {
         if !limits.strict {
             return allow_stack(limits.stack);
         }
-        // SAFETY: it only hands free pages back to the kernel.
-        #[cfg(target_env = "gnu")]
-        unsafe {
-            libc::malloc_trim(0)
-        };
         // SAFETY: the closure makes only system calls, on values that outlive them.
         unsafe {
             command.pre_exec(move || {
                 allow_stack(limits.stack)?;
                 // Dumping the core of a crash would be timed as part of the run.
                 retry(|| libc::setrlimit(libc::RLIMIT_CORE, &zeroed()))?;
-                // Nobody would enforce the limits if we were killed outright.
-                retry(|| libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL))
+                die_with_parent()
             })
         };
         Ok(())
+    }
+
+    /// Nobody would enforce the limits if we were killed outright.
+    pub fn die_with_parent() -> io::Result<()> {
+        // SAFETY: no pointers.
+        retry(|| unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL) })
     }
 
     /// Sets the limit of the calling process, which the programs that it runs inherit.
@@ -168,22 +189,22 @@ mod system {
 
     /// That of the largest among a process and its descendants, as in `ru_maxrss`.
     pub fn memory(id: libc::pid_t) -> u64 {
-        let read = |file: &str| read_to_string(format!("/proc/{id}/{file}")).unwrap_or_default();
-        let status = read("status");
-        let field = status
+        let children = read_to_string(format!("/proc/{id}/task/{id}/children")).unwrap_or_default();
+        (children.split_whitespace().flat_map(str::parse).map(memory))
+            .fold(status_bytes(&id.to_string(), "VmRSS:"), u64::max)
+    }
+
+    /// A size from the status of `process`, or 0 if that is gone.
+    pub fn status_bytes(process: &str, field: &str) -> u64 {
+        let status = read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
+        let kilobytes = status
             .split_whitespace()
-            .skip_while(|&word| word != "VmRSS:")
+            .skip_while(|&word| word != field)
             .nth(1);
-        let own = field
+        kilobytes
             .and_then(|kilobytes| kilobytes.parse().ok())
             .unwrap_or(0)
-            * 1024;
-        let children = read(&format!("task/{id}/children"));
-        children
-            .split_whitespace()
-            .flat_map(str::parse)
-            .map(memory)
-            .fold(own, u64::max)
+            * 1024
     }
 
     /// In memory: creating a file on a disk takes as long as a small solution runs.

@@ -4,7 +4,7 @@ use super::Limits;
 use std::ffi::c_int;
 use std::io;
 use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle};
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::ptr::{null, null_mut};
 use std::time::Duration;
 use windows_sys::Win32::Foundation::WAIT_TIMEOUT;
@@ -31,13 +31,22 @@ pub fn stop_signals() -> Vec<c_int> {
     signal_hook::consts::TERM_SIGNALS.to_vec()
 }
 
+pub fn prepare(_: &mut Command, _: Limits) -> io::Result<()> {
+    Ok(())
+}
+
 pub struct Process {
     child: Child,
     job: OwnedHandle,
 }
 
 impl Process {
-    pub fn spawn(command: &mut Command, _: Limits) -> io::Result<Self> {
+    pub fn spawn(
+        mut command: Command,
+        [input, output, errors]: [Stdio; 3],
+        _: Limits,
+    ) -> io::Result<Self> {
+        command.stdin(input).stdout(output).stderr(errors);
         // SAFETY: both arguments are optional, and a handle that comes back is ours alone.
         let job = unsafe { HandleOrNull::from_raw_handle(CreateJobObjectW(null(), null())) };
         let job = OwnedHandle::try_from(job).map_err(|_| io::Error::last_os_error())?;

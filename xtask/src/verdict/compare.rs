@@ -1,6 +1,8 @@
 //! Compares an output with the answer, token by token.
 
-use super::report::printable;
+use super::Verdict;
+use super::excerpt::printable;
+use crate::problem::Tolerance;
 use std::iter;
 use std::ops::Range;
 
@@ -8,26 +10,151 @@ use std::ops::Range;
 const CONTEXT_LINES: usize = 2;
 const CONTEXT_BYTES: usize = 30;
 
-/// Describes the first token that differs, with its surroundings in both texts.
-pub fn first_difference(answer: &[u8], output: &[u8], tolerance: Option<f64>) -> Option<String> {
-    if answer == output {
-        return None;
+#[derive(Clone, Copy, Default)]
+pub struct Comparison {
+    pub tolerance: Option<Tolerance>,
+    pub ignore_case: bool,
+    /// Whether the whitespace between tokens has to match. If unknown, a difference gets a note.
+    pub strict_layout: Option<bool>,
+}
+
+type Spans = (Range<usize>, Range<usize>);
+
+impl Comparison {
+    /// The verdict, and a remark on what would change it.
+    pub fn judge(self, answer: &[u8], output: &[u8]) -> (Verdict, Option<String>) {
+        if answer == output {
+            return (Verdict::Accepted, None);
+        }
+        if let Some((expected, found)) = self.first_difference(answer, output) {
+            let (expected_token, found_token) = (&answer[expected.clone()], &output[found.clone()]);
+            // A token can be a whole row of a grid, so show the part of it that differs.
+            let common = iter::zip(expected_token, found_token)
+                .take_while(|(a, b)| a == b)
+                .count();
+            let what = format!(
+                "expected {}, found {}",
+                quote(expected_token, common),
+                quote(found_token, common)
+            );
+            let reason = describe(
+                &what,
+                answer,
+                expected.start + common,
+                output,
+                found.start + common,
+            );
+            return (Verdict::Wrong(reason), self.remedy(answer, output));
+        }
+        match (self.strict_layout, first_other_gap(answer, output)) {
+            (Some(false), _) | (_, None) => (Verdict::Accepted, None),
+            (None, Some((_, found))) => {
+                let line = line_number(output, found);
+                let note = format!(
+                    "line {line} is spaced unlike the answer; if the judge minds, set `strict-layout = true`"
+                );
+                (Verdict::Accepted, Some(note))
+            }
+            (Some(true), Some((expected, found))) => {
+                let reason = describe(
+                    "the spaces or line breaks differ",
+                    answer,
+                    expected,
+                    output,
+                    found,
+                );
+                let note = "only the layout differs; if the judge allows that, set `strict-layout = false`";
+                (Verdict::Wrong(reason), Some(note.into()))
+            }
+        }
     }
-    let (expected, found) =
+
+    fn first_difference(self, answer: &[u8], output: &[u8]) -> Option<Spans> {
         iter::zip(tokens(answer), tokens(output)).find(|(expected, found)| {
-            !agree(&answer[expected.clone()], &output[found.clone()], tolerance)
-        })?;
-    // A token can be a whole row of a grid, so show the part of it that differs.
-    let pairs = iter::zip(&answer[expected.clone()], &output[found.clone()]);
-    let common = pairs.take_while(|(a, b)| a == b).count();
-    Some(format!(
-        "line {}: expected {}, found {}\nexpected:\n{}found:\n{}",
-        line_number(output, found.start),
-        quote(&answer[expected.clone()], common),
-        quote(&output[found.clone()], common),
-        context(answer, expected.start + common),
-        context(output, found.start + common),
-    ))
+            !self.agree(&answer[expected.clone()], &output[found.clone()])
+        })
+    }
+
+    fn agree(self, expected: &[u8], found: &[u8]) -> bool {
+        let number = |token| {
+            str::from_utf8(token)
+                .ok()?
+                .parse()
+                .ok()
+                .filter(|&x| f64::is_finite(x))
+        };
+        let close = || {
+            let (tolerance, expected, found) = (self.tolerance?, number(expected)?, number(found)?);
+            let allowed = tolerance.absolute.max(tolerance.relative * expected.abs());
+            // The margin is testlib's: without it, rounding rejects an error of exactly the tolerance.
+            Some((expected - found).abs() <= allowed + 1e-15 * expected.abs().max(1.0))
+        };
+        expected == found
+            || self.ignore_case && expected.eq_ignore_ascii_case(found)
+            || close() == Some(true)
+    }
+
+    /// The mildest settings under which a wrong output would pass.
+    fn remedy(self, answer: &[u8], output: &[u8]) -> Option<String> {
+        let passes = |other: Self| other.first_difference(answer, output).is_none();
+        let caseless = Self {
+            ignore_case: true,
+            ..self
+        };
+        let Some((expected, found)) = caseless.first_difference(answer, output) else {
+            return Some(
+                "only letter case differs; if the judge allows that, set `ignore-case = true`"
+                    .into(),
+            );
+        };
+        // Two large integers that are close are not a matter of rounding.
+        if self.tolerance.is_some()
+            || !answer[expected].contains(&b'.') && !output[found].contains(&b'.')
+        {
+            return None;
+        }
+        let within = |digits: i32, base| Self {
+            tolerance: Some(10f64.powi(-digits).into()),
+            ..base
+        };
+        let digits = (2..=9)
+            .take_while(|&digits| passes(within(digits, caseless)))
+            .last()?;
+        let also = if passes(within(digits, self)) {
+            ""
+        } else {
+            " and `ignore-case = true`"
+        };
+        Some(format!(
+            "the numbers are close; if the judge allows such an error, set `float-tolerance = 1e-{digits}`{also}"
+        ))
+    }
+}
+
+/// In texts of as many tokens, the starts of the first two that follow different whitespace.
+/// Whitespace at the end of a line, or of the text, does not count.
+fn first_other_gap(answer: &[u8], output: &[u8]) -> Option<(usize, usize)> {
+    fn gap_before(text: &[u8], start: usize) -> (usize, Option<&[u8]>) {
+        let gap = text[..start]
+            .rsplit(|byte| !is_space(byte))
+            .next()
+            .unwrap_or_default();
+        let lines = gap.rsplit(|&byte| byte == b'\n');
+        (lines.clone().count(), lines.into_iter().next())
+    }
+    iter::zip(tokens(answer), tokens(output))
+        .filter(|(expected, _)| !expected.is_empty())
+        .map(|(expected, found)| (expected.start, found.start))
+        .find(|&(expected, found)| gap_before(answer, expected) != gap_before(output, found))
+}
+
+fn describe(what: &str, answer: &[u8], expected: usize, output: &[u8], found: usize) -> String {
+    format!(
+        "line {}: {what}\nexpected:\n{}found:\n{}",
+        line_number(output, found),
+        context(answer, expected),
+        context(output, found),
+    )
 }
 
 /// The span of each token, then an empty span for the end, so that a missing token differs too.
@@ -50,23 +177,6 @@ fn tokens(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
 /// C's `isspace`, which judges' validators use. It has the vertical tab, unlike Rust's.
 fn is_space(byte: &u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
-}
-
-/// With a tolerance, finite numbers agree if their absolute or relative error is within it.
-fn agree(expected: &[u8], found: &[u8], tolerance: Option<f64>) -> bool {
-    let number = |token| {
-        str::from_utf8(token)
-            .ok()?
-            .parse()
-            .ok()
-            .filter(|&x| f64::is_finite(x))
-    };
-    let close = || {
-        // The margin is testlib's: without it, rounding rejects an error of exactly the tolerance.
-        let (tolerance, expected, found) = (tolerance? + 1e-15, number(expected)?, number(found)?);
-        Some((expected - found).abs() <= tolerance * expected.abs().max(1.0))
-    };
-    expected == found || close() == Some(true)
 }
 
 fn line_number(text: &[u8], offset: usize) -> usize {
@@ -125,8 +235,53 @@ fn window(text: &[u8], focus: usize) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::first_difference;
+    use super::{Comparison, Verdict};
     use rstest::rstest;
+
+    fn reason(comparison: Comparison, answer: &[u8], output: &[u8]) -> Option<String> {
+        match comparison.judge(answer, output).0 {
+            Verdict::Wrong(reason) => Some(reason),
+            _ => None,
+        }
+    }
+
+    fn first_difference(answer: &[u8], output: &[u8], tolerance: Option<f64>) -> Option<String> {
+        let tolerance = tolerance.map(From::from);
+        reason(
+            Comparison {
+                tolerance,
+                ..Comparison::default()
+            },
+            answer,
+            output,
+        )
+    }
+
+    #[rstest]
+    #[case::letter_case("YES", "Yes", Some("`ignore-case = true`"))]
+    #[case::rounding("0.33333333", "0.3333333333", Some("`float-tolerance = 1e-8`"))]
+    #[case::the_worst_number("1.0 2.0", "1 2.0005", Some("`float-tolerance = 1e-3`"))]
+    #[case::both(
+        "YES 1.0",
+        "yes 1",
+        Some("`float-tolerance = 1e-9` and `ignore-case = true`")
+    )]
+    #[case::layout("1 2", "1\n2", Some("`strict-layout = true`"))]
+    #[case::trailing_whitespace("1\n2", "1 \r\n2\n\n", None)]
+    #[case::large_integers("1000000007", "1000000008", None)]
+    #[case::far_off("0.5", "0.6", None)]
+    #[case::wrong_further_on("YES 1", "Yes 2", None)]
+    fn names_the_key_that_would_help(
+        #[case] answer: &str,
+        #[case] output: &str,
+        #[case] key: Option<&str>,
+    ) {
+        let (_, note) = Comparison::default().judge(answer.as_bytes(), output.as_bytes());
+        assert_eq!(
+            note.as_ref().map(|note| note.split_once("set ").unwrap().1),
+            key
+        );
+    }
 
     #[rstest]
     #[case::spacing("1 2\n3\n", " 1\t2 \x0b\r\n\n3", None, true)]
@@ -173,7 +328,7 @@ mod tests {
 
     /// Every pair of short texts, against the plain definition.
     #[test]
-    fn agrees_with_splitting_on_whitespace() {
+    fn agrees_with_splitting_into_words_and_into_lines() {
         let text = |code: u32| -> String {
             (0..4)
                 .map(|place| ["", "a", "é", " ", "\n"][(code / 5u32.pow(place) % 5) as usize])
@@ -185,6 +340,18 @@ mod tests {
                 let same = answer.split_whitespace().eq(output.split_whitespace());
                 let difference = first_difference(answer.as_bytes(), output.as_bytes(), None);
                 assert_eq!(difference.is_none(), same, "{answer:?} against {output:?}");
+
+                let lines = |text| str::trim_end(text).lines().map(str::trim_end);
+                let strict = Comparison {
+                    strict_layout: Some(true),
+                    ..Comparison::default()
+                };
+                let difference = reason(strict, answer.as_bytes(), output.as_bytes());
+                assert_eq!(
+                    difference.is_none(),
+                    lines(answer).eq(lines(output)),
+                    "{answer:?} against {output:?}"
+                );
             }
         }
     }

@@ -1,63 +1,55 @@
 //! Puts verdicts into words. Print them through `anstream`, which keeps colour for terminals.
 
-use super::{Outcome, Verdict};
-use crate::runner::{Fault, MEGABYTE, Usage};
+use super::{Case, Outcome, Verdict, excerpt};
+use crate::runner::{Fault, MEGABYTE, Spool, Usage};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Result, ensure};
+use std::collections::BTreeMap;
 use std::fmt;
 
-const EXCERPT_LINES: usize = 40;
-const EXCERPT_WIDTH: usize = 200;
-
-/// The outcomes of a solution's cases. It displays as a one-line summary.
+/// A tally of a solution's cases. It displays as a one-line summary.
 #[derive(Default)]
 pub struct Report {
-    cases: Vec<(String, Outcome)>,
+    counts: BTreeMap<(&'static str, Style), usize>,
+    failures: usize,
+    worst: Option<Usage>,
+    /// The failures that have yet to be shown, and what to do about them.
+    pub(super) details: String,
+    pub(super) advice: Option<String>,
 }
 
 impl Report {
-    pub fn add(&mut self, name: &str, outcome: Outcome) {
-        self.cases.push((name.into(), outcome));
+    pub fn add(&mut self, outcome: &Outcome) {
+        *self.counts.entry(label(&outcome.verdict)).or_default() += 1;
+        self.failures += usize::from(outcome.failed());
+        let worst = self.worst.get_or_insert(outcome.usage);
+        worst.time = worst.time.max(outcome.usage.time);
+        worst.memory = worst.memory.max(outcome.usage.memory);
     }
 
     /// Prints each failure in full and then the summary, on standard error.
     pub fn print(&self) {
-        for (name, outcome) in self.failures() {
-            anstream::eprint!("{}", describe(name, outcome));
+        anstream::eprintln!("{}{self}", self.details);
+        if let Some(advice) = &self.advice {
+            anstream::eprintln!("{advice}");
         }
-        anstream::eprintln!("{self}");
     }
 
     /// An error unless every case passed.
     pub fn ensure_passed(&self) -> Result<()> {
-        let (failed, all) = (self.failures().count(), self.cases.len());
+        let (failed, all) = (self.failures, self.counts.values().sum::<usize>());
         ensure!(failed == 0, "{failed} of {all} fixtures failed");
         Ok(())
-    }
-
-    fn failures(&self) -> impl Iterator<Item = &(String, Outcome)> {
-        self.cases.iter().filter(|(_, outcome)| outcome.failed())
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let outcomes = self.cases.iter().map(|(_, outcome)| outcome);
-        let worst = outcomes
-            .clone()
-            .map(|outcome| outcome.usage)
-            .reduce(|a, b| Usage {
-                time: a.time.max(b.time),
-                memory: a.memory.max(b.memory),
-            });
-        let Some(worst) = worst else {
+        let Some(worst) = self.worst else {
             return formatter.write_str("not run, as there are no fixtures");
         };
-        let mut labels: Vec<_> = outcomes.map(|outcome| label(&outcome.verdict)).collect();
-        labels.sort();
-        let counts: Vec<_> = (labels.chunk_by(PartialEq::eq))
-            .map(|same| (same.len(), same[0]))
-            .map(|(count, (label, style))| format!("{count} {style}{label}{style:#}"))
+        let counts: Vec<_> = (self.counts.iter())
+            .map(|((label, style), count)| format!("{count} {style}{label}{style:#}"))
             .collect();
         let (time, memory) = figures(worst);
         write!(
@@ -68,30 +60,77 @@ impl fmt::Display for Report {
     }
 }
 
-/// A line with the verdict, then whatever helps to understand it.
-pub fn describe(name: &str, outcome: &Outcome) -> String {
+/// A line with the verdict, then whatever helps to understand it. If `verbose`, that is all that
+/// the solution read and wrote, whatever the verdict.
+pub fn describe(name: &str, case: &Case, outcome: &Outcome, verbose: bool) -> Result<String> {
     let (label, style) = label(&outcome.verdict);
     let (time, memory) = figures(outcome.usage);
+    let name = excerpt::printable(name.as_bytes());
     let heading = format!("{style}{label:<3}{style:#} {time:>8} {memory:>9}  {name}\n");
-    let mut details = match &outcome.verdict {
-        Verdict::Accepted => return heading,
-        Verdict::Unchecked(output) => format!("no answer to compare with; output:\n{output}"),
-        Verdict::Wrong(reason) => reason.clone(),
+    let reason = match &outcome.verdict {
+        Verdict::Accepted => String::new(),
+        Verdict::Unchecked => "no answer to compare with\n".into(),
+        Verdict::Wrong(reason) | Verdict::Partial(reason) => reason.clone(),
         Verdict::Failed(fault) => format!("{fault}\n"),
     };
-    if !outcome.errors.trim().is_empty() {
-        details += &format!("standard error:\n{}", last_lines(&outcome.errors));
+    let mut details = reason.clone();
+    let mut show = |title: &str, text: &Spool, cut: fn(&Spool) -> Result<String>| -> Result<()> {
+        let shown = if verbose {
+            excerpt::whole(text)
+        } else {
+            cut(text)
+        }?;
+        if !shown.is_empty() {
+            details += &format!("{title}:\n{shown}");
+        }
+        Ok(())
+    };
+    if verbose || outcome.failed() {
+        show("input", &case.input, excerpt::of)?;
     }
-    details
+    if verbose || !reason.is_empty() {
+        match &outcome.dialogue {
+            Some(dialogue) => show("dialogue", dialogue, excerpt::of)?,
+            None if !verbose && is_quoted(&outcome.output, &reason)? => {}
+            None => show("output", &outcome.output, excerpt::of)?,
+        }
+        if let Some(answer) = case.answer.as_ref().filter(|_| verbose && outcome.failed()) {
+            show("answer", answer, excerpt::of)?;
+        }
+        show(
+            "standard error",
+            &outcome.errors,
+            excerpt::of_spooled_errors,
+        )?;
+    }
+    details.extend(outcome.notes.iter().map(|note| format!("note: {note}\n")));
+    Ok(details
         .lines()
-        .fold(heading, |text, line| text + "    " + line + "\n")
+        .fold(heading, |text, line| text + "    " + line + "\n"))
+}
+
+/// Whether the comparison's context has shown all of a short output.
+fn is_quoted(output: &Spool, reason: &str) -> Result<bool> {
+    let quoted = reason
+        .split_once("\nfound:\n")
+        .map_or("", |(_, context)| context);
+    let quoted = quoted
+        .lines()
+        .filter_map(|line| Some(line.split_once(" | ")?.1));
+    Ok(output
+        .head(1024)?
+        .trim_end()
+        .lines()
+        .map(str::trim_end)
+        .eq(quoted))
 }
 
 fn label(verdict: &Verdict) -> (&'static str, Style) {
     let (label, colour) = match verdict {
         Verdict::Accepted => ("AC", AnsiColor::Green),
-        Verdict::Unchecked(_) => ("RAN", AnsiColor::Cyan),
+        Verdict::Unchecked => ("RAN", AnsiColor::Cyan),
         Verdict::Wrong(_) => ("WA", AnsiColor::Red),
+        Verdict::Partial(_) => ("PTS", AnsiColor::Yellow),
         Verdict::Failed(Fault::Time(_)) => ("TLE", AnsiColor::Yellow),
         Verdict::Failed(Fault::Memory(_)) => ("MLE", AnsiColor::Yellow),
         Verdict::Failed(Fault::Output) => ("OLE", AnsiColor::Yellow),
@@ -106,54 +145,4 @@ fn figures(usage: Usage) -> (String, String) {
         format!("{} ms", usage.time.as_millis()),
         format!("{megabytes:.1} MB"),
     )
-}
-
-/// As much of the start of `text` as fits on a screen, indented.
-pub fn excerpt(text: &[u8]) -> String {
-    let mut lines = text
-        .split_inclusive(|&byte| byte == b'\n')
-        .map(<[u8]>::trim_ascii_end);
-    let mut shown = String::new();
-    for line in lines.by_ref().take(EXCERPT_LINES) {
-        let dots = if line.len() > EXCERPT_WIDTH {
-            "..."
-        } else {
-            ""
-        };
-        shown += &format!(
-            "  {}{dots}\n",
-            printable(&line[..line.len().min(EXCERPT_WIDTH)])
-        );
-    }
-    match lines.count() {
-        0 => shown,
-        more => format!("{shown}  ... and {more} more lines\n"),
-    }
-}
-
-/// As much of the end of standard error as fits on a screen. A long backtrace gives way to the
-/// panic above it.
-pub fn last_lines(errors: &str) -> String {
-    let lines: Vec<_> = errors.trim().lines().collect();
-    let last = lines.len().saturating_sub(EXCERPT_LINES);
-    let panic = lines
-        .iter()
-        .rposition(|line| line.contains(" panicked at "));
-    excerpt(
-        lines[panic.unwrap_or(last).min(last)..]
-            .join("\n")
-            .as_bytes(),
-    )
-}
-
-/// Spells out the characters that would steer a terminal or hide in it.
-pub fn printable(bytes: &[u8]) -> String {
-    let mut text = String::new();
-    for character in String::from_utf8_lossy(bytes).chars() {
-        match character {
-            '\t' | '\\' | '\'' | '"' => text.push(character),
-            _ => text.extend(character.escape_debug()),
-        }
-    }
-    text
 }

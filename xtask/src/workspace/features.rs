@@ -14,6 +14,12 @@ pub struct Features {
 }
 
 impl Features {
+    /// What a command that has no such flags asks for.
+    pub(super) const UNSTATED: &Self = &Self {
+        features: Vec::new(),
+        no_default_features: false,
+    };
+
     /// These flags, on top of the choice that `problem` stores.
     pub(super) fn over(&self, problem: Problem) -> Self {
         let stored = problem.features.filter(|_| !self.no_default_features);

@@ -3,6 +3,7 @@
 mod features;
 pub mod names;
 mod program;
+mod search;
 mod selection;
 mod sources;
 
@@ -13,8 +14,9 @@ pub use selection::Selection;
 
 use anyhow::{Context, Result, bail};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
-use cargo_metadata::{Metadata, MetadataCommand, Package};
+use cargo_metadata::{MetadataCommand, Package};
 use std::process::Command;
+use toml_edit::DocumentMut;
 
 /// The Cargo that started us, or else the one on the `PATH`.
 pub fn cargo() -> Command {
@@ -32,24 +34,81 @@ pub fn output_of(cargo: &mut Command) -> Result<String> {
 }
 
 /// The workspace's own packages. Dependencies are not resolved, which keeps discovery fast.
+#[derive(Default)]
 pub struct Workspace {
-    metadata: Metadata,
+    root: Utf8PathBuf,
+    target_folder: Utf8PathBuf,
+    packages: Vec<Package>,
+    metadata: serde_json::Value,
 }
 
 impl Workspace {
     /// Finds the workspace that holds the current folder.
     pub fn discover() -> Result<Self> {
-        let json = output_of(cargo().args(["metadata", "--no-deps", "--format-version", "1"]));
-        let metadata = MetadataCommand::parse(json.context("cannot read the Cargo workspace")?)?;
-        Ok(Self { metadata })
+        let json = match output_of(cargo().args(["metadata", "--no-deps", "--format-version", "1"]))
+        {
+            Ok(json) => json,
+            Err(error) => {
+                return Self::vacant()
+                    .ok_or(error)
+                    .context("cannot read the Cargo workspace");
+            }
+        };
+        let metadata = MetadataCommand::parse(json)?;
+        Ok(Self {
+            root: metadata.workspace_root,
+            target_folder: metadata.target_directory,
+            packages: metadata.packages,
+            metadata: metadata.workspace_metadata,
+        })
+    }
+
+    /// A workspace whose `members` are patterns that match nothing yet, which Cargo will not load.
+    fn vacant() -> Option<Self> {
+        let manifest =
+            output_of(cargo().args(["locate-project", "--workspace", "--message-format=plain"]))
+                .ok()?;
+        let manifest = Utf8Path::new(manifest.trim_end());
+        let root = manifest.parent()?;
+        let manifest: DocumentMut = std::fs::read_to_string(manifest).ok()?.parse().ok()?;
+        let is_vacant = |member: &str| {
+            let pattern = format!("{}/{member}", glob::Pattern::escape(root.as_str()));
+            member.contains('*')
+                && glob::glob(&pattern).is_ok_and(|mut found| found.next().is_none())
+        };
+        let mut members = manifest
+            .get("workspace")?
+            .get("members")?
+            .as_array()?
+            .iter();
+        (!manifest.contains_key("package")
+            && members.all(|member| member.as_str().is_some_and(is_vacant)))
+        .then(|| Self {
+            root: root.into(),
+            target_folder: root.join("target"),
+            ..Self::default()
+        })
     }
 
     pub fn root(&self) -> &Utf8Path {
-        &self.metadata.workspace_root
+        &self.root
     }
 
     pub fn target_folder(&self) -> &Utf8Path {
-        &self.metadata.target_directory
+        &self.target_folder
+    }
+
+    /// `path` as it is shown to the user: from the root, with forward slashes.
+    pub fn shown(&self, path: &Utf8Path) -> String {
+        match path.strip_prefix(&self.root) {
+            Ok(within) => Vec::from_iter(within).join("/"),
+            Err(_) => path.to_string(),
+        }
+    }
+
+    pub fn programs(&self) -> impl Iterator<Item = Program<'_>> {
+        (self.packages.iter())
+            .flat_map(|package| Program::all_of(self, package, Features::UNSTATED))
     }
 
     pub fn crate_folder(&self, name: &str) -> Utf8PathBuf {
@@ -61,7 +120,7 @@ impl Workspace {
     }
 
     pub fn packages(&self) -> &[Package] {
-        &self.metadata.packages
+        &self.packages
     }
 
     pub fn package(&self, name: &str) -> Option<&Package> {
@@ -70,6 +129,6 @@ impl Workspace {
 
     /// `[workspace.metadata]`.
     pub fn metadata(&self) -> &serde_json::Value {
-        &self.metadata.workspace_metadata
+        &self.metadata
     }
 }

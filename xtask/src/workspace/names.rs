@@ -61,7 +61,7 @@ mod tests {
         let names: Vec<_> = (100..400).map(|number| format!("p{number}")).collect();
         assert_eq!(
             super::nearest_first("q250", names.iter().map(String::as_str)),
-            "p250, p150, p200, p210, p220 and 295 more"
+            "p250, p150, p200, p205, p210 and 295 more"
         );
     }
 }

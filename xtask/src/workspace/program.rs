@@ -2,9 +2,9 @@
 
 use super::{Features, Workspace};
 use crate::compete;
-use crate::problem::Problem;
+use crate::problem::{Problem, layers};
 use anyhow::Result;
-use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
+use cargo_metadata::camino::Utf8Path;
 use cargo_metadata::{CrateType, Package, Target};
 
 /// A binary or an example of a workspace package.
@@ -85,7 +85,7 @@ impl<'a> Program<'a> {
 
     /// Its problem's settings: the address, the limits and how answers are compared.
     pub fn problem(&self) -> Result<Problem> {
-        Problem::of_program(*self)
+        layers::merged(*self)
     }
 
     /// What selects this target and its features in a Cargo command.
@@ -106,9 +106,5 @@ impl<'a> Program<'a> {
 
     pub fn package_folder(&self) -> &'a Utf8Path {
         (self.package.manifest_path.parent()).unwrap_or(self.workspace.root())
-    }
-
-    pub fn fixture_folder(&self) -> Utf8PathBuf {
-        self.workspace.fixture_folder(&self.name())
     }
 }

@@ -8,6 +8,9 @@ use std::process::{Command, Output};
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
+/// A solution that prints its input.
+pub const ECHO: &str = "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }";
+
 pub struct Project(TempDir);
 
 impl Project {
@@ -48,6 +51,12 @@ impl Project {
         fs::write(path, contents).unwrap();
     }
 
+    /// Writes `<stem>.in` and `<stem>.out`.
+    pub fn write_case(&self, stem: &str, input: &str, answer: &str) {
+        self.write(&format!("{stem}.in"), input);
+        self.write(&format!("{stem}.out"), answer);
+    }
+
     #[track_caller]
     pub fn read(&self, relative: &str) -> String {
         fs::read_to_string(self.path(relative)).expect(relative)
@@ -69,6 +78,7 @@ impl Project {
         command.args(arguments).current_dir(self.root());
         command.env("CARGO_TARGET_DIR", self.path("target"));
         command
+            .env_remove("RUST_BACKTRACE")
             .env_remove("CARGO_TERM_COLOR")
             .env_remove("CLICOLOR_FORCE");
         command
@@ -133,6 +143,28 @@ impl Ran {
             self.text()
         );
         self
+    }
+
+    #[track_caller]
+    pub fn never_says(self, words: &str) -> Self {
+        assert!(
+            !self.text().contains(words),
+            "`{words}` in:\n{}",
+            self.text()
+        );
+        self
+    }
+
+    /// Each case's verdict and name.
+    pub fn verdicts(&self) -> Vec<String> {
+        let headings = self
+            .stdout
+            .lines()
+            .filter(|line| line.starts_with(char::is_uppercase));
+        let name = |line: &str| line.split_once(" MB  ").unwrap().1.to_string();
+        headings
+            .map(|line| format!("{} {}", line[..3].trim(), name(line)))
+            .collect()
     }
 
     pub fn text(&self) -> String {

@@ -1,0 +1,111 @@
+//! Fits the template, which is a whole crate, into a single package as one more binary.
+
+use super::template::Template;
+use crate::manifest::{self, Manifest};
+use crate::problem::layers;
+use crate::workspace::Workspace;
+use anyhow::{Context, Result, ensure};
+use cargo_metadata::camino::Utf8PathBuf;
+use toml_edit::Item;
+use unicode_ident::is_xid_continue;
+
+pub fn create(
+    workspace: &Workspace,
+    mut manifest: Manifest,
+    name: &str,
+    mut template: Template,
+    vet: impl Fn() -> Result<Workspace>,
+) -> Result<Workspace> {
+    let is_word = name.starts_with(is_xid_continue)
+        && name
+            .chars()
+            .all(|letter| is_xid_continue(letter) || letter == '-');
+    ensure!(
+        is_word,
+        "{name:?} cannot name a binary: use letters, digits, `_` and `-`"
+    );
+    ensure!(
+        super::find(workspace, name).is_none(),
+        "binary `{name}` already exists"
+    );
+    let files = place(&template, name);
+
+    let mut settings = template.manifest.document["package"]["metadata"]["problem"].clone();
+    if let Some(first) = workspace.programs().next() {
+        // Naming its problem keeps it from inheriting the settings of the package's.
+        if layers::package(first)?.is_some_and(|problem| problem.is_named())
+            && settings.get("url").is_none()
+        {
+            settings["title"].or_insert(name.into());
+        }
+    }
+    // A binary that is the default only by being alone would lose its fixtures.
+    let alone = workspace
+        .programs()
+        .find(|program| program.is_default() && !layers::stands_alone(*program));
+    if let Some(alone) = alone.filter(|alone| alone.target.name != *alone.package.name) {
+        manifest
+            .table(&["package"])?
+            .insert("default-run", alone.target.name.as_str().into());
+    }
+    let table = manifest.table(&["package", "metadata", "problem", "bin"])?;
+    let mut own = toml_edit::Table::new();
+    own.extend(
+        settings
+            .as_table_like()
+            .into_iter()
+            .flat_map(|keys| keys.iter())
+            .map(|(key, item)| (key, item.clone())),
+    );
+    table.insert(name, own.into());
+
+    let finds_binaries = manifest.document["package"]
+        .get("autobins")
+        .and_then(Item::as_bool)
+        != Some(false);
+    if manifest.document.contains_key("bin") || !finds_binaries {
+        manifest.declare("bin", &[("name", name.into())])?;
+    }
+    // The package's own choice of versions stands, and it gets nothing that the code does not use.
+    for (dependency, entry) in template.manifest.table(&["dependencies"])?.iter() {
+        let word = dependency.replace('-', "_");
+        if files
+            .iter()
+            .any(|(_, code)| String::from_utf8_lossy(code).contains(&word))
+        {
+            manifest
+                .table(&["dependencies"])?
+                .entry(dependency)
+                .or_insert(entry.clone());
+        }
+    }
+
+    let root = workspace.root();
+    let files: Vec<_> = files
+        .into_iter()
+        .map(|(path, contents)| (root.join(path), contents))
+        .collect();
+    manifest::extend_package(&root.join("Cargo.toml"), &manifest, &files, vet)
+        .with_context(|| format!("cannot create `{name}`"))
+}
+
+/// The template's sources and examples, under the binary's name.
+fn place(template: &Template, name: &str) -> Vec<(Utf8PathBuf, Vec<u8>)> {
+    let has_modules = template
+        .files
+        .keys()
+        .filter(|path| path.starts_with("src"))
+        .count()
+        > 1;
+    let place = |path: &Utf8PathBuf| match (path.strip_prefix("src"), path.strip_prefix("examples"))
+    {
+        (Ok(source), _) if has_modules => Some(format!("src/bin/{name}/{source}")),
+        (Ok(_), _) => Some(format!("src/bin/{name}.rs")),
+        (_, Ok(example)) => Some(format!("examples/{name}_{example}")),
+        _ => None,
+    };
+    let files = template.files.iter();
+    files
+        .filter_map(|(path, contents)| Some((place(path)?.into(), contents.clone())))
+        .collect()
+}
