@@ -61,14 +61,28 @@ impl Manifest {
         Ok(())
     }
 
-    /// Adds a `[[bin]]` or an `[[example]]`.
-    pub fn declare(&mut self, kind: &str, keys: &[(&str, Value)]) -> Result<()> {
-        let keys = keys.iter().cloned();
-        match self
+    /// Whether Cargo finds the package's `bins` or `examples` without being told of each.
+    pub fn discovers(&self, kinds: &str) -> bool {
+        let setting = self.document["package"].get(format!("auto{kinds}"));
+        setting.and_then(Item::as_bool) != Some(false)
+    }
+
+    /// Adds a `[[bin]]` or an `[[example]]`, unless one of that name is there.
+    pub fn declare(&mut self, kind: &str, name: &str, keys: &[(&str, Value)]) -> Result<()> {
+        let targets = self
             .document
             .entry(kind)
-            .or_insert(ArrayOfTables::new().into())
-        {
+            .or_insert(ArrayOfTables::new().into());
+        let mut names = (0..)
+            .map_while(|index| targets.get(index))
+            .filter_map(|target| target.get("name"));
+        if names.any(|other| other.as_str() == Some(name)) {
+            return Ok(());
+        }
+        let keys = [("name", name.into())]
+            .into_iter()
+            .chain(keys.iter().cloned());
+        match targets {
             Item::ArrayOfTables(targets) => targets.push(Table::from_iter(keys)),
             other => (other
                 .as_array_mut()

@@ -30,7 +30,10 @@ fn each_problem_of_a_package_gets_its_own() {
     for helper in ["generator", "brute", "checker"] {
         project.xtask(&["add", helper, "b"]).succeeds();
     }
-    assert_eq!(project.list("crates/sum/examples"), ["b_brute.rs", "b_check.rs", "b_generate.rs"]);
+    assert_eq!(
+        project.list("crates/sum/examples"),
+        ["b_brute.rs", "b_check.rs", "b_generate.rs"]
+    );
     project.xtask(&["stress", "b", "--rounds=5"]).succeeds();
     project.write_case("fixtures/sum/1", "", "1");
     project.xtask(&["test", "sum"]).fails().says("expected `1`");
@@ -41,8 +44,14 @@ fn overwrites_nothing() {
     let project = Project::with_problem("checker = 'python3 mine.py'", "fn main() {}");
     project.write("crates/sum/examples/brute.rs", "mine");
     let manifest = project.read("crates/sum/Cargo.toml");
-    project.xtask(&["add", "brute", "sum"]).fails().says("already exists");
-    project.xtask(&["add", "checker", "sum"]).fails().says("already has a `checker`");
+    project
+        .xtask(&["add", "brute", "sum"])
+        .fails()
+        .says("already exists");
+    project
+        .xtask(&["add", "checker", "sum"])
+        .fails()
+        .says("already has a `checker`");
     assert_eq!(project.read("crates/sum/Cargo.toml"), manifest);
     assert_eq!(project.list("crates/sum/examples"), ["brute.rs"]);
     assert_eq!(project.read("crates/sum/examples/brute.rs"), "mine");
@@ -51,6 +60,7 @@ fn overwrites_nothing() {
 #[test]
 fn a_deleted_helper_can_be_added_again() {
     let project = Project::with_problem("", "fn main() {}");
+    project.add_problem("other", "", "");
     for _ in 0..2 {
         project.xtask(&["add", "checker", "sum"]).succeeds();
         std::fs::remove_file(project.path("crates/sum/examples/check.rs")).unwrap();

@@ -9,18 +9,34 @@ use rstest::rstest;
 fn a_case_is_any_file_or_folder_or_part_of_a_name() {
     let project = Project::with_problem("", ECHO);
     project.add_problem("other_1", "", "");
-    for (path, text) in [("in/a.txt", "1"), ("out/a.txt", "1"), ("in/b", "1"), ("out/b", "2"), ("polygon/01", "3"), ("polygon/01.a", "3"), ("lost.out", "")] {
+    for (path, text) in [
+        ("in/a.txt", "1"),
+        ("out/a.txt", "1"),
+        ("in/b", "1"),
+        ("out/b", "2"),
+        ("polygon/01", "3"),
+        ("polygon/01.a", "3"),
+        ("lost.out", ""),
+    ] {
         project.write(&format!("data/{path}"), text);
         project.write(&format!("fixtures/sum/{path}"), text);
     }
     project.write_case("fixtures/sum/sample_1", "4", "4");
     project.write_case("fixtures/sum/sample_11", "5", "5");
     let cases: [(&str, &[&str], &str); 9] = [
-        (".", &["sum"], "AC a, WA b, AC polygon/01, AC sample_1, AC sample_11"),
+        (
+            ".",
+            &["sum"],
+            "AC a, WA b, AC polygon/01, AC sample_1, AC sample_11",
+        ),
         (".", &["sum", "data"], "AC a, WA b, AC polygon/01"),
         (".", &["sum", "data/in"], "AC a, WA b"),
         (".", &["sum", "data/in/b", "data/polygon/01"], "WA b, AC 01"),
-        (".", &["sum", "polygon", "11"], "AC polygon/01, AC sample_11"),
+        (
+            ".",
+            &["sum", "polygon", "11"],
+            "AC polygon/01, AC sample_11",
+        ),
         (".", &["fixtures/sum/sample_1.in"], "AC sample_1"),
         ("data/in", &["sum", "b", "."], "WA b, AC a, WA b"),
         ("crates/sum", &["1"], "AC sample_1"),
@@ -30,13 +46,21 @@ fn a_case_is_any_file_or_folder_or_part_of_a_name() {
         let ran = project.xtask_in(folder, &[&["test"], words].concat());
         assert_eq!(ran.verdicts().join(", "), expected, "{words:?}: {ran:?}");
     }
-    project.xtask(&["test", "sum"]).says("warning: not run").says("lost.out");
+    project
+        .xtask(&["test", "sum"])
+        .says("warning: not run")
+        .says("lost.out");
 }
 
 #[test]
 fn one_command_tests_a_contest_past_any_failure() {
     let project = Project::with_problem("", "not Rust");
-    for (name, solution) in [("abc1_a", "not Rust"), ("abc1_b", ECHO), ("abc1_c", ECHO), ("abc12_a", ECHO)] {
+    for (name, solution) in [
+        ("abc1_a", "not Rust"),
+        ("abc1_b", ECHO),
+        ("abc1_c", ECHO),
+        ("abc12_a", ECHO),
+    ] {
         project.add_problem(name, "", solution);
     }
     for name in ["abc1_a", "abc1_b", "abc12_a"] {
@@ -44,9 +68,13 @@ fn one_command_tests_a_contest_past_any_failure() {
     }
     let ran = project.xtask(&["test", "abc1"]).fails();
     assert_eq!(ran.verdicts(), ["AC abc1_b"]);
-    ran.says("1 of 2 programs failed: abc1_a").says("no fixtures: abc1_c");
+    ran.says("1 of 2 programs failed: abc1_a")
+        .says("no fixtures: abc1_c");
     project.add_problem("abc1_a", "", ECHO);
-    project.xtask(&["test"]).succeeds().says("3 of 3 programs passed");
+    project
+        .xtask(&["test"])
+        .succeeds()
+        .says("3 of 3 programs passed");
 }
 
 #[test]
@@ -59,18 +87,29 @@ fn one_command_tests_a_library_s_examples() {
         project.write(&format!("examples/{name}.rs"), ECHO);
         project.write_case(&format!("fixtures/kit/examples/{name}/1"), name, name);
     }
-    project.xtask(&["test", "kit"]).succeeds().says("2 of 2 programs passed");
+    project
+        .xtask(&["test", "kit"])
+        .succeeds()
+        .says("2 of 2 programs passed");
 }
 
 #[test]
 fn finds_oj_s_test_folders() {
     let project = Project::empty();
     project.write("Cargo.toml", "[package]\nname = 'main'\nedition = '2021'");
-    for (source, case) in [("main.rs", "test/sample-1"), ("bin/b.rs", "test/b/sample-2"), ("bin/c/main.rs", "src/bin/c/test/sample-3")] {
+    for (source, case) in [
+        ("main.rs", "test/sample-1"),
+        ("bin/b.rs", "test/b/sample-2"),
+        ("bin/c/main.rs", "src/bin/c/test/sample-3"),
+    ] {
         project.write(&format!("src/{source}"), ECHO);
         project.write_case(case, "1", "1");
     }
-    for (words, expected) in [(&["test"][..], "AC sample-1"), (&["test", "b"], "AC sample-2"), (&["test", "c"], "AC sample-3")] {
+    for (words, expected) in [
+        (&["test"][..], "AC sample-1"),
+        (&["test", "b"], "AC sample-2"),
+        (&["test", "c"], "AC sample-3"),
+    ] {
         assert_eq!(project.xtask(words).succeeds().verdicts(), [expected]);
     }
 }
@@ -104,7 +143,10 @@ fn compete(suite: &str) -> Project {
 #[rstest]
 #[case::lines("Lines", "WA spaced, WA near, WA large")]
 #[case::words("SplitWhitespace", "AC spaced, WA near, WA large")]
-#[case::absolute("{ Float: { absolute_error: 1e-2, relative_error: ~ } }", "AC spaced, AC near, WA large")]
+#[case::absolute(
+    "{ Float: { absolute_error: 1e-2, relative_error: ~ } }",
+    "AC spaced, AC near, WA large"
+)]
 #[case::relative("\n  Float:\n    relative_error: 0.01", "AC spaced, WA near, AC large")]
 #[cfg_attr(unix, case::checker(
     r#"{ Checker: { shell: Bash, cmd: 'cmp "$INPUT" "$ACTUAL_OUTPUT" && grep -q 1000 "$EXPECTED_OUTPUT"' } }"#,
@@ -116,7 +158,9 @@ fn follows_cargo_compete_s_match_modes(#[case] mode: &str, #[case] expected: &st
   - { name: near, in: 0.005, out: 0.001 }
   - { name: large, in: 1001, out: 1000 }
   - { name: own, in: 1.005, out: 1, match: Exact }"#;
-    let project = compete(&format!("timelimit: 7s 500ms\nmatch: {mode}\ncases:{cases}"));
+    let project = compete(&format!(
+        "timelimit: 7s 500ms\nmatch: {mode}\ncases:{cases}"
+    ));
     let ran = project.xtask(&["test", "a"]).says("limits: 7500 ms");
     assert_eq!(ran.verdicts().join(", "), format!("{expected}, WA own"));
 }
@@ -124,33 +168,54 @@ fn follows_cargo_compete_s_match_modes(#[case] mode: &str, #[case] expected: &st
 #[test]
 fn finds_all_of_cargo_compete_s_cases() {
     let extend = "extend:\n- { type: Text, path: ./a, in: /in/*.txt, out: /out/*.txt }\n- type: SystemTestCases";
-    let project = compete(&format!("match: Lines\ncases:\n- name: sample1\n  in: |\n    007\n  out: 007\n{extend}"));
+    let project = compete(&format!(
+        "match: Lines\ncases:\n- name: sample1\n  in: |\n    007\n  out: 007\n{extend}"
+    ));
     project.write("testcases/a/in/more.txt", "1");
     project.write("testcases/a/out/more.txt", "1");
-    project.write("testcases/second.yml", "type: Batch\r\nmatch: Lines\r\ncases: [{ in: yes, out: YES }]");
+    project.write(
+        "testcases/second.yml",
+        "type: Batch\r\nmatch: Lines\r\ncases: [{ in: yes, out: YES }]",
+    );
     let test = || {
         let mut command = project.xtask_command(&["test"]);
         command.env("XDG_CACHE_HOME", project.path("cache"));
         project.ran(command.output().unwrap()).succeeds()
     };
-    assert_eq!(test().says("system test cases").verdicts(), ["AC sample1", "AC more", "AC 1"]);
+    assert_eq!(
+        test().says("system test cases").verdicts(),
+        ["AC sample1", "AC more", "AC 1"]
+    );
     if cfg!(target_os = "linux") {
         project.write("cache/cargo-compete/system-test-cases/atcoder.jp/contests/abc9/tasks/abc9_a/in/big.txt", "");
         test().never_says("warning").says("  big\n");
     }
-    assert_eq!(project.xtask(&["test", "a", "1"]).verdicts(), ["AC sample1"]);
+    assert_eq!(
+        project.xtask(&["test", "a", "1"]).verdicts(),
+        ["AC sample1"]
+    );
 
-    project.write("compete.toml", "test-suite = '{{ manifest_dir }}/{{contest}}/{{ bin_name | kebabcase }}.yml'");
-    project.write("abc9/abc9-a.yml", "type: Batch\nmatch: Lines\ncases: [{ name: moved, in: 1, out: 1 }]");
+    project.write(
+        "compete.toml",
+        "test-suite = '{{ manifest_dir }}/{{contest}}/{{ bin_name | kebabcase }}.yml'",
+    );
+    project.write(
+        "abc9/abc9-a.yml",
+        "type: Batch\nmatch: Lines\ncases: [{ name: moved, in: 1, out: 1 }]",
+    );
     assert_eq!(project.xtask(&["test", "a"]).verdicts(), ["AC moved"]);
 }
 
 #[rstest]
 #[case::mode("match: Fuzzy", "unknown variant `Fuzzy`")]
-#[case::time("timelimit: soon", "bad timelimit `soon`")]
+#[case::time("timelimit: soon\ncases: [{ in: 1 }]", "bad timelimit `soon`")]
 #[case::no_input("cases: [{ out: 1 }]", "missing field `in`")]
 fn names_the_fault_in_a_suite(#[case] suite: &str, #[case] complaint: &str) {
-    compete(suite).xtask(&["test", "a"]).fails().says(complaint).says("a.yml");
+    compete(suite)
+        .xtask(&["test", "a"])
+        .fails()
+        .says(complaint)
+        .says("a.yml");
 }
 
 /// Every key, folder and template file that version 0.1.0 wrote or documented.
@@ -161,7 +226,12 @@ fn what_the_first_release_stored_opens_unchanged() {
     let project = Project::with_problem(metadata, ECHO);
     project.write("crates/sum/src/bin/second.rs", ECHO);
     project.write("crates/sum/examples/third.rs", ECHO);
-    for stem in ["sample_1", "stress_7_2", "second/in_and_out", "examples/third/1"] {
+    for stem in [
+        "sample_1",
+        "stress_7_2",
+        "second/in_and_out",
+        "examples/third/1",
+    ] {
         project.write_case(&format!("fixtures/sum/{stem}"), "1.0", "1");
     }
     project.write("fixtures/sum/kattis.in", "2");
@@ -173,8 +243,16 @@ fn what_the_first_release_stored_opens_unchanged() {
         (&["--example", "third"], "AC 1"),
     ];
     for (flags, expected) in cases {
-        let ran = project.xtask(&[&["test", "sum"], flags].concat()).succeeds();
-        assert_eq!(ran.says("9000 ms, 99 MB").never_says("warning").verdicts().join(", "), expected);
+        let ran = project
+            .xtask(&[&["test", "sum"], flags].concat())
+            .succeeds();
+        assert_eq!(
+            ran.says("9000 ms, 99 MB")
+                .never_says("warning")
+                .verdicts()
+                .join(", "),
+            expected
+        );
     }
 
     let template = "[package]\nname = \"problem\"\nedition = \"2021\"\n\

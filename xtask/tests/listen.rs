@@ -170,25 +170,42 @@ fn a_second_import_tells_of_what_has_changed() {
     task["memoryLimit"] = 512.into();
     task["tests"][0]["input"] = "2 1\n".into();
     task["tests"][1]["output"] = "10\n".into();
-    let lines = [listener.import(&task), listener.line(), listener.line(), listener.line()];
+    let lines = [
+        listener.import(&task),
+        listener.line(),
+        listener.line(),
+        listener.line(),
+    ];
     insta::assert_snapshot!(lines.join("\n"));
     let read = |name| project.read(&format!("fixtures/roads/{name}"));
-    assert_eq!(["sample_1.in", "sample_1_2.in", "sample_2.out"].map(read), ["1 2\n", "2 1\n", "9\n"]);
+    assert_eq!(
+        ["sample_1.in", "sample_1_2.in", "sample_2.out"].map(read),
+        ["1 2\n", "2 1\n", "9\n"]
+    );
 }
 
 #[test]
 fn keeps_the_problems_of_one_page_apart() {
     let project = project();
     let mut listener = Listener::start(&project);
-    for url in ["https://codeforces.com/contest/9/problems?locale=en", "https://example.org/all"] {
+    for url in [
+        "https://codeforces.com/contest/9/problems?locale=en",
+        "https://example.org/all",
+    ] {
         for title in ["A. Apples", "B. Boats", "A. Apples"] {
             let mut task = task(title, url);
             task["tests"][0]["input"] = title.into();
             listener.import(&task);
         }
     }
-    listener.import(&task("B. Boats", "https://codeforces.net/contest/9/problem/B"));
-    assert_eq!(project.list("crates"), ["a_apples", "b_boats", "cf9_a", "cf9_b", "sum"]);
+    listener.import(&task(
+        "B. Boats",
+        "https://codeforces.net/contest/9/problem/B",
+    ));
+    assert_eq!(
+        project.list("crates"),
+        ["a_apples", "b_boats", "cf9_a", "cf9_b", "sum"]
+    );
 }
 
 #[test]
@@ -201,17 +218,25 @@ fn stores_the_names_of_files_only_if_they_are_plain() {
         listener.import(&task);
         assert_eq!(listener.line().contains("must read"), is_stored);
         let manifest = project.read(&format!("crates/{title}/Cargo.toml"));
-        assert_eq!(manifest.contains(&format!("input-file = \"{name}\"")), is_stored);
+        assert_eq!(
+            manifest.contains(&format!("input-file = \"{name}\"")),
+            is_stored
+        );
     }
 }
 
 #[test]
 fn adds_binaries_to_a_single_package_and_knows_them_again() {
     let project = Project::empty();
-    project.cargo(&["init", "--name=mine", "--vcs=none"]).succeeds();
+    project
+        .cargo(&["init", "--name=mine", "--vcs=none"])
+        .succeeds();
     let mut listener = Listener::start(&project);
     let lines = ["a", "b", "a"].map(|index| {
-        listener.import(&task("T", &format!("https://atcoder.jp/contests/abc9/tasks/abc9_{index}")))
+        listener.import(&task(
+            "T",
+            &format!("https://atcoder.jp/contests/abc9/tasks/abc9_{index}"),
+        ))
     });
     let expected = [
         "created src/bin/abc9_a.rs, added 2 samples: T",

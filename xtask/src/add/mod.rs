@@ -22,10 +22,9 @@ pub fn run(workspace: &Workspace, Arguments { helper, selection }: Arguments) ->
     let path = &solution.package.manifest_path;
     let mut manifest = Manifest::read(path)?;
     // Built as a test, it does not collide with another package's in `cargo test --workspace`.
-    manifest.declare(
-        "example",
-        &[("name", name.as_str().into()), ("test", true.into())],
-    )?;
+    if workspace.packages().len() > 1 || !manifest.discovers("examples") {
+        manifest.declare("example", &name, &[("test", true.into())])?;
+    }
 
     let mut own = match solution.is_default() && !layers::stands_alone(solution) {
         true => Vec::new(),

@@ -6,7 +6,6 @@ use crate::problem::layers;
 use crate::workspace::Workspace;
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::camino::Utf8PathBuf;
-use toml_edit::Item;
 use unicode_ident::is_xid_continue;
 
 pub fn create(
@@ -59,12 +58,8 @@ pub fn create(
     );
     table.insert(name, own.into());
 
-    let finds_binaries = manifest.document["package"]
-        .get("autobins")
-        .and_then(Item::as_bool)
-        != Some(false);
-    if manifest.document.contains_key("bin") || !finds_binaries {
-        manifest.declare("bin", &[("name", name.into())])?;
+    if manifest.document.contains_key("bin") || !manifest.discovers("bins") {
+        manifest.declare("bin", name, &[])?;
     }
     // The package's own choice of versions stands, and it gets nothing that the code does not use.
     for (dependency, entry) in template.manifest.table(&["dependencies"])?.iter() {
