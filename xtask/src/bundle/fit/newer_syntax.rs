@@ -2,7 +2,7 @@
 //! this follows Rust's release notes from 1.75, the oldest that a judge has.
 
 use super::Objection;
-use super::submission::offset;
+use super::submission::{members, offset};
 use crate::bundle::syntax::{
     MacroCall, Node, SyntaxKind::*, T, Token, Tokens, TopEntryPoint, Tree, made,
 };
@@ -17,6 +17,15 @@ const PRELUDE: &[(&str, u32)] = &[
     ("cfg_select", 95),
 ];
 
+/// Paths that Clippy cannot date: macros, and new ways to reach an old item.
+const PATHS: &[(&str, &str, u32)] = &[
+    ("hash", "DefaultHasher", 76),
+    ("hash", "RandomState", 76),
+    ("core", "net", 77),
+    ("mem", "offset_of", 77),
+    ("core", "error", 81),
+];
+
 /// A piece of code, what to call it, and the first release that takes it.
 struct Novelty {
     offset: u32,
@@ -27,6 +36,10 @@ struct Novelty {
 pub fn find(tokens: &[Token], release: Release) -> Vec<Objection> {
     let mut found = in_attributes(tokens);
     found.extend(in_prelude(tokens));
+    for &(module, name, minor) in PATHS {
+        let uses = members(tokens, module).filter(|member| member.text == name);
+        found.extend(uses.map(|it| Novelty::at(it, &format!("`{module}::{name}`"), Some(minor))));
+    }
     found.extend(in_code(tokens, TopEntryPoint::SourceFile));
     // The parser skips over macros, so the code in each is read by itself.
     for call in tokens.macro_calls() {
@@ -186,6 +199,7 @@ mod tests {
     }
 
     #[rstest]
+    #[case("use std::{fmt, hash::{Hasher, RandomState}};", 76)]
     #[case(r#"let _ = c"a";"#, 77)]
     #[case("let _ = [const { Vec::new() }; 2];", 79)]
     #[case("let _ = vec![const { 1 }; 2];", 79)]
@@ -224,6 +238,7 @@ mod tests {
     #[case("let raw = 1; let _ = &raw; for _ in 0..9 {}")]
     #[case("if let Some(x) = a { b && c } else { false };")]
     #[case("thread_local! { static A: u8 = const { 1 }; }")]
+    #[case("mod hash { pub struct RandomState; } use hash::RandomState;")]
     #[case("use std::mem::size_of; size_of::<u8>();")]
     #[case("fn f<const N: usize>(_: &mut u8) -> f64 { 1.0 * 2.0 }")]
     #[case("const fn f(mut x: u8, _: fn(&mut u8)) -> f64 { 1.0 }")]

@@ -8,7 +8,7 @@
 //! use std::os::unix::io::*;       ->    use std::os::Unix::io::*;
 //! ```
 
-use super::submission::{Submission, is_submitted, offset, spans};
+use super::submission::{Submission, is_submitted, members, offset, spans};
 use super::{Objection, Rustc};
 use crate::bundle::syntax::{SyntaxKind, Token, Tokens, TopEntryPoint, Tree};
 use crate::judges::System;
@@ -137,17 +137,9 @@ fn conditions(tokens: &[Token]) -> impl Iterator<Item = &Token> {
         .filter(|token| CONDITIONS.contains(&token.text))
 }
 
-/// The system's name in each `os::unix` or `os::{unix, ..}`, unless `os` is the file's own module.
+/// The system's name in each path through `std::os`.
 fn os_modules(tokens: &[Token]) -> impl Iterator<Item = &Token> {
-    let has_own = tokens.has_run(&["mod", "os"]);
-    let is_standard = move |at: usize| !has_own || tokens.is(at.wrapping_sub(2), "std");
-    let paths = (0..tokens.len().saturating_sub(2))
-        .filter(move |&at| tokens.is(at, "os") && tokens.is(at + 1, "::") && is_standard(at));
-    let heads = paths.flat_map(|at| match &tokens[at + 2..tokens.after_tree(at + 2)] {
-        [_, group @ .., _] => Vec::from_iter(group.comma_separated().iter().map(|path| &path[0])),
-        single => single.iter().collect(),
-    });
-    heads.filter(|head| head.is_identifier() && head.text.is_ascii() && head.text != "raw")
+    members(tokens, "os").filter(|name| name.text.is_ascii() && name.text != "raw")
 }
 
 /// The name in each declaration of one of the [`POSIX_FUNCTIONS`].

@@ -2,7 +2,7 @@
 
 use super::Rustc;
 use crate::bundle::record;
-use crate::bundle::syntax::{Edition, Origin, Source, Token, lex};
+use crate::bundle::syntax::{Edition, Origin, Source, Token, Tokens, lex};
 use anyhow::{Context, Result};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
 use std::fs;
@@ -69,6 +69,20 @@ impl Submission {
 /// Where a token of a submission starts.
 pub fn offset(token: &Token) -> u32 {
     token.origin.map_or(0, |origin| origin.offset)
+}
+
+/// The `name` in each `module::name` or `module::{name, ..}`, unless that may be the file's own
+/// module and not the standard library's.
+pub fn members<'a>(tokens: &'a [Token], module: &'a str) -> impl Iterator<Item = &'a Token> {
+    let has_own = tokens.has_run(&["mod", module]);
+    let is_standard = move |at: usize| !has_own || tokens.is(at.wrapping_sub(2), "std");
+    let paths = (0..tokens.len().saturating_sub(2))
+        .filter(move |&at| tokens.is(at, module) && tokens.is(at + 1, "::") && is_standard(at));
+    let names = paths.flat_map(|at| match &tokens[at + 2..tokens.after_tree(at + 2)] {
+        [_, group @ .., _] => Vec::from_iter(group.comma_separated().iter().map(|path| &path[0])),
+        single => single.iter().collect(),
+    });
+    names.filter(|name| name.is_identifier())
 }
 
 /// What a diagnostic points at, then the macro calls that led there.
