@@ -7,6 +7,8 @@
 //!                                     pub mod kit { pub fn f() {} }
 //! ```
 
+mod compact;
+mod imports;
 mod layout;
 mod licence;
 mod notices;
@@ -82,12 +84,14 @@ pub fn print(linked: &Linked, options: &Options) -> Printed {
             printed.write(id, &body, Style::AsWritten);
         } else {
             printed.text += &format!("\n{}#[allow(warnings)]\npub ", notices.above(id));
-            let style = match linked[id].role {
-                Role::OwnLibrary => Style::AsWritten,
-                _ if options.minify => Style::Minified,
-                _ => Style::Readable,
-            };
-            printed.write(id, &linked[id].tokens, style);
+            let tokens = &linked[id].tokens;
+            match linked[id].role {
+                Role::OwnLibrary => printed.write(id, tokens, Style::AsWritten),
+                _ if options.minify => {
+                    printed.write(id, &compact::compact(tokens), Style::Minified)
+                }
+                _ => printed.write(id, tokens, Style::Readable),
+            }
         }
         printed.end_line();
         printed.sizes.push((id, printed.text.len() - start));

@@ -92,7 +92,10 @@ impl Pass<'_> {
         } else if self.role == Role::Dependency && node.kind() == SyntaxKind::MACRO_RULES {
             let tokens = self.tokens;
             if let Some(definition) = node.range().find_map(|at| tokens.macro_definition_at(at)) {
-                self.macro_rules(&definition);
+                let is_exported = node
+                    .attributes()
+                    .any(|export| export.meta.has("macro_export"));
+                self.macro_rules(&definition, is_exported);
             }
         } else if self.role == Role::Dependency
             && let Some(items) = unfold::cfg_if(node, |predicate| {
@@ -177,8 +180,22 @@ impl Pass<'_> {
         }
     }
 
+    /// An exported macro's output stands in other crates, with their lints and conditions.
+    fn is_spent_in_rules(&self, attribute: &Attribute, is_exported: bool) -> bool {
+        let verdict = || {
+            self.conditions
+                .decide(attribute.arguments().first_argument(), self.role)
+        };
+        match attribute.name() {
+            "doc" => true,
+            "allow" | "cfg_attr" if is_exported => false,
+            "cfg_attr" => verdict() == Some(false),
+            _ => self.is_spent(attribute.meta),
+        }
+    }
+
     /// Takes the tests and docs out of what a macro writes, where that cannot upset its rules.
-    fn macro_rules(&mut self, definition: &MacroDefinition) {
+    fn macro_rules(&mut self, definition: &MacroDefinition, is_exported: bool) {
         for (offset, body) in definition.transcribers() {
             let is_argument = body.inside_macros();
             for attribute in body
@@ -201,11 +218,7 @@ impl Pass<'_> {
                     .find(|tree| matches!(body.text_at(keyword + tree.start), "{" | ";"))
                 {
                     Some(last) => body.item_start(start)..keyword + last.end,
-                    None if attribute.name() == "doc"
-                        || attribute.name() != "allow" && self.is_spent(attribute.meta) =>
-                    {
-                        start..end
-                    }
+                    None if self.is_spent_in_rules(&attribute, is_exported) => start..end,
                     None => continue,
                 };
                 if body.can_spare(dropped.clone()) {
