@@ -61,8 +61,7 @@ impl Rewrite<'_> {
                 made(self.linker.export_name(definition.name.id)),
             );
         }
-        let attributes = tokens.attributes_from(tokens.item_start(index));
-        for attribute in attributes.filter(|attribute| attribute.meta.has("macro_export")) {
+        if let Some(attribute) = tokens.export_attribute(&definition) {
             self.edits.replace(attribute.range, Vec::new());
         }
     }

@@ -1,8 +1,9 @@
 //! Follows `mod name;` and the `include` macros, and puts each file where it is named.
 
+use super::expander::{self, Expander};
+use super::exported::Exported;
 use super::file::Reader;
 use super::location::Location;
-use super::own_macros::{self, OwnMacros};
 use super::procedural::Expansions;
 use super::{Crate, Hazard, environment};
 use crate::bundle::record::probe::Expansion;
@@ -22,19 +23,36 @@ pub struct Inlined {
     pub assumes_processor: bool,
 }
 
-pub fn inline(krate: &Crate, reader: &Reader, expansions: &[Expansion]) -> Result<Inlined> {
+pub fn inline(
+    krate: &Crate,
+    reader: &Reader,
+    expansions: &[Expansion],
+    exported: Vec<Exported>,
+) -> Result<Inlined> {
     let mut inliner = Inliner {
         krate,
         reader,
         expansions: Expansions::new(expansions, reader),
-        macros: OwnMacros::new(krate.unit.edition()),
+        macros: Expander::new(krate.unit.edition(), exported),
         surroundings: Vec::new(),
+        hoisted: Vec::new(),
         hazards: Vec::new(),
         assumes_processor: false,
         depth: 0,
     };
     let root = &krate.unit.record.root;
-    let tokens = inliner.module(&made("mod root"), root, &Location::owning(root))?;
+    let mut tokens = inliner.module(&made("mod root"), root, &Location::owning(root))?;
+    if let Some(close) = tokens.pop_if(|_| !inliner.hoisted.is_empty()) {
+        tokens.extend(
+            [
+                made("\nmod __exported {"),
+                inliner.hoisted,
+                made("\n}"),
+                vec![close],
+            ]
+            .concat(),
+        );
+    }
     inliner.hazards.extend(inliner.expansions.leftovers());
     Ok(Inlined {
         tokens: Some(tokens).filter(|tokens| !tokens.is_empty()),
@@ -47,9 +65,11 @@ struct Inliner<'a> {
     krate: &'a Crate<'a>,
     reader: &'a Reader<'a>,
     expansions: Expansions<'a, 'a>,
-    macros: OwnMacros,
+    macros: Expander,
     /// The code before each call that is being expanded, whose variables its output would see.
     surroundings: Vec<Token>,
+    /// Copies of the macros that are exported from within a block, where no name is looked for.
+    hoisted: Vec<Token>,
     hazards: Vec<Hazard>,
     assumes_processor: bool,
     depth: usize,
@@ -142,6 +162,13 @@ impl Inliner<'_> {
                 self.macros.define(written, is_in_function, is_procedural);
                 if !is_in_function {
                     next = definition.range.end;
+                } else if let Some(export) = tokens.export_attribute(&definition)
+                    && !nesting.is_in_arguments()
+                    && !nesting.is_in_rules()
+                {
+                    self.hoisted
+                        .extend(&tokens[tokens.item_start(index)..definition.range.end]);
+                    edits.replace(export.range, Vec::new());
                 }
             } else if let Some(call) = tokens.macro_call_at(index)
                 && !(nesting.is_in_rules() && call.arguments.has("$"))
@@ -176,7 +203,7 @@ impl Inliner<'_> {
             self.surroundings.truncate(outer);
             return Ok(Some(output));
         }
-        let path = own_macros::is_include(call)
+        let path = expander::is_include(call)
             .then(|| environment::evaluate(call.arguments.first_argument(), self.krate.unit));
         let Some(file) = path
             .flatten()

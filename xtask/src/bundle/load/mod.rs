@@ -10,11 +10,12 @@
 
 mod conditions;
 pub mod environment;
+mod expander;
+mod exported;
 mod file;
 mod hazard;
 mod inline;
 mod location;
-mod own_macros;
 mod procedural;
 mod respell;
 
@@ -29,6 +30,7 @@ use super::syntax::{Edition, Token, TokenId, made};
 use crate::judges::{Judge, System};
 use crate::workspace::Program;
 use anyhow::Result;
+use exported::Exported;
 use rustc_hash::FxHashSet;
 use std::ops::Deref;
 
@@ -98,6 +100,10 @@ pub enum Role {
 pub fn load<'a>(graph: &'a Graph, provided: &[CrateId], options: &Options) -> Result<Loaded<'a>> {
     let units = graph.units.iter();
     let mut crates: Vec<_> = units.map(|unit| Crate::unnamed(unit, options)).collect();
+    let expansions = |id: CrateId| match id == SOLVER && judge_runs_macros(graph, provided) {
+        true => &[][..],
+        false => &graph.units[id].expansions,
+    };
     let mut words = FxHashSet::default();
     let mut next = Some(SOLVER);
     while let Some(id) = next {
@@ -109,16 +115,8 @@ pub fn load<'a>(graph: &'a Graph, provided: &[CrateId], options: &Options) -> Re
             Provenance::Package => Role::OwnLibrary,
             _ => Role::Dependency,
         };
-        let is_left_to_judge = id == SOLVER && judge_runs_macros(graph, provided);
-        crates[id].load(
-            role,
-            graph.edition(),
-            if is_left_to_judge {
-                &[]
-            } else {
-                &unit.expansions
-            },
-        )?;
+        crates[id].role = role;
+        crates[id].load(graph.edition(), expansions(id), Vec::new())?;
         let identifiers = crates[id]
             .tokens
             .iter()
@@ -132,6 +130,13 @@ pub fn load<'a>(graph: &'a Graph, provided: &[CrateId], options: &Options) -> Re
         next = dependencies
             .find(|&(name, &id)| crates[id].role == Role::Unnamed && words.contains(name.as_str()))
             .map(|(_, &id)| id);
+    }
+    // Only now is it known which crates need a dependency's macro in order to be loaded.
+    for id in CrateId::up_to(crates.len()) {
+        let exported = exported::needed_by(&crates[id], &crates);
+        if !exported.is_empty() {
+            crates[id].load(graph.edition(), expansions(id), exported)?;
+        }
     }
     for (krate, loaded) in CrateId::enumerate(&mut crates) {
         for (index, token) in (0..).zip(&mut loaded.tokens) {
@@ -173,9 +178,13 @@ impl<'a> Crate<'a> {
         }
     }
 
-    fn load(&mut self, role: Role, edition: Edition, expansions: &'a [Expansion]) -> Result<()> {
-        self.role = role;
-        match role {
+    fn load(
+        &mut self,
+        edition: Edition,
+        expansions: &[Expansion],
+        exported: Vec<Exported>,
+    ) -> Result<()> {
+        match self.role {
             Role::Provided | Role::Unnamed => {}
             Role::Procedural => {
                 let names = self.unit.record.procedural.iter().flatten();
@@ -185,10 +194,10 @@ impl<'a> Crate<'a> {
             }
             _ => {
                 let (reader, unfixed) = file::Reader::new(self.unit, edition);
-                let inlined = inline::inline(self, &reader, expansions)?;
+                let inlined = inline::inline(self, &reader, expansions, exported)?;
                 self.tokens = inlined.tokens.unwrap_or_else(empty_root);
                 (self.hazards, self.unfixed) = (inlined.hazards, unfixed);
-                self.assumes_processor = inlined.assumes_processor && role == Role::Dependency;
+                self.assumes_processor = inlined.assumes_processor && self.role == Role::Dependency;
             }
         }
         Ok(())

@@ -175,6 +175,12 @@ pub trait Tokens: AsRef<[Token]> {
         (0..self.as_ref().len()).filter_map(|index| self.macro_definition_at(index))
     }
 
+    /// The `#[macro_export]` on a macro, be it under a `cfg_attr`.
+    fn export_attribute(&self, definition: &MacroDefinition) -> Option<Attribute<'_>> {
+        let mut attributes = self.attributes_from(self.item_start(definition.range.start));
+        attributes.find(|attribute| attribute.meta.has("macro_export"))
+    }
+
     /// The module whose `mod` stands at `keyword`.
     fn module_at(&self, keyword: usize) -> Option<Module<'_>> {
         let tokens = self.as_ref();

@@ -92,9 +92,7 @@ impl Pass<'_> {
         } else if self.role == Role::Dependency && node.kind() == SyntaxKind::MACRO_RULES {
             let tokens = self.tokens;
             if let Some(definition) = node.range().find_map(|at| tokens.macro_definition_at(at)) {
-                let is_exported = node
-                    .attributes()
-                    .any(|export| export.meta.has("macro_export"));
+                let is_exported = tokens.export_attribute(&definition).is_some();
                 self.macro_rules(&definition, is_exported);
             }
         } else if self.role == Role::Dependency

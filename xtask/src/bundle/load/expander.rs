@@ -1,10 +1,12 @@
-//! Expands the calls of a crate's own macros where only their output tells what has to be loaded.
+//! Expands the calls of macros where only their output tells what has to be loaded.
 //!
 //! ```text
 //! macro_rules! table { ($n:literal) => { include_str!(concat!($n, ".txt")) } }
 //! table!("primes")   ->   include_str!(concat!("primes", ".txt"))
 //! ```
 
+use super::environment;
+use super::exported::Exported;
 use crate::bundle::ids::SOLVER;
 use crate::bundle::syntax::macro_rules::{Rules, unwrap_fragments};
 use crate::bundle::syntax::{
@@ -12,7 +14,7 @@ use crate::bundle::syntax::{
 };
 
 /// The macros in textual scope.
-pub struct OwnMacros {
+pub struct Expander {
     edition: Edition,
     in_scope: Vec<Defined>,
     expansion_count: usize,
@@ -22,6 +24,9 @@ struct Defined {
     name: &'static str,
     /// Kept only if its calls have to be expanded.
     definition: Option<Vec<Token>>,
+    /// The dependency that exports it, if it is not the crate's own.
+    home: Option<&'static str>,
+    edition: Edition,
     is_in_function: bool,
 }
 
@@ -29,11 +34,20 @@ struct Defined {
 #[derive(Clone, Copy)]
 pub struct Mark(usize);
 
-impl OwnMacros {
-    pub fn new(edition: Edition) -> Self {
+impl Expander {
+    pub fn new(edition: Edition, exported: Vec<Exported>) -> Self {
+        let in_scope = exported.into_iter().filter_map(|exported| {
+            Some(Defined {
+                name: exported.definition.macro_definition_at(0)?.name.name(),
+                definition: Some(exported.definition),
+                home: Some(exported.home),
+                edition: exported.edition,
+                is_in_function: false,
+            })
+        });
         Self {
             edition,
-            in_scope: Vec::new(),
+            in_scope: in_scope.collect(),
             expansion_count: 0,
         }
     }
@@ -59,20 +73,27 @@ impl OwnMacros {
         };
         // A macro in a function may use its variables, which text can hardly keep apart from those
         // at the call. So its rules are loaded where they stand, as far as that is possible.
-        let is_expanded = self.takes_names(&definition)
-            || !is_in_function && names_files_or_exports(&definition)
-            || (definition.rules()).any(|(_, body)| body.iter().any(&is_procedural));
+        let is_expanded = takes_names(&definition, |name| {
+            Some(self.find(name)?.definition.is_some())
+        }) || !is_in_function
+            && (names_files(&definition) || definition.body.has("macro_export"))
+            || definition.body.iter().any(is_procedural);
         self.in_scope.push(Defined {
             name: definition.name.name(),
             definition: is_expanded.then(|| tokens.to_vec()),
+            home: None,
+            edition: self.edition,
             is_in_function,
         });
     }
 
     /// Whether `call` is of one of them.
     pub fn has(&self, call: &MacroCall) -> bool {
-        matches!(call.path.spelling()[..], [_] | ["crate" | "$crate", _, _])
-            && self.find(call.name.name()).is_some()
+        self.find(call.name.name())
+            .is_some_and(|defined| match defined.home {
+                Some(home) => call.path.len() == 1 || call.path.has(home),
+                None => matches!(call.path.spelling()[..], [_] | ["crate" | "$crate", _, _]),
+            })
     }
 
     /// The output of `call`, if it has to be expanded. `surroundings` is the code before it.
@@ -88,7 +109,7 @@ impl OwnMacros {
             id: CALLERS,
             ..token
         });
-        let output = Rules::new(&definition, self.edition).expand(&Vec::from_iter(arguments))?;
+        let output = Rules::new(&definition, defined.edition).expand(&Vec::from_iter(arguments))?;
         let mut output = unwrap_fragments(&output, true);
         let is_private: Vec<_> = output.iter().map(|token| token.id != CALLERS).collect();
         let nested: Vec<_> = output
@@ -120,29 +141,27 @@ impl OwnMacros {
     fn find(&self, name: &str) -> Option<&Defined> {
         self.in_scope.iter().rfind(|defined| defined.name == name)
     }
-
-    /// Whether its arguments name a feature, a file or a variable, or it calls a macro that is expanded.
-    fn takes_names(&self, definition: &MacroDefinition) -> bool {
-        definition.rules().any(|(_, body)| {
-            body.has_run(&["feature", "=", "$"])
-                || body
-                    .macro_calls()
-                    .any(|call| match self.find(call.name.name()) {
-                        Some(defined) => defined.definition.is_some(),
-                        None => {
-                            call.arguments.has("$")
-                                && (is_include(&call) || super::environment::is_read_by(&call))
-                        }
-                    })
-        })
-    }
 }
 
-fn names_files_or_exports(definition: &MacroDefinition) -> bool {
+/// Whether its arguments name a feature, a file or a variable, or it calls a macro that is
+/// expanded. `is_expanded` tells that of the program's own macros.
+pub fn takes_names(
+    definition: &MacroDefinition,
+    is_expanded: impl Fn(&str) -> Option<bool>,
+) -> bool {
+    let takes_name = |call: MacroCall| {
+        is_expanded(call.name.name()).unwrap_or_else(|| {
+            (is_include(&call) || environment::is_read_by(&call)) && call.arguments.has("$")
+        })
+    };
+    let mut bodies = definition.transcribers().map(|(_, body)| body);
+    bodies.any(|body| body.has_run(&["feature", "=", "$"]) || body.macro_calls().any(takes_name))
+}
+
+pub fn names_files(definition: &MacroDefinition) -> bool {
     definition.rules().any(|(_, body)| {
         let mut modules = (0..body.len()).filter_map(|index| body.module_at(index));
         modules.any(|module| module.body.is_none())
-            || body.has("macro_export")
             || body.macro_calls().any(|call| is_include(&call))
     })
 }
