@@ -1,13 +1,12 @@
 //! `cargo xtask bundle`: writes a program and its dependencies as one file.
 //!
-//! The stages, in order: [`record`], [`load`], [`shake`], [`guard`], [`link`], [`mod@print`] and
-//! [`check`]. [`pipeline`] runs them, and [`syntax`] is what they share.
+//! The stages, in order: [`record`], [`load`], [`names`], [`shake`], [`link`], [`mod@print`] and
+//! [`check`]. [`pipeline`] runs them. They share [`syntax`], [`ir`] and [`editions`].
 
 mod check;
 mod clipboard;
 mod editions;
 mod fit;
-mod guard;
 mod ids;
 mod ir;
 mod link;
@@ -19,6 +18,7 @@ mod pipeline;
 mod place;
 mod print;
 mod record;
+mod refusal;
 mod shake;
 mod syntax;
 
@@ -28,11 +28,10 @@ use crate::judges::Judge;
 use crate::verdict;
 use crate::workspace::{Selection, Workspace};
 use anyhow::{Context, Result};
-use check::Depth;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fit::Choice;
 use output::Output;
-use pipeline::Pipeline;
+use pipeline::Request;
 use std::path::PathBuf;
 use syntax::Edition;
 
@@ -46,7 +45,7 @@ pub struct Arguments {
     /// Where to write it, or - for standard output; by default `target/bundle/<package>.rs`
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Only type-check the file, and run no fixtures
+    /// Only check the file against Cargo's build: do not optimise it or run the fixtures
     #[arg(long)]
     quick: bool,
     /// Compact the dependencies; the package's own code stays as written
@@ -67,46 +66,41 @@ fn editions() -> impl TypedValueParser<Value = Edition> {
 pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
     let program = arguments.selection.program(workspace)?;
     let output = Output::prepare(arguments.output.as_deref(), program)?;
-    let Choice {
-        judge,
-        editions,
-        remark,
-    } = Choice::new(
+    let choice = Choice::new(
         arguments.judge.as_deref(),
         arguments.edition,
         program.problem()?.url.as_deref(),
         program.target.edition.as_str().parse()?,
     )?;
-    let edition = editions[0];
 
     let scratch = workspace.target_folder().join("bundler");
     std::fs::create_dir_all(&scratch).with_context(|| format!("cannot write to {scratch}"))?;
-    let pipeline = Pipeline {
-        edition,
-        judge,
-        target: judge.and_then(fit::target),
+    let request = Request {
+        program,
+        choice: &choice,
         minify: arguments.minify,
-        depth: if arguments.quick {
-            Depth::TypeCheck
-        } else {
-            Depth::Executable
-        },
-        scratch: scratch.into(),
+        is_quick: arguments.quick,
+        scratch: scratch.as_std_path(),
     };
-    let bundle = pipeline.run(program).map_err(fit::blame_old_toolchain)?;
+    let bundle =
+        parallel::with_room(|| pipeline::run(&request)).map_err(fit::blame_old_toolchain)?;
 
-    let action = if arguments.quick {
-        "type-checked"
-    } else {
-        "compiled"
-    };
-    eprintln!("{action} with rustc -O --edition {edition}");
-    for remark in remark.iter().chain(&bundle.remarks) {
+    let (edition, mut checked) = (bundle.edition, "checked against Cargo's build".to_owned());
+    let others = bundle
+        .configurations
+        .iter()
+        .skip(1)
+        .map(ToString::to_string);
+    if let others @ [_, ..] = &others.collect::<Vec<_>>()[..] {
+        checked += &format!(", also with {}", others.join(" and "));
+    }
+    eprintln!("edition {edition}: {checked}");
+    for remark in choice.remark.iter().chain(&bundle.remarks) {
         eprintln!("{remark}");
     }
-    if !arguments.quick {
-        let stack = judge.and_then(Judge::stack_bytes);
-        let report = verdict::run_fixtures(program, &bundle.compiled.executable(), stack)?;
+    if let Some(compiled) = bundle.compiled.filter(|_| !arguments.quick) {
+        let stack = choice.judge.and_then(Judge::stack_bytes);
+        let report = verdict::run_fixtures(program, &compiled.executable(), stack)?;
         report.print();
         report.ensure_passed().context("no bundle was written")?;
     }

@@ -16,6 +16,11 @@ pub fn map<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec
     })
 }
 
+/// `work` on a thread with the stack that the stages need.
+pub fn with_room<R: Send>(work: impl FnOnce() -> R + Send) -> R {
+    thread::scope(|scope| finish(spawn(scope, work)))
+}
+
 pub fn join<A: Send, B>(first: impl FnOnce() -> A + Send, second: impl FnOnce() -> B) -> (A, B) {
     thread::scope(|scope| {
         let first = spawn(scope, first);

@@ -1,6 +1,7 @@
 //! Runs bare rustc on a bundle.
 
 use crate::bundle::syntax::Edition;
+use crate::bundle::{ir, parallel, record};
 use crate::runner::STACK_FLAGS;
 use anyhow::{Context, Result, bail};
 use cargo_metadata::diagnostic::Diagnostic;
@@ -12,96 +13,105 @@ use tempfile::TempDir;
 
 pub const FILE_NAME: &str = "Main.rs";
 
-#[derive(Clone)]
-pub struct Compiler {
-    pub rustc: PathBuf,
+pub struct Compiler<'a> {
+    pub rustc: &'a Path,
     pub edition: Edition,
-    /// The judge's `--cfg` options and crates.
     pub flags: Vec<String>,
-    /// Whether it is another compiler than Cargo used, or has the judge's crates.
-    pub is_judges: bool,
-    pub scratch: PathBuf,
+    pub scratch: &'a Path,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Depth {
-    TypeCheck,
+pub enum Product {
+    /// Only the types are checked.
+    Nothing,
+    Ir,
     Executable,
 }
 
 pub struct Compiled {
     pub is_success: bool,
-    pub(super) diagnostics: Vec<Diagnostic>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// What the linker or a crash printed.
     pub(super) other_output: String,
     folder: TempDir,
 }
 
 impl Compiled {
     pub fn executable(&self) -> PathBuf {
-        self.folder
-            .path()
-            .join(FILE_NAME)
-            .with_extension(EXE_EXTENSION)
+        self.file(EXE_EXTENSION)
+    }
+
+    pub(super) fn ir(&self) -> Result<&'static ir::Module> {
+        ir::Module::read(&self.file("ll"))
+    }
+
+    fn file(&self, extension: &str) -> PathBuf {
+        self.folder.path().join(FILE_NAME).with_extension(extension)
     }
 }
 
-impl Compiler {
-    pub fn compile(&self, text: &str, depth: Depth) -> Result<Compiled> {
-        let folder = TempDir::new_in(&self.scratch)
+impl Compiler<'_> {
+    pub fn compile(&self, text: &str, product: Product) -> Result<Compiled> {
+        let folder = TempDir::new_in(self.scratch)
             .with_context(|| format!("cannot write to {}", self.scratch.display()))?;
-        let file = folder.path().join(FILE_NAME);
-        fs::write(&file, text)?;
-        let mut rustc = Command::new(&self.rustc);
+        fs::write(folder.path().join(FILE_NAME), text)?;
+        // A linker may need more of the shell than a compiler does.
+        let mut rustc = match product {
+            Product::Executable => Command::new(self.rustc),
+            _ => record::compiler(self.rustc),
+        };
         rustc
-            .arg(&file)
-            .arg("--out-dir")
-            .arg(folder.path())
+            .current_dir(folder.path())
+            .arg(FILE_NAME)
             .args(&self.flags);
         rustc.args([
-            "-O",
             "--error-format=json",
             &format!("--edition={}", self.edition),
         ]);
-        match depth {
-            Depth::TypeCheck => rustc.arg("--emit=dep-info,metadata"),
-            Depth::Executable => rustc.arg("--emit=dep-info,link").args(STACK_FLAGS),
+        match product {
+            Product::Nothing => rustc.args(["-O", "--emit=dep-info,metadata"]),
+            Product::Ir => rustc.args(ir::FLAGS).arg("--emit=dep-info,llvm-ir"),
+            Product::Executable => rustc.args(["-O", "--emit=dep-info,link"]).args(STACK_FLAGS),
         };
-        let output = rustc
-            .output()
-            .with_context(|| format!("cannot run {}", self.rustc.display()))?;
-
-        let (mut diagnostics, mut other_output) = (Vec::new(), String::new());
-        for line in String::from_utf8_lossy(&output.stderr).lines() {
-            match serde_json::from_str(line) {
-                Ok(diagnostic) => diagnostics.push(diagnostic),
-                Err(_) => other_output.extend(["\n", line]),
-            }
-        }
-        if output.status.success() {
-            ensure_self_contained(&file)?;
-        }
-        Ok(Compiled {
-            is_success: output.status.success(),
-            diagnostics,
-            other_output,
+        let mut compiled = Compiled {
+            is_success: false,
+            diagnostics: Vec::new(),
+            other_output: String::new(),
             folder,
-        })
+        };
+        let mut run = |rustc: &mut Command| -> Result<String> {
+            let output = parallel::on_a_core(|| rustc.output());
+            let output = output.with_context(|| format!("cannot run {}", self.rustc.display()))?;
+            (compiled.is_success, compiled.diagnostics) = (output.status.success(), Vec::new());
+            for line in String::from_utf8_lossy(&output.stderr).lines() {
+                match serde_json::from_str(line) {
+                    Ok(diagnostic) => compiled.diagnostics.push(diagnostic),
+                    Err(_) if record::probe::Expansion::parse(line).is_some() => {}
+                    Err(_) => compiled.other_output.extend(["\n", line]),
+                }
+            }
+            Ok(fs::read_to_string(compiled.file("d")).unwrap_or_default())
+        };
+        let dep_info = run(&mut rustc)?;
+        let read: Vec<_> = variables_found(&dep_info).collect();
+        if product == Product::Executable && !read.is_empty() {
+            run(read
+                .iter()
+                .fold(&mut rustc, |rustc, name| rustc.env_remove(name)))?;
+        }
+        let inputs = record::inputs(&dep_info);
+        if let Some(other) = inputs.iter().find(|&file| file != Path::new(FILE_NAME)) {
+            let other = other.display();
+            bail!("the bundle would still read {other}, which a macro of another crate includes");
+        }
+        Ok(compiled)
     }
 }
 
-/// The judge has neither this machine's files nor its variables.
-fn ensure_self_contained(file: &Path) -> Result<()> {
-    let inputs = fs::read_to_string(file.with_extension("d"))?;
-    if let Some(variable) = inputs
+/// The names that `option_env!` found a value for, which the judge would not.
+fn variables_found(dep_info: &str) -> impl Iterator<Item = &str> {
+    let variables = dep_info
         .lines()
-        .filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next())
-        .find(|name| name.starts_with("CARGO_"))
-    {
-        bail!("the bundle would still read the variable `{variable}`, whose name a macro builds");
-    }
-    let mut files = inputs.lines().filter_map(|line| line.strip_suffix(':'));
-    if let Some(other) = files.find(|file| !file.ends_with(FILE_NAME)) {
-        bail!("the bundle would still read {other}, which a macro of another crate includes");
-    }
-    Ok(())
+        .filter_map(|line| line.strip_prefix("# env-dep:"));
+    variables.filter_map(|variable| Some(variable.split_once('=')?.0))
 }

@@ -1,153 +1,178 @@
-//! Stage 7: compiles the file as a judge would, and traces each complaint back to its source.
+//! Has the compiler say whether the file does what Cargo's build does.
+//!
+//! ```text
+//! Cargo's build                     The bundle
+//! %g = call @borrow(%memo)          %g = call @borrow(%memo)
+//! call @drop<Ref>(%g)               call @borrow_mut(%memo)     -> src/main.rs:7: a `Ref<Memo>` would
+//! call @borrow_mut(%memo)           call @drop<Ref>(%g)            be dropped at another moment
+//! ```
+//!
+//! The file is compiled to IR in each configuration that it mentions, and [`compare`]d with the
+//! build that `record` made in that one.
 
+mod compare;
 mod compiler;
-mod editions;
+mod complaints;
+mod explain;
 
-pub use compiler::{Compiled, Compiler, Depth};
-pub use editions::audit;
+pub use compiler::{Compiled, Compiler, Product};
+pub use explain::Difference;
 
-use super::editions::lints;
-use super::link::LinkedCrate;
+use super::ids::{CrateId, SOLVER};
 use super::print::Printed;
-use super::record::SOLVER;
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
+use super::record::{Build, Configuration, Graph};
+use super::syntax::Edition;
+use super::{ir, parallel};
+use anyhow::{Result, ensure};
+use compare::{Closures, Comparison};
+use explain::Explainer;
+use std::collections::BTreeSet;
+use std::path::Path;
 
-/// The crates compile and their bundle does not.
-#[derive(Debug)]
-pub struct Broken(String);
+/// More tell the user nothing, and a later round finds them if these are repaired.
+const DIFFERENCE_LIMIT: usize = 50;
 
-impl std::error::Error for Broken {}
+pub struct Check<'a> {
+    pub graph: &'a Graph,
+    pub edition: Edition,
+    /// The crates that the file takes from the judge. Here it gets Cargo's builds of them.
+    pub provided: &'a [CrateId],
+    pub scratch: &'a Path,
+}
 
-impl std::fmt::Display for Broken {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(&self.0)
+/// How the file fared in one configuration.
+pub struct Trial {
+    pub configuration: Configuration,
+    pub compiled: Compiled,
+    pub differences: Vec<Difference>,
+}
+
+impl Trial {
+    pub fn is_passed(&self) -> bool {
+        self.compiled.is_success && self.differences.is_empty()
+    }
+
+    /// The first difference, or else the compiler's errors: a line each, after a line break.
+    pub fn describe(&self, printed: &Printed) -> String {
+        match self.differences.first() {
+            Some(Difference {
+                description,
+                places,
+                ..
+            }) => {
+                let place = places.first().map(|place| format!("{place}: "));
+                format!("\n  {}{description}", place.unwrap_or_default())
+            }
+            None => self.compiled.describe(printed),
+        }
     }
 }
 
-/// The part of a diagnostic's trail that lies in the bundle.
-fn trail(diagnostic: &Diagnostic) -> impl Iterator<Item = &DiagnosticSpan> {
-    lints::trail(diagnostic).filter(|span| span.file_name.ends_with(compiler::FILE_NAME))
-}
-
-fn lint_name(diagnostic: &Diagnostic) -> Option<String> {
-    let code = &diagnostic.code.as_ref()?.code;
-    // A few lints have an error code, and give their name only in a note.
-    let noted = diagnostic
-        .children
-        .iter()
-        .find_map(|note| note.message.strip_prefix("`#[deny(")?.split_once(')'));
-    code.starts_with(char::is_lowercase)
-        .then(|| code.clone())
-        .or(noted.map(|(name, _)| name.to_owned()))
-}
-
-/// `cargo check` misses these two lints, which would stop `cargo build` in the user's own crates.
-fn is_users_error(diagnostic: &Diagnostic, printed: &Printed, crates: &[LinkedCrate]) -> bool {
-    let is_own = |span: &DiagnosticSpan| {
-        printed
-            .tokens_from(span.byte_start)
-            .next()
-            .is_some_and(|(krate, _)| !crates[krate].unit.is_published())
-    };
-    lint_name(diagnostic)
-        .is_some_and(|name| matches!(&*name, "arithmetic_overflow" | "unconditional_panic"))
-        && trail(diagnostic).last().is_some_and(is_own)
-}
-
-impl Compiled {
-    /// The lints to allow. Cargo accepted the crates, so a lint that denies the bundle is one that
-    /// it had capped or that skips other crates' macros. So is a warning about library code.
-    pub fn spurious_lints(&self, printed: &Printed, crates: &[LinkedCrate]) -> Vec<String> {
-        let is_solvers = |span: &DiagnosticSpan| {
-            printed
-                .tokens_from(span.byte_start)
-                .next()
-                .is_some_and(|(krate, token)| {
-                    krate == SOLVER
-                        && token
-                            .origin
-                            .is_some_and(|origin| origin.text_after().starts_with(token.text))
-                })
+impl Check<'_> {
+    pub fn run(&self, printed: &Printed) -> Result<Vec<Trial>> {
+        // The judge's macros may mention a configuration for the file.
+        let is_mentioned = |build: &&Build| {
+            build.configuration.is_mentioned_in(&printed.text) || !self.provided.is_empty()
         };
-        let spurious = self.diagnostics.iter().filter(|said| {
-            // `#[non_exhaustive]`, `use library as _` and a macro that was expanded ahead of time
-            // have lost their purpose.
-            let is_spent = said.code.as_ref().is_some_and(|code| {
-                matches!(
-                    &*code.code,
-                    "unreachable_patterns" | "unused_imports" | "unused_macros"
-                )
-            });
-            said.level == DiagnosticLevel::Error || is_spent || !trail(said).all(is_solvers)
-        });
-        spurious
-            .filter(|said| !is_users_error(said, printed, crates))
-            .filter_map(lint_name)
+        let builds = self.graph.builds.iter().filter(is_mentioned).collect();
+        parallel::map(builds, |build| self.trial(build, printed))
+            .into_iter()
             .collect()
     }
 
-    pub fn blame(&self, printed: &Printed, crates: &[LinkedCrate], compiler: &Compiler) -> Broken {
-        const SHOWN: usize = 5;
-        let other = |is_newer: bool| {
-            let mut reached = crates
-                .iter()
-                .filter(|krate| krate.is_reached && krate.unit.edition() != compiler.edition);
-            reached.find(|krate| (krate.unit.edition() > compiler.edition) == is_newer)
+    fn trial(&self, build: &Build, printed: &Printed) -> Result<Trial> {
+        let compiled = self.compiler(build).compile(&printed.text, Product::Ir)?;
+        let differences = match compiled.is_success {
+            true => self.differences(build, &self.program(build, &compiled)?, printed)?,
+            false => Vec::new(),
         };
-        let edition = |krate: &LinkedCrate| {
-            format!(
-                "`{}` is written in edition {}, and the bundle in {}",
-                krate.unit.manifest.name.as_str(),
-                krate.unit.edition(),
-                compiler.edition
-            )
-        };
-        let mut text = "the package compiles, but its bundle does not. ".to_owned();
-        text += &match (other(true), compiler.is_judges, other(false)) {
-            (Some(newer), ..) => {
-                format!("{}, which may lack something that it uses:", edition(newer))
-            }
-            (None, true, _) => {
-                "It may use something that the judge's compiler or crates lack:".to_owned()
-            }
-            (None, false, Some(older)) => format!(
-                "The fault is in the bundling, not in your code ({}):",
-                edition(older)
-            ),
-            (None, false, None) => "The fault is in the bundling, not in your code:".to_owned(),
-        };
-        if self
-            .diagnostics
+        Ok(Trial {
+            configuration: build.configuration,
+            compiled,
+            differences,
+        })
+    }
+
+    fn compiler(&self, build: &Build) -> Compiler<'_> {
+        let units = &self.graph.units;
+        let provided = self
+            .provided
             .iter()
-            .any(|said| is_users_error(said, printed, crates))
-        {
-            text = "the package does not compile, even without bundling:".to_owned();
+            .map(|&id| (units[id].record.name.as_str(), id));
+        let mut flags = [build.configuration.flags(), build.flags(units, provided)].concat();
+        flags.extend(units[SOLVER].record.target_flag());
+        Compiler {
+            rustc: &units[SOLVER].record.rustc,
+            edition: self.edition,
+            flags,
+            scratch: self.scratch,
         }
-        let errors = self
-            .diagnostics
+    }
+
+    fn program(&self, build: &Build, compiled: &Compiled) -> Result<ir::Program> {
+        let mut linked = BTreeSet::from_iter(self.provided.iter().copied());
+        for &id in self.provided {
+            linked.extend(self.graph.below(id, &BTreeSet::new()));
+        }
+        let theirs = linked.into_iter().filter_map(|id| build.module(id));
+        Ok(ir::Program::new(
+            [compiled.ir()?].into_iter().chain(theirs).collect(),
+        ))
+    }
+
+    fn differences(
+        &self,
+        build: &Build,
+        bundle: &ir::Program,
+        printed: &Printed,
+    ) -> Result<Vec<Difference>> {
+        let programs = [&build.program, bundle];
+        // Two programs in which nothing is found would be equal.
+        let has_code = |program: &&ir::Program| {
+            (program.roots().into_iter()).any(|root| !program.body(root).blocks.is_empty())
+        };
+        ensure!(programs.iter().all(has_code), ir::UNREADABLE);
+
+        let captures_fields = self.edition.at_least_2021();
+        let is_moved = |edition: Edition| edition.at_least_2021() != captures_fields;
+        let is_in_moved = |file: &Path| {
+            self.graph
+                .unit_of(file)
+                .is_some_and(|unit| is_moved(unit.edition()))
+        };
+        let any_moved = printed
+            .sizes
             .iter()
-            .filter(|said| said.level == DiagnosticLevel::Error);
-        for error in errors
-            .filter(|error| !error.message.starts_with("aborting"))
-            .take(SHOWN)
-        {
-            let origin = |span: &DiagnosticSpan| printed.origin(span.byte_start);
-            let mut origins = trail(error).filter_map(origin);
-            match origins.next() {
-                Some(origin) => text += &format!("\n  {origin}: {}", error.message),
-                None => {
-                    text += &format!(
-                        "\n  {}",
-                        error.rendered.as_ref().unwrap_or(&error.message).trim_end()
-                    )
-                }
-            }
-            text.extend(
-                origins
-                    .last()
-                    .map(|origin| format!(" (in the macro called at {origin})")),
+            .any(|&(id, _)| is_moved(self.graph.units[id].edition()));
+        let compare = |shifted| {
+            let closures = Closures::new(
+                &build.reachable,
+                any_moved.then_some(&is_in_moved as _),
+                captures_fields,
             );
+            Comparison::new(programs, shifted, closures).differences()
+        };
+        let mut found = compare(None);
+        let shifted;
+        if !found.is_empty() {
+            let mut compiler = self.compiler(build);
+            compiler
+                .flags
+                .push("--remap-path-prefix==a/name/of/another/length".to_owned());
+            let compiled = compiler.compile(&printed.shifted(), Product::Ir)?;
+            if compiled.is_success {
+                shifted = self.program(build, &compiled)?;
+                found = compare(Some(&shifted));
+            }
         }
-        Broken(text + &self.other_output)
+        let explainer = Explainer {
+            graph: self.graph,
+            printed,
+            programs,
+        };
+        let found = found.iter().take(DIFFERENCE_LIMIT);
+        Ok(found
+            .map(|difference| explainer.explain(difference))
+            .collect())
     }
 }

@@ -1,169 +1,155 @@
-//! rustc's own account of where code would change meaning in a later edition.
+//! rustc's own account of what code needs in order to mean the same in a later edition.
 
+use super::{Replacement, Rewrite, repairs};
 use crate::bundle::place::Place;
 use crate::bundle::syntax::Edition::{self, Edition2018, Edition2021, Edition2024};
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
 use serde::{Deserialize, Serialize};
-use std::iter::successors;
 
 pub struct Lint {
-    pub name: &'static str,
+    name: &'static str,
     /// The edition that brought the change.
     pub since: Edition,
-    pub change: Change,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Change {
-    /// Left alone, the code fails to compile or only panics in other words.
-    Syntax,
-    /// Left alone, the code may do something else.
-    Meaning,
-    /// Left alone, the code runs its destructors at another moment.
-    DropOrder,
-}
-
-const fn lint(name: &'static str, since: Edition, change: Change) -> Lint {
-    Lint {
-        name,
-        since,
-        change,
-    }
-}
-
-/// The lints of rustc's `rust_20xx_compatibility` groups that can affect a bundle.
-const LINTS: &[Lint] = &[
-    lint("anonymous_parameters", Edition2018, Change::Syntax),
-    lint("keyword_idents_2018", Edition2018, Change::Syntax),
-    lint("array_into_iter", Edition2021, Change::Meaning),
-    lint("bare_trait_objects", Edition2021, Change::Syntax),
-    lint(
-        "ellipsis_inclusive_range_patterns",
+/// The lints of rustc's `rust_20xx_compatibility` groups that come with a rewrite. Those about
+/// 2024's drop order are not among them: they miss cases, and the check does not.
+const LINTS: [(Edition, &[&str]); 3] = [
+    (
+        Edition2018,
+        &["anonymous_parameters", "keyword_idents_2018"],
+    ),
+    (
         Edition2021,
-        Change::Syntax,
+        &[
+            "array_into_iter",
+            "bare_trait_objects",
+            "ellipsis_inclusive_range_patterns",
+            "non_fmt_panics",
+            "rust_2021_incompatible_closure_captures",
+            "rust_2021_incompatible_or_patterns",
+            "rust_2021_prefixes_incompatible_syntax",
+            "rust_2021_prelude_collisions",
+        ],
     ),
-    lint("non_fmt_panics", Edition2021, Change::Syntax),
-    lint(
-        "rust_2021_incompatible_closure_captures",
-        Edition2021,
-        Change::DropOrder,
-    ),
-    lint(
-        "rust_2021_incompatible_or_patterns",
-        Edition2021,
-        Change::Meaning,
-    ),
-    lint(
-        "rust_2021_prefixes_incompatible_syntax",
-        Edition2021,
-        Change::Syntax,
-    ),
-    lint("rust_2021_prelude_collisions", Edition2021, Change::Meaning),
-    lint("boxed_slice_into_iter", Edition2024, Change::Meaning),
-    lint(
-        "dependency_on_unit_never_type_fallback",
+    (
         Edition2024,
-        Change::Syntax,
+        &[
+            "boxed_slice_into_iter",
+            "dependency_on_unit_never_type_fallback",
+            "deprecated_safe_2024",
+            "edition_2024_expr_fragment_specifier",
+            "impl_trait_overcaptures",
+            "keyword_idents_2024",
+            "missing_unsafe_on_extern",
+            "never_type_fallback_flowing_into_unsafe",
+            "rust_2024_guarded_string_incompatible_syntax",
+            "rust_2024_incompatible_pat",
+            "rust_2024_prelude_collisions",
+            "unsafe_attr_outside_unsafe",
+        ],
     ),
-    lint("deprecated_safe_2024", Edition2024, Change::Syntax),
-    lint(
-        "edition_2024_expr_fragment_specifier",
-        Edition2024,
-        Change::Syntax,
-    ),
-    lint("if_let_rescope", Edition2024, Change::DropOrder),
-    lint("impl_trait_overcaptures", Edition2024, Change::Syntax),
-    lint("keyword_idents_2024", Edition2024, Change::Syntax),
-    lint("missing_unsafe_on_extern", Edition2024, Change::Syntax),
-    lint(
-        "never_type_fallback_flowing_into_unsafe",
-        Edition2024,
-        Change::Meaning,
-    ),
-    lint(
-        "rust_2024_guarded_string_incompatible_syntax",
-        Edition2024,
-        Change::Syntax,
-    ),
-    lint("rust_2024_incompatible_pat", Edition2024, Change::Syntax),
-    lint("rust_2024_prelude_collisions", Edition2024, Change::Meaning),
-    lint("tail_expr_drop_order", Edition2024, Change::DropOrder),
-    lint("unsafe_attr_outside_unsafe", Edition2024, Change::Syntax),
 ];
 
-/// The rustc flags that turn on the chosen lints, whatever the code or Cargo allows.
-pub fn flags(is_chosen: impl Fn(&Lint) -> bool) -> impl Iterator<Item = String> {
-    let chosen = LINTS.iter().filter(move |lint| is_chosen(lint));
-    chosen.map(|lint| format!("--force-warn={}", lint.name))
+/// The errors, beside those without a code, that only a change of edition brings about: what an
+/// `impl Trait` captures, a bare trait object, `...`, and a borrow that ends at another moment.
+const EDITION_ERRORS: [&str; 11] = [
+    "E0373", "E0499", "E0502", "E0505", "E0506", "E0515", "E0597", "E0700", "E0716", "E0782",
+    "E0783",
+];
+/// What later editions have in their preludes.
+const PRELUDE: [&str; 5] = ["FromIterator", "Future", "IntoFuture", "TryFrom", "TryInto"];
+
+fn all() -> impl Iterator<Item = Lint> {
+    let groups = LINTS.into_iter();
+    groups.flat_map(|(since, names)| names.iter().map(move |name| Lint { name, since }))
+}
+
+/// The rustc flags that turn on the lints for code of `edition`, whatever it or Cargo allows.
+pub fn flags(edition: Edition) -> impl Iterator<Item = String> {
+    let later = all().filter(move |lint| lint.since > edition);
+    later.map(|lint| format!("--force-warn={}", lint.name))
 }
 
 /// One place that a lint points at.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Finding {
-    lint: usize,
-    pub message: String,
-    /// The place itself, then each macro call that it was expanded from.
-    pub places: Vec<Place>,
-    /// What the notes point at, such as the destructors involved.
-    pub notes: Vec<Place>,
-    /// The compiler's rewrite, if it has one.
-    pub fix: Vec<Replacement>,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Replacement {
-    pub start: Place,
-    pub end: u32,
-    pub text: String,
+    lint: String,
+    place: Place,
+    suggestion: Rewrite,
 }
 
 impl Finding {
     pub fn new(diagnostic: &Diagnostic) -> Option<Self> {
         let code = &diagnostic.code.as_ref()?.code;
-        let lint = LINTS.iter().position(|lint| lint.name == code)?;
+        all().find(|lint| lint.name == code)?;
         let place = |span: &DiagnosticSpan| Place::new(&span.file_name, span.byte_start);
-        let fix = |is_trusted: &dyn Fn(&Applicability) -> bool| {
-            diagnostic.children.iter().find_map(|child| {
-                let replacements = child.spans.iter().map(|span| {
-                    span.suggestion_applicability
-                        .as_ref()
-                        .filter(|&trust| is_trusted(trust))?;
-                    let text = span.suggested_replacement.clone()?;
-                    Some(Replacement {
-                        start: place(span),
-                        end: span.byte_end,
-                        text,
-                    })
-                });
-                replacements
-                    .collect::<Option<Vec<_>>>()
-                    .filter(|fix| !fix.is_empty())
+        let suggestion = suggestion(diagnostic, |span, text| {
+            Some(Replacement {
+                start: place(span),
+                end: span.byte_end,
+                text,
             })
-        };
-        // A doubtful rewrite of mere syntax is worth a try: at worst the bundle fails to compile.
-        let fix = fix(&|trust| *trust == Applicability::MachineApplicable)
-            .or_else(|| fix(&|_| LINTS[lint].change == Change::Syntax));
+        });
         Some(Self {
-            lint,
-            message: diagnostic.message.clone(),
-            places: trail(diagnostic).map(place).collect(),
-            notes: diagnostic
-                .children
-                .iter()
-                .flat_map(|note| &note.spans)
-                .map(place)
-                .collect(),
-            fix: fix.unwrap_or_default(),
+            lint: code.clone(),
+            place: place(diagnostic.spans.iter().find(|span| span.is_primary)?),
+            suggestion: suggestion.unwrap_or_default(),
         })
     }
 
-    pub fn lint(&self) -> &'static Lint {
-        &LINTS[self.lint]
+    pub fn lint(&self) -> Lint {
+        let known = all().find(|lint| lint.name == self.lint);
+        known.expect("a finding is made only for a known lint")
+    }
+
+    pub(super) fn rewrite(&self) -> Rewrite {
+        // rustc would call `iter` instead, which is another function.
+        let is_receiver = self.lint.ends_with("_into_iter");
+        let own = is_receiver.then(|| repairs::borrow_receiver(&self.place));
+        own.flatten().unwrap_or_else(|| self.suggestion.clone())
     }
 }
 
-/// A diagnostic's own place, then each macro call that it was expanded from.
-pub fn trail(diagnostic: &Diagnostic) -> impl Iterator<Item = &DiagnosticSpan> {
-    let primary = diagnostic.spans.iter().find(|span| span.is_primary);
-    successors(primary, |span| Some(&span.expansion.as_ref()?.span))
+/// The compiler's rewrite for an error in a bundle, if the edition may have caused that.
+/// `in_source` leads from a span of the bundle to the sources.
+pub fn mend(
+    error: &Diagnostic,
+    in_source: impl Fn(&DiagnosticSpan, String) -> Option<Replacement>,
+) -> Option<Rewrite> {
+    let rewrite = suggestion(error, in_source)?;
+    let imports = |name| rewrite[0].text.contains(&format!("::{name};"));
+    let is_editions = match &error.code {
+        Some(code) => EDITION_ERRORS.contains(&&*code.code) || PRELUDE.iter().any(imports),
+        None => !error.message.starts_with("cannot find") && !error.message.starts_with("no rules"),
+    };
+    is_editions.then_some(rewrite)
+}
+
+/// The most trusted of a diagnostic's suggestions.
+fn suggestion(
+    diagnostic: &Diagnostic,
+    replacement: impl Fn(&DiagnosticSpan, String) -> Option<Replacement>,
+) -> Option<Rewrite> {
+    let of_trust = |trust: Applicability| {
+        let mut offers = diagnostic
+            .children
+            .iter()
+            .filter(|child| !child.spans.is_empty());
+        offers.find_map(|offer| {
+            let parts = offer.spans.iter().map(|span| {
+                span.suggestion_applicability
+                    .as_ref()
+                    .filter(|&own| *own == trust)?;
+                replacement(span, span.suggested_replacement.clone()?)
+            });
+            parts.collect()
+        })
+    };
+    let trusts = [
+        Applicability::MachineApplicable,
+        Applicability::MaybeIncorrect,
+        Applicability::HasPlaceholders,
+    ];
+    trusts.into_iter().find_map(of_trust)
 }

@@ -15,6 +15,8 @@ pub struct Choice {
     pub judge: Option<&'static Judge>,
     /// In the order to try them. There is at least one.
     pub editions: Vec<Edition>,
+    /// The others on offer, if the user has named one. A refusal may recommend them.
+    pub spare_editions: Vec<Edition>,
     /// Why the problem's judge was passed over.
     pub remark: Option<String>,
 }
@@ -48,6 +50,9 @@ impl Choice {
         editions.sort_by_key(|&edition| Reverse(edition.min(own)));
         Ok(Self {
             judge: judge.filter(|_| lack.is_none()),
+            spare_editions: (editions.iter().copied())
+                .filter(|&other| asked.is_some_and(|asked| asked != other))
+                .collect(),
             editions: asked.map_or(editions, |asked| vec![asked]),
             remark: lack.map(|lack| format!("fitted to no judge, as {lack}")),
         })

@@ -72,23 +72,6 @@ impl<'a> Setup<'a> {
         }
     }
 
-    /// Cargo's own compiler, with the judge's options and crates.
-    pub fn own_rustc(&self, named: &[CrateId]) -> Result<Rustc> {
-        match &self.replica {
-            Some(replica) => replica.rustc(named, &replica.own, None),
-            None => self.rustc(named),
-        }
-    }
-
-    /// One that type-checks for the judge's system. A file that has only that system's
-    /// dependencies may not compile with [`Self::rustc`].
-    pub fn cross_rustc(&self, named: &[CrateId]) -> Result<Option<Rustc>> {
-        let cross = self.replica.as_ref().filter(|_| self.target.is_some());
-        cross
-            .map(|it| it.rustc(named, &it.own, self.target))
-            .transpose()
-    }
-
     pub fn ensure_small_enough(&self, printed: &Printed) -> Result<()> {
         let mut replica = self.replica.iter();
         replica.try_for_each(|it| size::ensure_small_enough(it.judge, self.graph, printed))
@@ -125,7 +108,10 @@ impl<'a> Setup<'a> {
         refuse(&fact, objections, printed, edition)?;
 
         if let Some(system) = judge.foreign_system() {
-            let (local, cross) = (self.rustc(named)?, self.cross_rustc(named)?);
+            let cross = self
+                .target
+                .map(|target| replica.rustc(named, &replica.own, Some(target)));
+            let (local, cross) = (self.rustc(named)?, cross.transpose()?);
             let objections =
                 platform::find(&submission, system.value, &local, cross, self.scratch)?;
             let fact = format!("{title} compiles on {}", system.dated());

@@ -32,6 +32,9 @@ pub const FLAGS: [&str; 6] = [
     "-Ccollapse-macro-debuginfo=no",
 ];
 
+pub const UNREADABLE: &str = "cannot read the LLVM IR that this version of rustc writes, so no \
+    bundle can be checked; try a newer xtask or an older Rust";
+
 /// The crates that would be linked into one executable, less the standard library.
 pub struct Program {
     modules: Vec<&'static Module>,

@@ -49,10 +49,7 @@ impl Module {
     pub fn read(path: &Path) -> Result<&'static Self> {
         let text = std::fs::read_to_string(path);
         let module = text.map_err(Into::into).and_then(Self::parse);
-        module.context(
-            "cannot read the LLVM IR that this version of rustc writes, so no bundle can be \
-             checked; try a newer xtask or an older Rust",
-        )
+        module.context(super::UNREADABLE)
     }
 
     pub fn parse(text: String) -> Result<&'static Self> {

@@ -52,7 +52,8 @@ impl Symbol {
 
     /// Whether it is data that only its contents matter of, unlike a static.
     pub fn is_constant(self) -> bool {
-        let mut words = lexemes(self.text()).take_while(|&word| word != "global");
+        let mut words =
+            lexemes(self.text()).take_while(|&word| !matches!(word, "global" | "constant"));
         !self.is_function() && words.any(|word| word == "unnamed_addr")
     }
 

@@ -2,10 +2,11 @@
 
 use super::expander::{self, Expander};
 use super::exported::Exported;
-use super::file::Reader;
+use super::inner_macros;
 use super::location::Location;
 use super::procedural::Expansions;
 use super::{Crate, Hazard, environment};
+use crate::bundle::editions::Reader;
 use crate::bundle::record::probe::Expansion;
 use crate::bundle::syntax::{
     Bracket, Edits, MacroCall, Module, Nesting, Token, Tokens, TopEntryPoint, Tree, made,
@@ -78,7 +79,8 @@ struct Inliner<'a> {
 impl Inliner<'_> {
     /// `header { file }`, or nothing if the file switches itself off.
     fn module(&mut self, header: &[Token], file: &Path, location: &Location) -> Result<Vec<Token>> {
-        let (mut body, trailing) = self.reader.read(file)?;
+        let (body, trailing) = self.reader.read(file)?;
+        let mut body = inner_macros::qualify(body);
         if let Some(first) = body.first_mut() {
             first.lead = ["\n", first.lead].concat().leak();
         }
@@ -212,7 +214,10 @@ impl Inliner<'_> {
             return Ok(None);
         };
         Ok(Some(match call.name.text {
-            "include" => self.fragment(self.reader.read(&file)?.0, &Location::owning(&file))?,
+            "include" => self.fragment(
+                inner_macros::qualify(self.reader.read(&file)?.0),
+                &Location::owning(&file),
+            )?,
             "include_str" => string_literal(&std::fs::read_to_string(file)?),
             _ => made(format!("b\"{}\"", std::fs::read(file)?.escape_ascii())),
         }))

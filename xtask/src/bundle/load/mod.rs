@@ -12,21 +12,20 @@ mod conditions;
 pub mod environment;
 mod expander;
 mod exported;
-mod file;
 mod hazard;
 mod inline;
+mod inner_macros;
 mod location;
 mod procedural;
-mod respell;
 
 pub use conditions::{Conditions, processors};
 pub use hazard::{Hazard, Witness};
 
-use super::editions::lints::Finding;
+use super::editions::{Reader, Rewrites};
 use super::ids::Id;
 use super::record::probe::Expansion;
 use super::record::{CrateId, Graph, Provenance, SOLVER, Unit};
-use super::syntax::{Edition, Token, TokenId, made};
+use super::syntax::{Token, TokenId, made};
 use crate::judges::{Judge, System};
 use crate::workspace::Program;
 use anyhow::Result;
@@ -78,8 +77,6 @@ pub struct Crate<'a> {
     pub hazards: Vec<Hazard>,
     /// Whether it may have lost code for other [`processors`].
     pub assumes_processor: bool,
-    /// The edition findings that have no rewrite.
-    pub unfixed: Vec<&'a Finding>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -97,7 +94,12 @@ pub enum Role {
 }
 
 /// The `provided` crates are the judge's, and are left out.
-pub fn load<'a>(graph: &'a Graph, provided: &[CrateId], options: &Options) -> Result<Loaded<'a>> {
+pub fn load<'a>(
+    graph: &'a Graph,
+    provided: &[CrateId],
+    options: &Options,
+    rewrites: &Rewrites,
+) -> Result<Loaded<'a>> {
     let units = graph.units.iter();
     let mut crates: Vec<_> = units.map(|unit| Crate::unnamed(unit, options)).collect();
     let expansions = |id: CrateId| match id == SOLVER && judge_runs_macros(graph, provided) {
@@ -116,7 +118,7 @@ pub fn load<'a>(graph: &'a Graph, provided: &[CrateId], options: &Options) -> Re
             _ => Role::Dependency,
         };
         crates[id].role = role;
-        crates[id].load(graph.edition(), expansions(id), Vec::new())?;
+        crates[id].load(rewrites, expansions(id), Vec::new())?;
         let identifiers = crates[id]
             .tokens
             .iter()
@@ -135,7 +137,7 @@ pub fn load<'a>(graph: &'a Graph, provided: &[CrateId], options: &Options) -> Re
     for id in CrateId::up_to(crates.len()) {
         let exported = exported::needed_by(&crates[id], &crates);
         if !exported.is_empty() {
-            crates[id].load(graph.edition(), expansions(id), exported)?;
+            crates[id].load(rewrites, expansions(id), exported)?;
         }
     }
     for (krate, loaded) in CrateId::enumerate(&mut crates) {
@@ -173,14 +175,13 @@ impl<'a> Crate<'a> {
             conditions: Conditions::new(unit, options),
             tokens: empty_root(),
             assumes_processor: false,
-            unfixed: Vec::new(),
             hazards: Vec::new(),
         }
     }
 
     fn load(
         &mut self,
-        edition: Edition,
+        rewrites: &Rewrites,
         expansions: &[Expansion],
         exported: Vec<Exported>,
     ) -> Result<()> {
@@ -193,10 +194,10 @@ impl<'a> Crate<'a> {
                 self.tokens = made(format!("mod root {{ {} }}", stand_ins.collect::<String>()));
             }
             _ => {
-                let (reader, unfixed) = file::Reader::new(self.unit, edition);
+                let reader = Reader::new(self.unit.edition(), rewrites);
                 let inlined = inline::inline(self, &reader, expansions, exported)?;
                 self.tokens = inlined.tokens.unwrap_or_else(empty_root);
-                (self.hazards, self.unfixed) = (inlined.hazards, unfixed);
+                self.hazards = inlined.hazards;
                 self.assumes_processor = inlined.assumes_processor && self.role == Role::Dependency;
             }
         }

@@ -52,6 +52,24 @@ impl Printed {
             .map(|(_, krate, token)| (*krate, token))
     }
 
+    /// The token that starts last before a byte of the file, and where it starts.
+    pub fn token_before(&self, offset: u32) -> Option<(u32, &Token)> {
+        let count = (self.tokens).partition_point(|&(start, ..)| start < offset as usize);
+        let (start, _, token) = self.tokens[..count].last()?;
+        Some((*start as u32, token))
+    }
+
+    /// The same file with each line lower down and further to the right.
+    pub fn shifted(&self) -> String {
+        let (mut text, mut copied) = ("\n".repeat(1_000), 0);
+        for &(start, _, token) in &self.tokens {
+            let gap = &self.text[copied..start];
+            text.extend([gap, if gap.contains('\n') { " " } else { "" }, token.text]);
+            copied = start + token.text.len();
+        }
+        text + &self.text[copied..]
+    }
+
     /// Where the token at a byte of the file was written, or else the nearest one before it.
     pub fn origin(&self, offset: u32) -> Option<Origin> {
         self.tokens_from(offset).find_map(|(_, token)| token.origin)

@@ -24,10 +24,9 @@ pub struct Build {
 }
 
 impl Build {
-    /// The IR of those of `crates` that are linked.
-    pub fn modules(&self, crates: &BTreeSet<CrateId>) -> Vec<&'static ir::Module> {
-        let modules = crates.iter().filter_map(|id| self.modules.get(id));
-        modules.copied().collect()
+    /// The IR of a crate, if it is linked.
+    pub fn module(&self, id: CrateId) -> Option<&'static ir::Module> {
+        self.modules.get(&id).copied()
     }
 
     /// The rustc flags that offer this build of `crates` under these names.

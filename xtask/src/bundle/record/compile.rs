@@ -5,6 +5,7 @@ use super::recorder::Record;
 use super::{Configuration, settings};
 use crate::bundle::editions::lints::{self, Finding};
 use crate::bundle::ir;
+use crate::bundle::place::Place;
 use anyhow::{Context, Result};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use rustc_hash::FxBuildHasher;
@@ -22,7 +23,9 @@ pub struct Compiled {
     command: u64,
     /// Changes with the contents of its inputs.
     contents: u64,
-    pub inputs: Vec<PathBuf>,
+    inputs: Vec<PathBuf>,
+    /// The same files by their canonical paths.
+    pub sources: Vec<PathBuf>,
     /// The words of the configurations that its inputs mention.
     pub mentions: Vec<String>,
     /// The dependencies that it never names, and that are therefore not linked.
@@ -61,10 +64,7 @@ impl Record {
 
 impl Job<'_> {
     pub fn run(&self) -> Result<Result<Compiled, Rejected>> {
-        let lints: Vec<_> = {
-            let edition = self.record.edition.parse()?;
-            lints::flags(|lint| lint.since > edition).collect()
-        };
+        let lints: Vec<_> = lints::flags(self.record.edition.parse()?).collect();
         let command = (
             self.record,
             &self.flags,
@@ -88,7 +88,15 @@ impl Job<'_> {
             rejected => return Ok(rejected),
         };
         let dep_info = fs::read_to_string(self.record.output(self.folder, "d"))?;
-        compiled.inputs = inputs(&dep_info);
+        let inputs = inputs(&dep_info)
+            .into_iter()
+            .map(|file| self.record.folder.join(file));
+        compiled.inputs = inputs.collect();
+        compiled.sources = compiled
+            .inputs
+            .iter()
+            .map(|file| Place::new(file, 0).file)
+            .collect();
         let contents = contents(&compiled.inputs);
         (compiled.command, compiled.contents) = (command, FxBuildHasher.hash_one(&contents));
         for configuration in Configuration::all() {

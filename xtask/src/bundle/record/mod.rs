@@ -19,7 +19,7 @@ pub mod recorder;
 mod settings;
 
 pub use super::ids::{CrateId, SOLVER};
-pub use super::place::Place;
+use super::place::Place;
 pub use build::Build;
 pub use cargo::artifacts;
 pub use compile::inputs;
@@ -28,6 +28,7 @@ pub use manifest::Manifest;
 pub use settings::compiler;
 
 use super::editions::lints::Finding;
+use super::ir;
 use super::syntax::Edition;
 use crate::workspace::Program;
 use anyhow::{Context, Result};
@@ -48,7 +49,6 @@ pub struct Graph {
     pub builds: Vec<Build>,
     /// The `--cfg` options of the user's Cargo settings, which the builds go without.
     pub local_cfgs: Vec<String>,
-    edition: Edition,
 }
 
 pub struct Unit {
@@ -58,7 +58,7 @@ pub struct Unit {
     pub features: Vec<String>,
     /// By the names that this crate knows them by.
     pub dependencies: BTreeMap<String, CrateId>,
-    /// The files that rustc read for it.
+    /// The files that rustc read for it, by their canonical paths.
     pub inputs: Vec<PathBuf>,
     pub findings: Vec<Finding>,
     pub expansions: Vec<Expansion>,
@@ -85,12 +85,7 @@ pub struct Instance {
 }
 
 /// Records `program` for this machine, or for `target`.
-pub fn record(
-    program: Program,
-    edition: Edition,
-    target: Option<&str>,
-    scratch: &Path,
-) -> Result<Graph> {
+pub fn record(program: Program, target: Option<&str>, scratch: &Path) -> Result<Graph> {
     // Cargo takes a copy of a workspace for the original, and does not notice a change to `[env]`.
     let settings = Settings::read();
     let workspace = program.workspace.root().canonicalize()?;
@@ -104,22 +99,17 @@ pub fn record(
     let mut builds = build::builds(&units, &folder)?;
     for build in &mut builds {
         for (id, compiled) in std::mem::take(&mut build.compiled) {
-            units[id].learn(compiled, edition);
+            units[id].learn(compiled);
         }
     }
     Ok(Graph {
         units,
         builds,
         local_cfgs: settings.cfgs(),
-        edition,
     })
 }
 
 impl Graph {
-    pub fn edition(&self) -> Edition {
-        self.edition
-    }
-
     /// All that `root` depends on, without looking below any of `leaves`.
     pub fn below(&self, root: CrateId, leaves: &BTreeSet<CrateId>) -> BTreeSet<CrateId> {
         let (mut seen, mut pending) = (BTreeSet::new(), vec![root]);
@@ -130,22 +120,38 @@ impl Graph {
         seen
     }
 
+    /// The crate that a source file belongs to.
+    pub fn unit_of(&self, file: &Path) -> Option<&Unit> {
+        let file = Place::new(file, 0).file;
+        self.units.iter().find(|unit| unit.inputs.contains(&file))
+    }
+
     /// Every function that runs in some build, the standard library's generic ones included.
     pub fn instances(&self) -> Vec<Instance> {
-        let mut canonical = FxHashMap::default();
+        let mut known = FxHashMap::default();
+        let mut canonical = |file| {
+            let entry = known.entry(file);
+            PathBuf::clone(entry.or_insert_with_key(|file| Place::new(file, 0).file))
+        };
         let reachable = self.builds.iter().flat_map(|build| &build.reachable);
-        let instances = reachable.filter_map(|symbol| {
-            let location = symbol.location()?;
-            let file = canonical.entry(location.file);
-            Some(Instance {
-                file: file
-                    .or_insert_with_key(|file| Place::new(file, 0).file)
-                    .clone(),
-                line: location.line,
-                symbol: symbol.path(),
-            })
-        });
-        instances.collect()
+        reachable
+            .filter_map(|&function| Instance::with(function, &mut canonical))
+            .collect()
+    }
+}
+
+impl Instance {
+    pub fn of(function: ir::Symbol) -> Option<Self> {
+        Self::with(function, |file| Place::new(file, 0).file)
+    }
+
+    fn with(function: ir::Symbol, mut canonical: impl FnMut(PathBuf) -> PathBuf) -> Option<Self> {
+        let location = function.location()?;
+        Some(Self {
+            file: canonical(location.file),
+            line: location.line,
+            symbol: function.path(),
+        })
     }
 }
 
@@ -162,7 +168,7 @@ impl Unit {
     }
 
     /// Adds what one configuration found, in code that the earlier ones left out.
-    fn learn(&mut self, compiled: compile::Compiled, edition: Edition) {
+    fn learn(&mut self, compiled: compile::Compiled) {
         let known = self.expansions.len();
         for run in compiled.expansions {
             let is_new = self.expansions[..known]
@@ -170,9 +176,7 @@ impl Unit {
                 .all(|old| old.site != run.site);
             self.expansions.extend(is_new.then_some(run));
         }
-        let findings = compiled.findings.into_iter();
-        self.findings
-            .extend(findings.filter(|finding| finding.lint().since <= edition));
-        self.inputs.extend(compiled.inputs);
+        self.findings.extend(compiled.findings);
+        self.inputs.extend(compiled.sources);
     }
 }

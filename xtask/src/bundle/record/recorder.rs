@@ -53,6 +53,12 @@ pub struct Record {
 }
 
 impl Record {
+    /// The rustc flag for the machine that it is built for, if that is not this one.
+    pub fn target_flag(&self) -> Option<String> {
+        let mut pairs = self.options.windows(2);
+        pairs.find_map(|pair| (pair[0] == "--target").then(|| pair.join("=")))
+    }
+
     /// Where the record of a compiled file lies.
     pub(super) fn path(compiled: &Path) -> PathBuf {
         let stem = compiled.file_stem().unwrap_or_default().to_string_lossy();
@@ -72,6 +78,7 @@ pub fn version() -> u64 {
     FxBuildHasher.hash_one([
         include_str!("recorder.rs"),
         include_str!("compile.rs"),
+        include_str!("../editions/lints.rs"),
         include_str!("probe/mod.rs"),
         include_str!("probe/injected.rs"),
     ])

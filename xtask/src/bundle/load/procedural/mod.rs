@@ -2,8 +2,8 @@
 
 mod output;
 
-use super::file::Reader;
 use super::{Hazard, Witness};
+use crate::bundle::editions::Reader;
 use crate::bundle::record::probe::{Expansion, Kind};
 use crate::bundle::syntax::{
     Attribute, Edits, Nesting, Origin, PrefixEntryPoint, Source, T, Token, Tokens, Variables,

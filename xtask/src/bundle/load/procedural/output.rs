@@ -1,6 +1,6 @@
 //! Gives a procedural macro's recorded output back what being plain tokens has cost it.
 
-use crate::bundle::editions::lints::Replacement;
+use crate::bundle::editions::Replacement;
 use crate::bundle::record::probe::Piece;
 use crate::bundle::syntax::{Source, SyntaxKind, T, Token, TopEntryPoint, Tree, made};
 use rustc_hash::FxHashMap;

@@ -40,35 +40,6 @@ fn anchor_import(tokens: &[Token], start: usize, edits: &mut Edits) {
     }
 }
 
-/// Spells out `#[macro_export(local_inner_macros)]`: the macros called inside are `$crate`'s.
-pub fn qualify_inner_macros(tokens: Vec<Token>) -> Vec<Token> {
-    let mut edits = Edits::default();
-    for definition in tokens.macro_definitions() {
-        let mut attributes = tokens.attributes_from(tokens.item_start(definition.range.start));
-        let Some(export) = attributes.find(|attribute| attribute.meta.has("local_inner_macros"))
-        else {
-            continue;
-        };
-        if export.name() == "macro_export" {
-            edits.replace(export.range, made("#[macro_export]"));
-        }
-        for (offset, body) in definition.transcribers() {
-            for call in body.macro_calls().filter(|call| call.path.len() == 1) {
-                let at = offset + call.range.start;
-                edits.replace(
-                    at..at + 1,
-                    [made("$crate::"), vec![call.name.with_lead("")]].concat(),
-                );
-            }
-        }
-    }
-    if edits.is_empty() {
-        tokens
-    } else {
-        edits.apply(&tokens)
-    }
-}
-
 /// The lints see a macro's rules only where its own crate calls it.
 pub fn migrate_macro_rules(tokens: &[Token], from: Edition, to: Edition) -> Vec<Token> {
     let crosses = |edition: Edition| from < edition && edition <= to;

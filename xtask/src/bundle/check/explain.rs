@@ -1,0 +1,172 @@
+//! Puts a difference between two programs' IR in the user's terms.
+
+use super::compare::{self, Both, Mismatch, Nodes, Step, dropped_type};
+use super::compiler::FILE_NAME;
+use crate::bundle::ir::{Instruction, Location, Program, Symbol, without_modules};
+use crate::bundle::print::Printed;
+use crate::bundle::record::{Graph, Instance};
+use crate::bundle::syntax::{Origin, Source};
+
+pub struct Difference {
+    /// What would happen, to follow `file:line: `.
+    pub description: String,
+    /// Where, with the most telling place first.
+    pub places: Vec<Origin>,
+    /// Whether it is about when a value is dropped.
+    pub is_drop: bool,
+    /// What Cargo's build runs there.
+    pub instances: Vec<Instance>,
+}
+
+pub struct Explainer<'a> {
+    pub graph: &'a Graph,
+    pub printed: &'a Printed,
+    pub programs: Both<&'a Program>,
+}
+
+impl Explainer<'_> {
+    pub fn explain(&self, found: &compare::Difference) -> Difference {
+        let trail = &found.trail;
+        // The user is shown the innermost function of the program that both sides agree to call.
+        let is_shared = |&Step {
+                             symbols: [cargo, bundle],
+                             ..
+                         }: &Step| {
+            cargo.is_function() && !cargo.is_standard() && cargo.short_path() == bundle.short_path()
+        };
+        let depth = trail.iter().position(is_shared).unwrap_or(trail.len());
+        let (description, nodes, destructors) = match depth.checked_sub(1) {
+            Some(inner) => {
+                let Step { symbols, from } = trail[inner];
+                let is_identity = matches!(found.mismatch, Mismatch::Identity);
+                (
+                    if is_identity {
+                        describe(&found.mismatch)
+                    } else {
+                        describe_symbols(symbols)
+                    },
+                    from,
+                    symbols.map(Some),
+                )
+            }
+            None => match &found.mismatch {
+                Mismatch::Instructions(pair) => {
+                    let pair = pair.each_ref();
+                    (
+                        describe(&found.mismatch),
+                        pair.map(|it| it.location),
+                        pair.map(Instruction::callee),
+                    )
+                }
+                Mismatch::Constants(_, nodes) => (describe(&found.mismatch), *nodes, [None; 2]),
+                other => (describe(other), [None; 2], [None; 2]),
+            },
+        };
+        let drops = destructors.map(|callee| callee.and_then(dropped_type).is_some());
+        let mut places = trail
+            .get(depth)
+            .map_or(Vec::new(), |step| self.places(step.symbols, nodes));
+        if drops == [false, true] {
+            places.reverse();
+        }
+        let shown = trail.iter().take(depth + 1);
+        Difference {
+            description,
+            places,
+            is_drop: drops.contains(&true),
+            instances: shown
+                .filter_map(|step| Instance::of(step.symbols[0]))
+                .collect(),
+        }
+    }
+
+    /// An instruction in a macro of the standard library is shown as the code before it.
+    fn places(&self, functions: Both<Symbol>, nodes: Nodes) -> Vec<Origin> {
+        let place = |side: usize| {
+            let (function, body) = (functions[side], self.programs[side].body(functions[side]));
+            let all: Vec<_> = body.instructions().filter_map(|it| it.location).collect();
+            let count = all
+                .iter()
+                .position(|&node| Some(node) == nodes[side])
+                .map_or(0, |at| at + 1);
+            let earlier = all[..count]
+                .iter()
+                .rev()
+                .filter_map(|node| function.locate(node));
+            earlier
+                .chain(function.location())
+                .find_map(|location| self.origin(&location))
+        };
+        (0..2).filter_map(place).collect()
+    }
+
+    fn origin(&self, location: &Location) -> Option<Origin> {
+        let offset = |text: &str| {
+            let earlier = text
+                .split_inclusive('\n')
+                .take(location.line.checked_sub(1)? as usize);
+            let start: usize = earlier.map(str::len).sum();
+            let column = text[start..]
+                .char_indices()
+                .nth(location.column.saturating_sub(1) as usize);
+            Some((start + column.map_or(0, |(column, _)| column)) as u32)
+        };
+        if self.graph.unit_of(&location.file).is_some() {
+            let source = Source::read(&location.file).ok()?;
+            return Some(Origin {
+                source,
+                offset: offset(&source.text)?,
+            });
+        }
+        location
+            .file
+            .ends_with(FILE_NAME)
+            .then(|| self.printed.origin(offset(&self.printed.text)?))?
+    }
+}
+
+fn describe(mismatch: &Mismatch) -> String {
+    match mismatch {
+        Mismatch::Instructions(pair) => match pair.each_ref().map(Instruction::callee) {
+            [Some(cargo), Some(bundle)] => describe_symbols([cargo, bundle]),
+            [Some(only), None] | [None, Some(only)] if dropped_type(only).is_some() => {
+                describe_symbols([only; 2])
+            }
+            [Some(cargo), None] => {
+                format!("the bundle would not call `{}` here", cargo.short_path())
+            }
+            [None, Some(bundle)] => format!("the bundle would call `{}` here", bundle.short_path()),
+            [None, None] => "the bundle would compute something else here".to_owned(),
+        },
+        Mismatch::Constants(constants, _) => match constants
+            .map(|it| it.string().filter(|text| is_legible(text)))
+        {
+            [Some(cargo), Some(bundle)] => format!("the text {cargo:?} would become {bundle:?}"),
+            _ => "a text or a constant would be different here".to_owned(),
+        },
+        Mismatch::Identity => {
+            "the bundle would not tell the same types and statics apart".to_owned()
+        }
+        Mismatch::Unpaired(symbol) => format!(
+            "only one of the two would give `{}` to the linker",
+            symbol.short_path()
+        ),
+        Mismatch::Whole => "this would compile to something else".to_owned(),
+    }
+}
+
+fn is_legible(text: &str) -> bool {
+    text.len() <= 100 && !text.contains(['\0', char::REPLACEMENT_CHARACTER])
+}
+
+fn describe_symbols(symbols: Both<Symbol>) -> String {
+    let [cargo, bundle] = symbols.map(Symbol::short_path);
+    match symbols.into_iter().find_map(dropped_type) {
+        Some(dropped) => format!(
+            "a `{}` would be dropped at another moment",
+            without_modules(&dropped)
+        ),
+        None if cargo != bundle => format!("the bundle would use `{bundle}` in place of `{cargo}`"),
+        None => format!("`{cargo}` would be given something else here, or would differ itself"),
+    }
+}
