@@ -4,23 +4,6 @@
 use crate::bundle::syntax::{MacroCall, MacroDefinition, Quoting, T, Token, Tokens};
 use rustc_hash::FxHashSet;
 
-/// Their text ends up in a panic or on standard error, which may differ.
-const UNJUDGED: &[&str] = &[
-    "assert",
-    "assert_eq",
-    "assert_ne",
-    "compile_error",
-    "dbg",
-    "eprint",
-    "eprintln",
-    "debug_assert",
-    "debug_assert_eq",
-    "debug_assert_ne",
-    "todo",
-    "unimplemented",
-    "unreachable",
-];
-
 type Names = FxHashSet<&'static str>;
 
 pub struct Habits {
@@ -109,7 +92,7 @@ fn callee(call: &MacroCall) -> &'static str {
     }
 }
 
-/// Whether it turns an argument of more than one token into text that the program can see.
+/// Whether it turns an argument of more than one token into text, other than for an attribute.
 fn stringifies(definition: &MacroDefinition) -> bool {
     definition.rules().any(|(matcher, body)| {
         let is_one_token = |name| {
@@ -117,11 +100,7 @@ fn stringifies(definition: &MacroDefinition) -> bool {
                 .iter()
                 .any(|kind| matcher.has_run(&[name, ":", kind]))
         };
-        let attributes = body.attributes().map(|attribute| attribute.range);
-        let panics = body
-            .macro_calls()
-            .filter(|call| UNJUDGED.contains(&call.name.text) || call.name.text.ends_with("panic"));
-        let unseen: Vec<_> = attributes.chain(panics.map(|call| call.range)).collect();
+        let unseen: Vec<_> = body.attributes().map(|attribute| attribute.range).collect();
         let calls = body
             .macro_calls()
             .filter(|call| call.name.text == "stringify");

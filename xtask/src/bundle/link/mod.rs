@@ -27,12 +27,12 @@ use super::names::Index;
 use super::record::Unit;
 use super::shake::{Crossings, Export, Kept};
 use super::syntax::{Edits, Module, Nesting, Quoting, Token, TokenId, made};
-use anyhow::{Error, Result, anyhow};
+use anyhow::Result;
 use macro_habits::Habits;
 use rustc_hash::FxHashMap;
 use single_words::ArgumentImports;
 use std::collections::BTreeMap;
-use std::ops::{Deref, Range};
+use std::ops::Deref;
 
 /// One [`LinkedCrate`] for each loaded crate, in the same order, and what their file needs besides.
 pub struct Linked<'a> {
@@ -177,11 +177,8 @@ impl<'a> Linker<'a> {
             nesting: Nesting::new(tokens),
         };
         for (index, token) in tokens.iter().enumerate() {
-            let is_made = token.origin.is_none() && !matches!(token.text, "$crate" | "::");
-            if token.quoting >= Quoting::Echoed && is_made {
-                return Err(rewrite.quoted(index));
-            } else if token.quoting != Quoting::Stringified {
-                rewrite.paths(index)?;
+            if token.quoting != Quoting::Stringified {
+                rewrite.paths(index);
                 rewrite.lend(index)?;
                 rewrite.surroundings(index)?;
                 rewrite.export(index);
@@ -201,27 +198,10 @@ struct Rewrite<'a> {
 }
 
 impl Rewrite<'_> {
-    fn replace(&mut self, range: Range<usize>, tokens: Vec<Token>) -> Result<()> {
-        if self.tokens[range.start].quoting == Quoting::Echoed {
-            return Err(self.quoted(range.start));
-        }
-        self.edits.replace(range, tokens);
-        Ok(())
-    }
-
     fn place(&self, index: usize) -> String {
         let written = self.tokens[..=index]
             .iter()
             .rfind(|token| token.origin.is_some());
         written.unwrap_or(&self.tokens[index]).place()
-    }
-
-    fn quoted(&self, index: usize) -> Error {
-        anyhow!(
-            "{}: `{}` has to be spelt differently in the bundle or in its edition, but it is passed to \
-             a macro that may `stringify!` it",
-            self.place(index),
-            self.tokens[index].text
-        )
     }
 }

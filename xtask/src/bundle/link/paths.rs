@@ -4,30 +4,28 @@ use super::{Rewrite, single_words};
 use crate::bundle::names::Provider;
 use crate::bundle::record::SOLVER;
 use crate::bundle::syntax::{ExternCrate, T, Token, Tokens, made};
-use anyhow::Result;
 use std::ops::Range;
 
 impl Rewrite<'_> {
-    pub(super) fn paths(&mut self, index: usize) -> Result<()> {
+    pub(super) fn paths(&mut self, index: usize) {
         let tokens = self.tokens;
         let token = &tokens[index];
         match token.kind {
-            T![crate] => self.crate_keyword(index)?,
+            T![crate] => self.crate_keyword(index),
             T![::] => {
                 let name = tokens.get(index + 1).map_or("", Token::name);
                 if let Some(&provider) = self.linker.index.crates[self.host].externs.get(name)
                     && tokens.starts_global_path(index)
                 {
-                    self.head(index..index + 2, provider)?;
+                    self.head(index..index + 2, provider);
                 }
             }
-            _ if token.is_identifier() => self.name(index)?,
+            _ if token.is_identifier() => self.name(index),
             _ => {}
         }
-        Ok(())
     }
 
-    fn name(&mut self, index: usize) -> Result<()> {
+    fn name(&mut self, index: usize) {
         let (token, crossings) = (&self.tokens[index], self.linker.crossings);
         if let Some(provider) = crossings.import_head(token.id)
             && !self.is_in_scope(token.name(), provider)
@@ -36,22 +34,21 @@ impl Rewrite<'_> {
             return self.head(index..index + 1, provider);
         }
         let Some(call) = self.tokens.macro_call_at(index) else {
-            return Ok(());
+            return;
         };
         let path = call.path_range();
         if let Some(copy) = self.linker.redirects.get(&(token.id, self.host)) {
-            self.replace(path, made(format!("crate::{copy}")))?;
+            self.edits.replace(path, made(format!("crate::{copy}")));
         } else if token.text == "module_path"
             && path.len() > 1
             && !crossings.is_declared_call(token.id)
         {
             // By its bare name, it finds the one that its module borrows.
-            self.replace(path, made(token.text))?;
+            self.edits.replace(path, made(token.text));
         }
-        Ok(())
     }
 
-    fn crate_keyword(&mut self, index: usize) -> Result<()> {
+    fn crate_keyword(&mut self, index: usize) {
         let tokens = self.tokens;
         let is_variable = tokens.is(index, "$crate");
         if let Some(declaration) = tokens.extern_crate_at(index.wrapping_sub(1)) {
@@ -63,7 +60,7 @@ impl Rewrite<'_> {
             self.host
         };
         if krate == SOLVER {
-            return Ok(());
+            return;
         }
         let module = &self.linker.modules[krate];
         let is_visibility = (tokens.before(index), tokens.text_at(index + 1)) == ("(", ")")
@@ -73,20 +70,20 @@ impl Rewrite<'_> {
             && tokens.before(index) != "in";
         if is_visibility {
             // Left as wide as the bundle, `pub(crate)` would change which method or glob name wins.
-            self.replace(index..index + 1, made(format!("in crate::{module}")))
+            self.edits
+                .replace(index..index + 1, made(format!("in crate::{module}")));
         } else if is_alone {
             self.edits
                 .replace(index..index + 1, made(single_words::alias(module)));
-            Ok(())
         } else if is_variable {
             self.edits.insert(index + 1, made(format!("::{module}")));
-            Ok(())
         } else {
-            self.replace(index..index + 1, made(format!("crate::{module}")))
+            self.edits
+                .replace(index..index + 1, made(format!("crate::{module}")));
         }
     }
 
-    fn extern_crate(&mut self, declaration: &ExternCrate) -> Result<()> {
+    fn extern_crate(&mut self, declaration: &ExternCrate) {
         let (tokens, written, name) = (self.tokens, declaration.krate, declaration.binding.text);
         let Range {
             start: keyword,
@@ -108,7 +105,7 @@ impl Rewrite<'_> {
         let is_inlined = matches!(provider, Provider::Crate(_));
         if is_inlined && self.is_in_scope(name, provider) {
             self.edits.replace(start..end + 1, Vec::new());
-            return Ok(());
+            return;
         }
         // Only the bundle's root may take macros this way, and only from a real crate.
         if self.host != SOLVER || is_inlined {
@@ -120,11 +117,13 @@ impl Rewrite<'_> {
             }
         }
         match provider {
-            Provider::Foreign(real) if real == written.text => Ok(()),
-            Provider::Foreign(real) => {
-                self.replace(keyword..end, made(format!("extern crate {real} as {name}")))
-            }
-            _ => self.replace(keyword..end, made(self.import(name, provider))),
+            Provider::Foreign(real) if real == written.text => {}
+            Provider::Foreign(real) => self
+                .edits
+                .replace(keyword..end, made(format!("extern crate {real} as {name}"))),
+            _ => self
+                .edits
+                .replace(keyword..end, made(self.import(name, provider))),
         }
     }
 
@@ -163,11 +162,11 @@ impl Rewrite<'_> {
     }
 
     /// Replaces the first segment of a path. An import of just that keeps the name that it binds.
-    fn head(&mut self, range: Range<usize>, provider: Provider) -> Result<()> {
+    fn head(&mut self, range: Range<usize>, provider: Provider) {
         let (tokens, end) = (self.tokens, range.end);
         let (name, path) = (tokens[end - 1].text, self.path_to(provider));
         if provider == Provider::Foreign(name) {
-            return Ok(());
+            return;
         }
         if !path.ends_with(&format!("::{name}")) {
             let mut bound = vec![end];
@@ -187,6 +186,6 @@ impl Rewrite<'_> {
                 self.edits.insert(at, made(format!(" as {name}")));
             }
         }
-        self.replace(range, made(path))
+        self.edits.replace(range, made(path));
     }
 }

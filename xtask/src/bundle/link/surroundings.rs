@@ -44,15 +44,18 @@ impl Rewrite<'_> {
         } else if call.name.text == "cfg" {
             let predicate = call.arguments.first_argument();
             self.conditions().ensure_chosen(predicate)?;
-            match self.conditions().decide(predicate, Role::Solver) {
-                None => self.switch_on(call.argument_range()),
-                // As a literal, it could match another rule of the macro that it is passed to.
-                Some(holds) if self.nesting.is_in_arguments() => self.replace(
-                    call.argument_range(),
-                    made(if holds { "all()" } else { "any()" }),
-                ),
-                Some(holds) => self.replace(call.range.clone(), made(holds.to_string())),
+            let Some(holds) = self.conditions().decide(predicate, Role::Solver) else {
+                return self.switch_on(call.argument_range());
+            };
+            // As a literal, it could match another rule of the macro that it is passed to.
+            match (self.nesting.is_in_arguments(), holds) {
+                (true, true) => self.edits.replace(call.argument_range(), made("all()")),
+                (true, false) => self.edits.replace(call.argument_range(), made("any()")),
+                _ => self
+                    .edits
+                    .replace(call.range.clone(), made(holds.to_string())),
             }
+            Ok(())
         } else if call.name.text == "cfg_select" {
             let (arms, offset, mut start) = (call.arguments, call.argument_range().start, 0);
             for tree in arms.trees() {
@@ -73,10 +76,10 @@ impl Rewrite<'_> {
     /// Replaces each option in `range` that Cargo set with `all()`, which always holds.
     fn switch_on(&mut self, range: Range<usize>) -> Result<()> {
         for option in self.conditions().options_set(&self.tokens[range.clone()])? {
-            self.replace(
+            self.edits.replace(
                 range.start + option.start..range.start + option.end,
                 made("all()"),
-            )?;
+            );
         }
         Ok(())
     }
@@ -116,6 +119,7 @@ impl Rewrite<'_> {
             true => string_literal(value),
             false => made(format!("::core::option::Option::Some({value:?})")),
         };
-        self.replace(call.range.clone(), output)
+        self.edits.replace(call.range.clone(), output);
+        Ok(())
     }
 }

@@ -173,6 +173,10 @@ impl Inliner<'_> {
                     edits.replace(export.range, Vec::new());
                 }
             } else if let Some(call) = tokens.macro_call_at(index)
+                && call.is_standard("stringify")
+            {
+                next = call.range.end;
+            } else if let Some(call) = tokens.macro_call_at(index)
                 && !(nesting.is_in_rules() && call.arguments.has("$"))
                 && let Some(output) = self.expand(&call, nesting.item_before(index), here)?
             {
