@@ -22,7 +22,7 @@ impl Build {
 
     /// Defined on the command line, so that it works in any workspace. It stays optimised, so that
     /// times are close to the judge's and a second build is seldom needed.
-    const CHECKED: [&str; 9] = [
+    const CHECKED: [&str; 7] = [
         "inherits='release'",
         "overflow-checks=true",
         "debug-assertions=true",
@@ -30,8 +30,6 @@ impl Build {
         "strip=false",
         "lto=false",
         "incremental=true",
-        "build-override.debug=false",
-        "build-override.opt-level=0",
     ];
 
     fn cargo_arguments(self) -> Vec<String> {

@@ -29,22 +29,24 @@ impl Helper {
         }
     }
 
-    /// The name for a new example that helps `solution`. Where a package holds several problems,
-    /// each has its own.
+    /// The name for a new example that helps `solution`.
     pub fn new_name(self, solution: Program) -> String {
-        match solution.is_default() && !layers::stands_alone(solution) {
+        match layers::is_whole_package(solution) {
             true => self.stem().into(),
-            false => format!("{}_{}", solution.target.name, self.stem()),
+            false => self.own_name(solution),
         }
     }
 
-    /// The name of the example that helps `solution`: its own, or else its package's.
+    /// The name of the example that helps `solution`: its own, or else its package's, unless that
+    /// is for another problem.
     pub fn existing_name(self, solution: Program) -> Option<String> {
-        [
-            format!("{}_{}", solution.target.name, self.stem()),
-            self.stem().into(),
-        ]
-        .into_iter()
-        .find(|name| solution.sibling(name).is_some())
+        let is_other = layers::own(solution).is_ok_and(|own| own.is_some_and(|own| own.is_named()));
+        let shared = (!is_other || solution.is_default()).then(|| self.stem().into());
+        let mut names = [self.own_name(solution)].into_iter().chain(shared);
+        names.find(|name| solution.sibling(name).is_some())
+    }
+
+    fn own_name(self, solution: Program) -> String {
+        format!("{}_{}", solution.target.name, self.stem())
     }
 }

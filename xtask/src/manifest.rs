@@ -1,7 +1,6 @@
 //! Edits a `Cargo.toml`. Values are set in the parsed document and never pasted in as text, so a
 //! title cannot become syntax, and the user's comments and layout survive.
 
-use crate::problem::Problem;
 use anyhow::{Context, Result};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
 use std::fs;
@@ -49,16 +48,6 @@ impl Manifest {
             item = table.entry(key).or_insert(empty);
         }
         item.as_table_like_mut().with_context(|| not_a_table(path))
-    }
-
-    /// Sets the keys of `problem` in the package's table, or in that of the program whose kind and
-    /// name are `within`.
-    pub fn set_problem(&mut self, within: &[&str], problem: &Problem) -> Result<()> {
-        let table = self.table(&[&["package", "metadata", "problem"], within].concat())?;
-        for (key, item) in problem.to_table()? {
-            table.insert(&key, item);
-        }
-        Ok(())
     }
 
     /// Whether Cargo finds the package's `bins` or `examples` without being told of each.

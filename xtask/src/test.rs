@@ -44,6 +44,9 @@ pub fn run(workspace: &Workspace, mut arguments: Arguments) -> Result<()> {
         );
         return test(program, &chosen, &arguments);
     }
+    for package in choice.all.chunk_by(|a, b| a.package.id == b.package.id) {
+        fixtures::warn_of_unclaimed(package[0])?;
+    }
     if let Some(program) = choice.main.filter(|_| !arguments.all) {
         let own = fixtures::of(program)?;
         if !own.is_empty() {

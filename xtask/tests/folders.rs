@@ -114,6 +114,17 @@ fn finds_oj_s_test_folders() {
     }
 }
 
+#[test]
+fn tells_of_cases_that_are_no_program_s() {
+    let project = compete("match: Lines\ncases: [{ in: 1, out: 1 }]");
+    project.write_case("test/sample-1", "1", "2");
+    project
+        .xtask(&["test", "a"])
+        .succeeds()
+        .says("are no program's");
+    project.xtask(&["test", "a", "test"]).fails().says("1 WA");
+}
+
 const COMPETE: &str = r#"[package]
 name = "abc9"
 edition = "2021"

@@ -67,8 +67,8 @@ fn each_binary_may_have_its_own_limits_and_comparison() {
         .says("bin.gone] is not used");
 }
 
-#[test]
-fn a_checker_needs_no_answer_and_no_reference() {
+#[rstest]
+fn a_checker_needs_no_answer_and_no_reference(#[values("unwind", "abort")] panic: &str) {
     let project = Project::with_problem("checker = 'check'", ECHO);
     let checker = r#"fn main() {
         let output = std::fs::read_to_string(std::env::args().nth(2).unwrap()).unwrap();
@@ -80,6 +80,10 @@ fn a_checker_needs_no_answer_and_no_reference() {
         "fn main() { print!(\"{}\", std::env::args().nth(2).unwrap()) }",
     );
     project.write("fixtures/sum/1.in", "1");
+    project.write(
+        "Cargo.toml",
+        project.read("Cargo.toml") + &format!("[profile.release]\npanic = '{panic}'"),
+    );
     let ran = project
         .xtask(&["stress", "sum", "--seed=0", "--rounds=100"])
         .fails();

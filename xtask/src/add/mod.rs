@@ -26,16 +26,15 @@ pub fn run(workspace: &Workspace, Arguments { helper, selection }: Arguments) ->
         manifest.declare("example", &name, &[("test", true.into())])?;
     }
 
-    let mut own = match solution.is_default() && !layers::stands_alone(solution) {
-        true => Vec::new(),
-        false => vec![solution.kind(), &solution.target.name],
+    let mut table = vec!["package", "metadata", "problem"];
+    let stated = match layers::is_whole_package(solution) {
+        true => layers::package(solution)?,
+        false => {
+            table.extend([solution.kind(), &solution.target.name]);
+            layers::own(solution)?
+        }
     };
-    let stated = if own.is_empty() {
-        layers::package(solution)
-    } else {
-        layers::own(solution)
-    };
-    let stated = stated?.unwrap_or_default();
+    let stated = stated.unwrap_or_default();
     let line = shlex::try_quote(&name)?.into_owned();
     let (skeleton, setting) = match helper {
         Helper::Generator => (include_str!("skeletons/generate.rs"), None),
@@ -58,8 +57,7 @@ pub fn run(workspace: &Workspace, Arguments { helper, selection }: Arguments) ->
             stated.float_tolerance.is_none(),
             "a `{key}` takes the place of `float-tolerance`; remove that line from {path} first"
         );
-        own.splice(..0, ["package", "metadata", "problem"]);
-        manifest.table(&own)?.insert(key, line.as_str().into());
+        manifest.table(&table)?.insert(key, line.as_str().into());
     }
 
     let file = solution

@@ -30,18 +30,14 @@ pub fn create(
     let files = place(&template, name);
 
     let mut settings = template.manifest.document["package"]["metadata"]["problem"].clone();
-    if let Some(first) = workspace.programs().next() {
-        // Naming its problem keeps it from inheriting the settings of the package's.
-        if layers::package(first)?.is_some_and(|problem| problem.is_named())
-            && settings.get("url").is_none()
-        {
-            settings["title"].or_insert(name.into());
-        }
+    // Naming its problem keeps it from inheriting the settings and helpers of another.
+    if settings.get("url").is_none() {
+        settings["title"].or_insert(name.into());
     }
     // A binary that is the default only by being alone would lose its fixtures.
     let alone = workspace
         .programs()
-        .find(|program| program.is_default() && !layers::stands_alone(*program));
+        .find(|&program| layers::is_whole_package(program));
     if let Some(alone) = alone.filter(|alone| alone.target.name != *alone.package.name) {
         manifest
             .table(&["package"])?

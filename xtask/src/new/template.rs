@@ -60,7 +60,10 @@ fn fill(text: Vec<u8>, root: &Manifest, problem: &Problem) -> Result<Manifest> {
         manifest.document.contains_table("package"),
         "it has no [package] table"
     );
-    manifest.set_problem(&[], problem)?;
+    let settings = manifest.table(&["package", "metadata", "problem"])?;
+    for (key, item) in problem.to_table()? {
+        settings.insert(&key, item);
+    }
     // Even with no keys, the table marks the package as a problem.
     if let Some(table) = manifest.document["package"]["metadata"]["problem"].as_table_mut() {
         table.set_implicit(false);

@@ -71,6 +71,11 @@ pub fn stands_alone(program: Program) -> bool {
         || compete::Entry::of(program.package, program.target).is_some()
 }
 
+/// Whether the package's own table, folder and helpers are all about `program`.
+pub fn is_whole_package(program: Program) -> bool {
+    program.is_default() && !stands_alone(program)
+}
+
 /// The tables in `program`'s package that apply to nothing, as their program does not exist.
 pub fn strays(program: Program) -> Vec<String> {
     let mut strays = Vec::new();

@@ -10,6 +10,7 @@ use crate::runner::{Fault, Limits};
 use crate::workspace::Program;
 use anyhow::Result;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, Once, OnceLock};
 use std::time::Duration;
 
@@ -26,6 +27,7 @@ pub struct Solution<'a> {
     /// The judge's kind of build. Most runs never need it, so it is made on demand.
     release: OnceLock<Binary>,
     building: Mutex<()>,
+    was_too_slow: AtomicBool,
 }
 
 impl<'a> Solution<'a> {
@@ -52,32 +54,44 @@ impl<'a> Solution<'a> {
             checked,
             release,
             building: Mutex::default(),
+            was_too_slow: AtomicBool::new(false),
         }
     }
 
     pub fn judge(&self, referee: &Referee, case: &Case) -> Result<Outcome> {
         let limits = referee.limits();
-        let Some(checked) = &self.checked else {
-            return self.release()?.judge(referee, case, limits);
+        let as_judge = || {
+            let real = self.release()?.judge(referee, case, limits)?;
+            self.was_too_slow.store(is_too_slow(&real), Relaxed);
+            anyhow::Ok(real)
         };
+        let Some(checked) = &self.checked else {
+            return as_judge();
+        };
+        // A slow solution is slow on many cases, and need not be waited for twice on each.
+        if self.was_too_slow.load(Relaxed)
+            && let real = as_judge()?
+            && is_too_slow(&real)
+        {
+            return Ok(real);
+        }
+
         let first = checked.judge(referee, case, limits)?;
         if !ran_out(&first)? {
-            // A reader that takes all input at once in the judge's build hangs only in a dialogue.
-            return match referee.has_interactor() && !first.failed() {
-                true => {
-                    let real = self.release()?.judge(referee, case, limits)?;
-                    Ok(match real.failed() {
-                        true => noted(real, "only the judge's kind of build fails"),
-                        false => Outcome {
-                            usage: real.usage,
-                            ..first
-                        },
-                    })
-                }
-                false => Ok(first),
-            };
+            if first.failed() || !referee.has_interactor() {
+                return Ok(first);
+            }
+            // Some readers take all input at once in the judge's build, which hangs a dialogue.
+            let real = as_judge()?;
+            return Ok(match real.failed() {
+                true => noted(real, "only the judge's kind of build fails"),
+                false => Outcome {
+                    usage: real.usage,
+                    ..first
+                },
+            });
         }
-        let real = self.release()?.judge(referee, case, limits)?;
+        let real = as_judge()?;
         if ran_out(&real)? {
             // What the debugging code printed may show where it was stuck.
             return Ok(match real.errors.size()? {
@@ -167,6 +181,7 @@ impl Binary {
     }
 }
 
+/// For a run that is only to show something, and is not held to the limits.
 fn roomy(referee: &Referee) -> Limits {
     let generous = referee.generous_limits();
     let stack = referee.limits().stack * 4;
@@ -176,6 +191,10 @@ fn roomy(referee: &Referee) -> Limits {
         strict: true,
         ..generous
     }
+}
+
+fn is_too_slow(outcome: &Outcome) -> bool {
+    matches!(outcome.verdict, Verdict::Failed(Fault::Time(_)))
 }
 
 /// Whether it ran out of time, memory, output or stack.

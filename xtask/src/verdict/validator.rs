@@ -1,6 +1,6 @@
 //! Checkers and interactors: how each protocol calls one, and what its exit status means.
 
-use super::{Case, Verdict, excerpt};
+use super::{Case, Verdict, excerpt, panics};
 use crate::executable::{Build, Executable};
 use crate::problem::Protocol;
 use crate::runner::{self, Fault, Limits, Output, Run, Spool};
@@ -8,12 +8,10 @@ use crate::workspace::Program;
 use anyhow::{Context, Result, bail};
 use std::fs::{self, File};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::sync::OnceLock;
 use tempfile::TempDir;
 
-/// The exit status of a Rust program that panics, as on a failed `assert!`.
-const PANICKED: i32 = 101;
 const KATTIS_ACCEPTS: i32 = 42;
 const KATTIS_REJECTS: i32 = 43;
 
@@ -48,13 +46,8 @@ impl Validator {
         limits: Limits,
     ) -> Result<(Verdict, Vec<String>)> {
         let call = self.call(case)?;
-        let input = match call.protocol {
-            Protocol::Kattis => output.stdio()?,
-            _ => output
-                .save_as(&call.path("output"))
-                .map(|()| Stdio::null())?,
-        };
-        let run = runner::run(call.command(), input, Output::Standard, limits)?;
+        output.save_as(&call.path("output"))?;
+        let run = runner::run(call.command(), output.stdio()?, Output::Standard, limits)?;
         if call.was_misjudged(&run) {
             return self.check(case, output, limits);
         }
@@ -135,7 +128,7 @@ impl Call<'_> {
                 .trim()
                 .to_owned()
         };
-        let errors = run.errors.tail(4096)?;
+        let errors = run.errors.tail(1 << 20)?;
         let said = [
             run.output.tail(1024)?,
             errors.clone(),
@@ -158,7 +151,8 @@ impl Call<'_> {
             (Protocol::Testlib, Some(_)) if errors.starts_with("partially correct") => partial("partial points"),
             (Protocol::Testlib, Some(7)) => partial("partial points"),
             (Protocol::Testlib | Protocol::CargoCompete, Some(0)) => Verdict::Accepted,
-            (_, Some(PANICKED)) => wrong("rejected by a panic in"),
+            // As on a failed `assert!`. The status depends on whether panics unwind.
+            _ if matches!(run.fault, Some(Fault::Exit(_))) && errors.contains(panics::MARK) => wrong("rejected by a panic in"),
             // Wrong answer, presentation error, trailing output, unexpected end.
             (Protocol::Testlib, Some(1 | 2 | 4 | 8))
             | (Protocol::Kattis, Some(KATTIS_REJECTS))
