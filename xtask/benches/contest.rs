@@ -1,4 +1,5 @@
-//! Races `test` against `oj test`, and `stress` against a shell loop, on A + B.
+//! Races `test` against `oj test`, and `stress` against a shell loop, on A + B. Then times the
+//! cycle of editing a solution and testing it.
 //!
 //! Needs `oj` (online-judge-tools), `bash` and `diff`. Our times include Cargo's start-up for the
 //! `cargo xtask` alias and the check that the programs are built; the rivals get built programs.
@@ -28,6 +29,17 @@ const SHELL_LOOP: &str = "for ((seed = 0; seed < 1000; seed++)); do
     diff output answer || exit 1
 done";
 
+const MAZE: &str = r#"use gridkit::{Grid, Maze, ORTHOGONAL, Pos};
+fn main() {
+    proconio::input! { height: usize, rows: [proconio::marker::Bytes; height] }
+    let grid = Grid::from_rows(rows).unwrap();
+    let maze = Maze::new(&grid, ORTHOGONAL, |&cell| (cell != b'#').then_some(1));
+    println!("{}", maze.distance([Pos::ORIGIN], grid.shape().last()).unwrap_or(0));
+}"#;
+
+const BUILD_AND_TEST: &str = "cargo build --quiet --release --package maze &&
+    oj test --command=target/release/maze --directory=fixtures/maze";
+
 /// A fresh entry in `oj`'s cache, so that it does not go online to look for updates.
 const NO_UPDATES: &str = r#"{
     "online-judge-tools": {"time": 1e12, "version": "0.0.0"},
@@ -52,10 +64,10 @@ fn main() {
 
     for count in [100, 1000] {
         for case in 0..count {
-            project.write(&format!("fixtures/sum/{case}.in"), format!("{case} 1\n"));
-            project.write(
-                &format!("fixtures/sum/{case}.out"),
-                format!("{}\n", case + 1),
+            project.write_case(
+                &format!("fixtures/sum/{case}"),
+                &format!("{case} 1\n"),
+                &format!("{}\n", case + 1),
             );
         }
         let arguments = [
@@ -69,18 +81,44 @@ fn main() {
             &project,
             &format!("test, {count} fixtures"),
             [xtask(&["test", "sum"]), oj],
+            |_| {},
         );
     }
     let ours = xtask(&["stress", "sum", "--rounds", "1000"]);
     let shell = project.command("bash", &["-c", SHELL_LOOP]);
-    race(&project, "stress, 1000 rounds", [ours, shell]);
+    race(&project, "stress, 1000 rounds", [ours, shell], |_| {});
+
+    let gridkit = concat!(env!("CARGO_MANIFEST_DIR"), "/../crates/gridkit");
+    let dependencies = format!("[dependencies]\ngridkit.path = '{gridkit}'\nproconio = '0.6'");
+    project.add_problem("maze", &dependencies, MAZE);
+    project.write_case("fixtures/maze/1", "1\n..\n", "1\n");
+    let edit = |round: usize| {
+        let edited = MAZE.replace("unwrap_or(0)", &format!("unwrap_or({round})"));
+        project.write("crates/maze/src/main.rs", edited);
+    };
+    let mut oj = project.command("bash", &["-c", BUILD_AND_TEST]);
+    oj.env("XDG_CACHE_HOME", project.path("cache"));
+    race(
+        &project,
+        "edit and test",
+        [xtask(&["test", "maze"]), oj],
+        edit,
+    );
+    let builds = [
+        xtask(&["test", "maze"]),
+        xtask(&["test", "maze", "--release"]),
+    ];
+    race(&project, "the same, or --release", builds, edit);
 }
 
-/// Runs the two commands in turn, and prints their median times.
-fn race(project: &Project, label: &str, mut commands: [Command; 2]) {
+/// Runs the two commands in turn, and prints their median times. `prepare` comes before each
+/// run, with that run's number.
+fn race(project: &Project, label: &str, mut commands: [Command; 2], prepare: impl Fn(usize)) {
     let mut times = [Vec::new(), Vec::new()];
+    let mut runs = 1..;
     for _ in 0..REPEATS {
         for (command, times) in commands.iter_mut().zip(&mut times) {
+            prepare(runs.next().unwrap());
             let start = Instant::now();
             let output = command
                 .output()
