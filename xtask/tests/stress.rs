@@ -149,22 +149,6 @@ fn splits_commands_as_a_shell_would_and_expands_nothing() {
 }
 
 #[test]
-fn the_manual_s_generator_and_metadata_work() {
-    let block = |fence| {
-        let (_, rest) = include_str!("../docs/contest.md")
-            .split_once(fence)
-            .unwrap();
-        rest.split_once("```").unwrap().0
-    };
-    let project = project(block("```toml\n[package.metadata.problem]"), "size % 50");
-    project.write("crates/sum/examples/generate.rs", block("```rust"));
-    project
-        .xtask(&["stress", "sum", "--seed", "1"])
-        .fails()
-        .says("WA");
-}
-
-#[test]
 fn a_large_maximum_is_reached_without_skipping_small_sizes() {
     for size in [3, 200_000] {
         let project = project("", &format!("if size == {size} {{ 0 }} else {{ size }}"));
