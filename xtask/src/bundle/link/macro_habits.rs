@@ -11,6 +11,7 @@ pub struct Habits {
     /// Those that match doc comments, or have no rule that lets them pass.
     documenting: Names,
     conditional: Names,
+    splitting_paths: Names,
 }
 
 impl Habits {
@@ -58,11 +59,16 @@ impl Habits {
             stringifying: with_forwarders(those(stringifies)),
             documenting: &reading_docs | &those(|definition| !passes_attributes(definition)),
             conditional: with_forwarders(those(builds_conditions)),
+            splitting_paths: with_forwarders(those(splits_paths)),
         }
     }
 
     pub fn splices_conditions(&self, name: &str) -> bool {
         self.conditional.contains(name)
+    }
+
+    pub fn splits_paths(&self, name: &str) -> bool {
+        self.splitting_paths.contains(name)
     }
 
     /// `tokens`, each marked with how much of its spelling a macro may observe.
@@ -118,6 +124,16 @@ fn passes_attributes(definition: &MacroDefinition) -> bool {
     definition.rules().any(|(matcher, _)| {
         matcher.has_run(&["$", "(", "#", "[", "$"]) || matcher.has_run(&[":", "item"])
     })
+}
+
+/// Whether it takes a path segment by segment, and so may count on their number.
+fn splits_paths(definition: &MacroDefinition) -> bool {
+    let splits = |matcher: &[Token]| {
+        ["ident", "tt"]
+            .iter()
+            .any(|kind| matcher.has_run(&[":", kind, "::", "$"]))
+    };
+    definition.rules().any(|(matcher, _)| splits(matcher))
 }
 
 fn builds_conditions(definition: &MacroDefinition) -> bool {

@@ -38,12 +38,7 @@ fn is_taken_at_root(index: &Index, name: &str, owner: CrateId) -> bool {
     // Where the solver cannot mean the crate, it means a primitive type or what a foreign glob brings.
     let tokens = index.items[ItemId::root(SOLVER)].node.tokens();
     let mut mentions = (0..tokens.len()).filter(|&at| tokens[at].name() == name);
-    let is_relative = |at: usize| {
-        matches!(
-            tokens.text_at(at.wrapping_sub(2)),
-            "self" | "super" | "crate"
-        )
-    };
+    let is_relative = |at: usize| matches!(tokens.qualifier(at), "self" | "super" | "crate");
     let means_another = match index.crates[SOLVER].externs.get(name) {
         Some(&provider) if provider != Provider::Crate(owner) => true,
         Some(_) => !is_extern_crate && mentions.any(is_relative),

@@ -65,14 +65,11 @@ impl Rewrite<'_> {
         let module = &self.linker.modules[krate];
         let is_visibility = (tokens.before(index), tokens.text_at(index + 1)) == ("(", ")")
             && tokens.before(index - 1) == "pub";
-        let is_alone = (self.nesting.is_in_arguments() || self.nesting.is_in_rules())
-            && !matches!(tokens.text_at(index + 1), "::" | "as" | "$")
-            && tokens.before(index) != "in";
         if is_visibility {
             // Left as wide as the bundle, `pub(crate)` would change which method or glob name wins.
             self.edits
                 .replace(index..index + 1, made(format!("in crate::{module}")));
-        } else if is_alone {
+        } else if self.must_stay_one_token(index) {
             self.edits
                 .replace(index..index + 1, made(single_words::alias(module)));
         } else if is_variable {

@@ -7,7 +7,7 @@
 //! call!($crate)    ->   call!(__crate_kit)    and in every module, use crate::kit as __crate_kit;
 //! ```
 
-use super::LinkedCrate;
+use super::{LinkedCrate, Rewrite};
 use crate::bundle::load::Crate;
 use crate::bundle::names::{Index, Kind, Provider};
 use crate::bundle::shake::Crossings;
@@ -57,6 +57,22 @@ impl ArgumentImports {
 fn follows_use(before: &[Token]) -> bool {
     let start = (before.iter()).rfind(|token| matches!(token.kind, T![use] | T![;] | T![!]));
     start.is_some_and(|start| start.kind == T![use])
+}
+
+impl Rewrite<'_> {
+    /// Whether a macro may match the `crate` or `$crate` at `index` as a single token.
+    pub(super) fn must_stay_one_token(&self, index: usize) -> bool {
+        let (before, after) = (self.tokens.before(index), self.tokens.text_at(index + 1));
+        let mut callees = self.nesting.callees();
+        match after {
+            "::" => {
+                matches!(before, "(" | "[" | "{" | ",")
+                    && callees.any(|name| self.linker.habits.splits_paths(name))
+            }
+            "as" | "$" => false,
+            _ => before != "in" && (self.nesting.is_in_arguments() || self.nesting.is_in_rules()),
+        }
+    }
 }
 
 /// One word for the crate whose module is `module`.

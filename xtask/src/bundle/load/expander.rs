@@ -22,8 +22,9 @@ pub struct Expander {
 
 struct Defined {
     name: &'static str,
-    /// Kept only if its calls have to be expanded.
-    definition: Option<Vec<Token>>,
+    definition: Vec<Token>,
+    /// Whether its calls have to be expanded.
+    is_expanded: bool,
     /// The dependency that exports it, if it is not the crate's own.
     home: Option<&'static str>,
     edition: Edition,
@@ -39,7 +40,8 @@ impl Expander {
         let in_scope = exported.into_iter().filter_map(|exported| {
             Some(Defined {
                 name: exported.definition.macro_definition_at(0)?.name.name(),
-                definition: Some(exported.definition),
+                definition: exported.definition,
+                is_expanded: true,
                 home: Some(exported.home),
                 edition: exported.edition,
                 is_in_function: false,
@@ -73,18 +75,30 @@ impl Expander {
         };
         // A macro in a function may use its variables, which text can hardly keep apart from those
         // at the call. So its rules are loaded where they stand, as far as that is possible.
-        let is_expanded = takes_names(&definition, |name| {
-            Some(self.find(name)?.definition.is_some())
-        }) || !is_in_function
-            && (names_files(&definition) || definition.body.has("macro_export"))
+        let is_expanded = self.takes_names(tokens)
+            || !is_in_function && (names_files(&definition) || definition.body.has("macro_export"))
             || definition.body.iter().any(is_procedural);
         self.in_scope.push(Defined {
             name: definition.name.name(),
-            definition: is_expanded.then(|| tokens.to_vec()),
+            definition: tokens.to_vec(),
+            is_expanded,
             home: None,
             edition: self.edition,
             is_in_function,
         });
+        // A macro may call one that is defined after it.
+        while is_expanded
+            && let Some(caller) = (self.in_scope.iter())
+                .position(|defined| !defined.is_expanded && self.takes_names(&defined.definition))
+        {
+            self.in_scope[caller].is_expanded = true;
+        }
+    }
+
+    fn takes_names(&self, definition: &[Token]) -> bool {
+        let is_expanded = |name: &str| Some(self.find(name)?.is_expanded);
+        (definition.macro_definition_at(0))
+            .is_some_and(|definition| takes_names(&definition, is_expanded))
     }
 
     /// Whether `call` is of one of them.
@@ -103,8 +117,10 @@ impl Expander {
             krate: SOLVER,
             index: 0,
         };
-        let defined = self.find(call.name.name())?;
-        let definition = defined.definition.as_ref()?.macro_definition_at(0)?;
+        let defined = self
+            .find(call.name.name())
+            .filter(|defined| defined.is_expanded)?;
+        let definition = defined.definition.macro_definition_at(0)?;
         let arguments = call.arguments.iter().map(|&token| Token {
             id: CALLERS,
             ..token
@@ -143,7 +159,7 @@ impl Expander {
     }
 }
 
-/// Whether its arguments name a feature, a file or a variable, or it calls a macro that is
+/// Whether its arguments name a feature, a crate, a file or a variable, or it calls a macro that is
 /// expanded. `is_expanded` tells that of the program's own macros.
 pub fn takes_names(
     definition: &MacroDefinition,
@@ -155,7 +171,24 @@ pub fn takes_names(
         })
     };
     let mut bodies = definition.transcribers().map(|(_, body)| body);
-    bodies.any(|body| body.has_run(&["feature", "=", "$"]) || body.macro_calls().any(takes_name))
+    bodies.any(|body| {
+        body.has_run(&["feature", "=", "$"])
+            || takes_crate(body)
+            || body.macro_calls().any(takes_name)
+    })
+}
+
+/// Whether it has `extern crate $name` or `::$name::..`, where no import can stand in for a crate.
+fn takes_crate(body: &[Token]) -> bool {
+    let is_head = |dollar: usize| {
+        let colons = dollar - 1;
+        // Next to a repetition, `::` may continue a path.
+        let is_repeated =
+            matches!(body.before(colons), "*" | "+" | "?") || body.is(colons.wrapping_sub(2), "$");
+        body.is(body.after_name(dollar), "::") && !is_repeated && body.starts_global_path(colons)
+    };
+    body.has_run(&["extern", "crate", "$"])
+        || (0..body.len()).any(|at| body.is(at, "$") && body.before(at) == "::" && is_head(at))
 }
 
 pub fn names_files(definition: &MacroDefinition) -> bool {

@@ -17,6 +17,8 @@ mod inline;
 mod inner_macros;
 mod location;
 mod procedural;
+#[cfg(test)]
+mod tests;
 
 pub use conditions::{Conditions, processors};
 pub use hazard::{Hazard, Witness};
@@ -34,7 +36,7 @@ use rustc_hash::FxHashSet;
 use std::ops::Deref;
 
 /// What the user and the judge decide about the code.
-#[derive(Clone)]
+#[derive(Default)]
 pub struct Options {
     /// That of the judge, if it is known.
     system: Option<System>,

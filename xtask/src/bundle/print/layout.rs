@@ -56,11 +56,12 @@ impl Printed {
                 }
                 _ => self.text.push(' '),
             }
-            if token.kind == T!['{']
-                && token.origin.is_none()
-                && tokens.is(index.wrapping_sub(2), "mod")
+            // The braces around a file are the bundler's.
+            if let Some(module) = tokens.module_at(index)
+                && module.body.is_some()
+                && tokens[module.last_index()].origin.is_none()
             {
-                files.push((tokens.after_tree(index) - 1, indent));
+                files.push((module.last_index(), indent));
             }
             self.tokens.push((self.text.len(), krate, *token));
             self.text += token.text;

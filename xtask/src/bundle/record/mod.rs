@@ -16,6 +16,8 @@ mod configuration;
 mod manifest;
 pub mod probe;
 pub mod recorder;
+#[cfg(test)]
+pub mod sample;
 mod settings;
 
 pub use super::ids::{CrateId, SOLVER};

@@ -29,7 +29,7 @@ const REPEATED: [&str; 6] = [
 ];
 
 /// How Cargo compiles one crate.
-#[derive(Clone, Hash, Serialize, Deserialize)]
+#[derive(Clone, Default, Hash, Serialize, Deserialize)]
 pub struct Record {
     pub rustc: PathBuf,
     pub name: String,

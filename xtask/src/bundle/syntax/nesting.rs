@@ -7,7 +7,8 @@ pub enum Bracket<'a> {
     Module(Module<'a>),
     /// Any other pair of braces.
     Block,
-    MacroArguments,
+    /// With the name of the macro.
+    MacroArguments(&'static str),
     MacroRules,
     Other,
 }
@@ -47,7 +48,7 @@ impl<'a> Nesting<'a> {
         } else if token.kind == T![!] && index > 0 && tokens[index - 1].is_identifier() {
             self.announced = Some(match tokens.before(index) {
                 "macro_rules" => (tokens.after_name(index + 1), Bracket::MacroRules),
-                _ => (index + 1, Bracket::MacroArguments),
+                name => (index + 1, Bracket::MacroArguments(name)),
             });
         }
         let is_among_items = matches!(self.open.last(), None | Some(Bracket::Module(_)));
@@ -70,7 +71,15 @@ impl<'a> Nesting<'a> {
     }
 
     pub fn is_in_arguments(&self) -> bool {
-        (self.open.iter()).any(|bracket| matches!(bracket, Bracket::MacroArguments))
+        self.callees().next().is_some()
+    }
+
+    /// The macros whose arguments are open.
+    pub fn callees(&self) -> impl Iterator<Item = &'static str> {
+        self.open.iter().filter_map(|bracket| match *bracket {
+            Bracket::MacroArguments(name) => Some(name),
+            _ => None,
+        })
     }
 
     pub fn is_in_rules(&self) -> bool {

@@ -19,6 +19,14 @@ pub trait Tokens: AsRef<[Token]> {
         self.text_at(index.wrapping_sub(1))
     }
 
+    /// The path segment that leads to the one at `index`.
+    fn qualifier(&self, index: usize) -> &'static str {
+        match self.before(index) {
+            "::" => self.before(index - 1),
+            _ => "",
+        }
+    }
+
     fn has(&self, text: &str) -> bool {
         self.as_ref().iter().any(|token| token.text == text)
     }
