@@ -4,6 +4,7 @@ use crate::workspace::nearest_first;
 use anyhow::{Result, anyhow};
 use ra_ap_parser::Edition;
 use serde::Deserialize;
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 use std::sync::LazyLock;
@@ -94,6 +95,13 @@ pub fn of_url(url: &str) -> Option<&'static Judge> {
     all().find(|judge| judge.hosts.iter().any(is_host))
 }
 
+/// `own` first, then the later ones, which can say all that it can, then the earlier ones.
+pub fn by_nearness(editions: impl IntoIterator<Item = Edition>, own: Edition) -> Vec<Edition> {
+    let mut editions = Vec::from_iter(editions);
+    editions.sort_by_key(|&edition| (Reverse(edition.min(own)), edition));
+    editions
+}
+
 /// Whether some judge passes `--cfg name`, so that code under it has to stay in every bundle.
 pub fn any_sets(name: &str) -> bool {
     all().flat_map(Judge::cfgs).any(|cfg| cfg == name)
@@ -110,10 +118,9 @@ impl Judge {
         years.map(|year| year.parse().expect("judges.toml names real editions"))
     }
 
-    /// `own` if the judge offers it; else the next later one; else the latest.
+    /// The one that suits code written in `own` best.
     pub fn nearest_edition(&self, own: Edition) -> Edition {
-        let later = self.editions().find(|&edition| edition >= own);
-        later.or(self.editions().last()).unwrap_or(own)
+        by_nearness(self.editions(), own)[0]
     }
 
     /// The names that it passes to `--cfg`.

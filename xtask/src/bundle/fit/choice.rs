@@ -3,7 +3,6 @@
 use crate::bundle::syntax::Edition;
 use crate::judges::{self, Judge};
 use anyhow::{Result, bail};
-use std::cmp::Reverse;
 
 const EDITIONS: [Edition; 3] = [
     Edition::Edition2018,
@@ -35,7 +34,7 @@ impl Choice {
             Some(name) => Some(judges::find(name)?),
             None => url.and_then(judges::of_url),
         };
-        let mut editions = judge.map_or(EDITIONS.to_vec(), |judge| judge.editions().collect());
+        let editions = judge.map_or(EDITIONS.to_vec(), |judge| judge.editions().collect());
         let lack = judge
             .zip(asked.filter(|asked| !editions.contains(asked)))
             .map(|(Judge { title, .. }, asked)| {
@@ -46,8 +45,7 @@ impl Choice {
         if let (Some(lack), Some(_)) = (&lack, named) {
             bail!("{lack}");
         }
-        // A later edition can say all that an earlier one can, so the later ones come first.
-        editions.sort_by_key(|&edition| Reverse(edition.min(own)));
+        let editions = judges::by_nearness(editions, own);
         Ok(Self {
             judge: judge.filter(|_| lack.is_none()),
             spare_editions: (editions.iter().copied())

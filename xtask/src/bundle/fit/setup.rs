@@ -90,12 +90,14 @@ impl<'a> Setup<'a> {
         };
         let (title, release) = (&judge.title, judge.release());
         let submission = Submission::new(printed.text.clone(), edition);
-        let (toolchain, mut remarks) = (replica.toolchain(), Vec::new());
+        let (Replica { own, theirs, .. }, mut remarks) = (replica, Vec::new());
 
         let mut objections = newer_syntax::find(&submission.tokens, release);
-        if replica.theirs.is_none() && toolchain.release() > Some(release) {
-            let mut clippy = replica.rustc(named, toolchain, self.target)?;
-            clippy.path = toolchain.tool("clippy-driver");
+        // The judge's own release gives its verdict later, but only for this machine.
+        let is_left_to_theirs = theirs.is_some() && self.target.is_none();
+        if !is_left_to_theirs && own.release() > Some(release) {
+            let mut clippy = replica.rustc(named, own, self.target)?;
+            clippy.path = own.tool("clippy-driver");
             match newer_items::find(&submission, release, clippy, self.scratch) {
                 Some(items) => objections.extend(items),
                 None => remarks.push(format!(

@@ -24,7 +24,7 @@ pub enum Word {
     Local(&'static str),
     Block(usize),
     Global(Symbol),
-    /// Half of a `TypeId`.
+    /// A `TypeId`, or half of one.
     TypeId(&'static str),
     /// Stands for any word: nothing that is promised depends on it.
     Any,
@@ -184,6 +184,17 @@ impl Program {
                 (Some(_), _) => body.blocks.push(Vec::new()),
                 // An entry block without a label would put every other block's number off.
                 (None, None) => body.header.words.push(Word::Text(line)),
+            }
+        }
+        // Rust 1.89 writes a `TypeId` as one number, in the function that makes it.
+        if symbol.name.contains("TypeId") && symbol.path().starts_with("<core::any::TypeId>::of::<")
+        {
+            for instruction in body.blocks.iter_mut().flatten() {
+                if let [Word::Text("store"), Word::Text("i128"), Word::Text(id), ..] =
+                    instruction.words[..]
+                {
+                    instruction.words[2] = Word::TypeId(id);
+                }
             }
         }
         body

@@ -81,6 +81,19 @@ impl Symbol {
             || (self.location()).is_some_and(|at| at.file.starts_with(STANDARD_DEPENDENCIES))
     }
 
+    /// Whether it may be a crate's own copy of the standard library's `prebuilt` function. Rust
+    /// 1.89 names those without their types: `<&T as Debug>::fmt` for `<&str as Debug>::fmt`.
+    pub fn is_copy_of(self, prebuilt: Self) -> bool {
+        let (own, theirs) = (self.short_path(), prebuilt.short_path());
+        // The function's name, with the trait that it belongs to if there is one.
+        let (_, name) =
+            (theirs.rsplit_once(" as ").or(theirs.rsplit_once("::"))).unwrap_or(("", &theirs));
+        let name = name.split('<').next().unwrap_or(name);
+        let is_namesake = own.ends_with(name) || own.contains(&format!("{name}::<"));
+        let is_untyped = !prebuilt.is_defined() && prebuilt.name.starts_with("_ZN");
+        is_untyped && self.is_defined() && self.is_standard() && is_namesake
+    }
+
     /// Where a function is written.
     pub fn location(self) -> Option<Location> {
         self.locate(self.debug_node()?)

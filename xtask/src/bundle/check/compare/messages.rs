@@ -32,6 +32,19 @@ fn is_among(path: &str, known: &[&str]) -> bool {
         .any(|known| path.strip_prefix(known).is_some_and(is_instance))
 }
 
+/// Rust 1.89's `panic!` declares functions on the spot, and takes `begin_panic::<&str>` from the
+/// standard library under a name without its type.
+fn is_older_panic(function: Symbol) -> bool {
+    let declared = ["panic_cold_display", "panic_cold_explicit"];
+    let is_in_macro = || {
+        function
+            .location()
+            .is_some_and(|at| at.file.ends_with("core/src/panic.rs"))
+    };
+    function.path() == "std::panicking::begin_panic"
+        || (is_among(&function.short_path(), &declared) && is_in_macro())
+}
+
 /// Whether it gives a message the way to format one value.
 pub fn is_formatter(function: Symbol) -> bool {
     function.path().starts_with("<core::fmt::rt::Argument>::")
@@ -56,7 +69,7 @@ pub fn blank(body: &mut Body) {
             continue;
         };
         let (path, mut changed) = (callee.path(), call.clone());
-        if is_among(&path, &PANICS) {
+        if is_among(&path, &PANICS) || is_older_panic(callee) {
             changed.words = vec![Word::Text("panic")];
         } else if is_among(&path, &THROWS) {
             let payload = callee

@@ -168,6 +168,7 @@ impl<'a> Comparison<'a> {
             true => self.definitions(symbols),
             // One crate may have its own copy of what another takes from the standard library.
             false if cargo.name == bundle.name || cargo.path() == bundle.path() => Ok(Vec::new()),
+            false if cargo.is_copy_of(bundle) || bundle.is_copy_of(cargo) => Ok(Vec::new()),
             false => Err(Mismatch::Whole),
         };
         let is_unseen = |side: usize| self.sides[side].destructors.is_unseen(symbols[side]);
