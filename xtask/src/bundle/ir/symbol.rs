@@ -68,7 +68,9 @@ impl Symbol {
     pub(super) fn is_known_to_linker(self) -> bool {
         let is_exported = self.home.is_some_and(|(_, found)| !found.is_private);
         let is_hook = || self.name.contains("___rustc") && self.path().starts_with("__rustc::");
-        is_exported && !self.is_constant() && (!self.name.starts_with("_R") || is_hook())
+        // For Windows, a library also exports a pointer to each of its statics.
+        let is_mangled = self.name.trim_start_matches("\\01__imp_").starts_with("_R");
+        is_exported && !self.is_constant() && (!is_mangled || is_hook())
     }
 
     /// Whether its source is the standard library's, whatever types it was given.
