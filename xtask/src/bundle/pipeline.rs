@@ -10,9 +10,9 @@ use super::ids::{CrateId, Id, SOLVER};
 use super::link::{self, Linked};
 use super::load::{self, Role};
 use super::print::{self, Printed};
-use super::record::{self, Configuration, Graph};
+use super::record::{self, Configuration, Graph, Instance};
 use super::refusal::Refusal;
-use super::shake::{self, Keep};
+use super::shake::Shaker;
 use super::syntax::Edition;
 use super::{names, parallel};
 use crate::workspace::Program;
@@ -53,7 +53,10 @@ pub fn run(request: &Request) -> Result<Bundle> {
     let target = judge.and_then(fit::target);
     let graph = record::record(request.program, target, request.scratch)
         .map_err(|error| fit::explain_target(error, *judge, target, editions[0]))?;
+    let (builds, instances) = parallel::join(|| graph.options(), || graph.instances());
     let pipeline = Pipeline {
+        instances,
+        builds: builds?,
         request,
         graph: &graph,
         target,
@@ -92,6 +95,9 @@ pub fn run(request: &Request) -> Result<Bundle> {
 struct Pipeline<'a> {
     request: &'a Request<'a>,
     graph: &'a Graph,
+    instances: Vec<Instance>,
+    /// The `cfg` options of each of the graph's builds.
+    builds: Vec<BTreeSet<String>>,
     options: load::Options,
     /// The judge's, if it is not this machine's and can be built for.
     target: Option<&'static str>,
@@ -104,6 +110,26 @@ struct Failure {
     trials: Vec<Trial>,
 }
 
+impl Failure {
+    /// Keeps more of the libraries, and returns whether that may help.
+    fn put_back(&self, shaker: &mut Shaker) -> bool {
+        let compiled = self.trials.iter().map(|trial| &trial.compiled);
+        let rejected = compiled.filter(|compiled| !compiled.is_success);
+        let errors: Vec<_> = rejected
+            .flat_map(|compiled| &compiled.diagnostics)
+            .collect();
+        if !errors.is_empty() {
+            let token_at = |offset| Some(self.printed.tokens_from(offset).next()?.1.id);
+            return shaker.restore(errors, token_at);
+        }
+        // No cut moves a drop.
+        let differences = self.trials.iter().flat_map(|trial| &trial.differences);
+        let others: Vec<_> = differences.filter(|it| !it.is_drop).collect();
+        let instances = others.iter().flat_map(|it| it.instances.iter().cloned());
+        !others.is_empty() && shaker.keep(&Vec::from_iter(instances))
+    }
+}
+
 impl Pipeline<'_> {
     fn in_edition(&self, edition: Edition) -> Result<Result<Bundle, Refusal>> {
         let findings = self.graph.units.iter().flat_map(|unit| &unit.findings);
@@ -114,11 +140,15 @@ impl Pipeline<'_> {
             let is_provided = |&id: &CrateId| loaded[id].role == Role::Provided;
             let provided: Vec<_> = CrateId::up_to(loaded.len()).filter(is_provided).collect();
             let index = names::index(&loaded)?;
-            for keep in [Keep::Reachable, Keep::Everything] {
-                let kept = shake::shake(&index, keep)?;
+            let mut shaker = Shaker::new(&index, &self.instances, &self.builds);
+            loop {
+                let kept = shaker.shake()?;
                 let linked = link::link(&loaded, &index, &kept)?;
                 let failure = match self.finish(&linked, edition, &provided)? {
-                    Ok(bundle) => return Ok(Ok(bundle)),
+                    Ok(mut bundle) => {
+                        bundle.remarks.extend(shaker.remark().map(str::to_owned));
+                        return Ok(Ok(bundle));
+                    }
                     Err(failure) => failure,
                 };
                 refusals.push(Refusal::new(
@@ -129,9 +159,10 @@ impl Pipeline<'_> {
                 ));
                 if self.rewrite(&failure, &mut rewrites) {
                     continue 'load;
+                } else if !failure.put_back(&mut shaker) {
+                    break 'load;
                 }
             }
-            break;
         }
         // A rewrite that broke the file says less than the difference that it was meant to repair.
         let most_telling = refusals

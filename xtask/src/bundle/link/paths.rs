@@ -59,6 +59,8 @@ impl Rewrite<'_> {
         } else {
             self.host
         };
+        // Shaking writes out some calls of macros, and only a macro's rules may say `$crate`.
+        let is_variable = is_variable && self.nesting.is_in_rules();
         if krate == SOLVER {
             return;
         }

@@ -3,9 +3,12 @@
 use super::lookup::Resolution;
 use super::paths::{Import, Path};
 use crate::bundle::ids::{Id, id};
-use crate::bundle::load::Role;
+use crate::bundle::load::{Conditions, Role};
 use crate::bundle::record::CrateId;
-use crate::bundle::syntax::{MacroDefinition, Node, Token, TokenId, Tokens};
+use crate::bundle::syntax::macro_rules::Rules;
+use crate::bundle::syntax::{
+    Attribute, Edition, MacroCall, MacroDefinition, Node, SyntaxKind, Token, TokenId, Tokens,
+};
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use std::iter::successors;
@@ -31,7 +34,9 @@ impl ScopeId {
 pub struct Index<'a> {
     pub items: Vec<Item<'a>>,
     pub scopes: Vec<Scope>,
-    pub crates: Vec<CrateNames>,
+    pub crates: Vec<CrateNames<'a>>,
+    children: Vec<Vec<ItemId>>,
+    pub(super) rules: FxHashMap<ItemId, Rc<Rules<'a>>>,
     /// What each explicit import resolves to in each namespace; `None` while that is worked out.
     pub resolved_imports: RefCell<FxHashMap<ItemId, Option<Rc<[Resolution; 3]>>>>,
     pub resolved_globs: FxHashMap<ItemId, Resolution>,
@@ -54,9 +59,11 @@ pub enum Provider {
 }
 
 #[derive(Clone)]
-pub struct CrateNames {
+pub struct CrateNames<'a> {
     pub name: &'static str,
     pub role: Role,
+    pub edition: Edition,
+    pub conditions: &'a Conditions<'a>,
     pub externs: FxHashMap<&'static str, Provider>,
 
     pub macro_crates: Vec<MacroCrate>,
@@ -79,22 +86,21 @@ pub struct MacroCrate {
 
 #[derive(Clone)]
 pub struct Item<'a> {
-    pub kind: Kind,
+    pub kind: Kind<'a>,
     pub node: Node<'a>,
     /// The module, impl, trait or macro call that holds it.
     pub parent: Option<ItemId>,
     pub vantage: Vantage,
-    /// It cannot be cut out of its parent: it is the solver's, or a macro's output.
-    pub is_pinned: bool,
-    /// For an item that a macro writes out in full: its first and last token in the macro's rules.
-    /// It can be cut from there, if no call needs it.
-    pub template: Option<[TokenId; 2]>,
+    /// The impl or trait that it is a member of.
+    pub container: Option<ItemId>,
+    /// The macro whose output it is part of.
+    pub written_by: Option<ItemId>,
     /// Whether only the judge's compiler can tell that it exists.
     pub is_conditional: bool,
 }
 
 #[derive(Clone)]
-pub enum Kind {
+pub enum Kind<'a> {
     Module(ScopeId),
     /// One leaf of a `use`, or an `extern crate`.
     Import(Rc<Import>),
@@ -105,20 +111,38 @@ pub enum Kind {
     Alias,
     Trait,
     Impl,
-    /// A function, constant or type of this impl or trait.
-    Member(ItemId),
+    /// A function, constant or type of an impl or a trait.
+    Member,
+    /// One of the built-in traits in a `#[derive]` of its parent.
+    Derive(&'a Token),
     /// A function, constant or static.
     Value,
-    /// `const _`.
-    Anonymous,
+    /// `const _`, or a block within one.
+    Block,
+    /// What stands in such a block and declares nothing.
+    Statement,
     ExternBlock,
     /// `macro_rules!`, with the item that names it at the crate's root if it is exported.
     Macro(Option<ItemId>),
     Export(ItemId),
     /// A macro call whose output has been collected as its children.
-    Expanded(Path),
-    /// A macro call that could not be expanded, with the impl or trait that it stands in.
-    Opaque(Option<ItemId>),
+    Expanded(Rc<Expansion<'a>>),
+    /// A macro call that could not be expanded.
+    Opaque,
+}
+
+pub struct Expansion<'a> {
+    pub path: Path,
+    /// There are several if the judge's compiler is to choose among macros.
+    pub outputs: Vec<Output<'a>>,
+}
+
+pub struct Output<'a> {
+    pub definition: ItemId,
+    pub rule: usize,
+    pub root: Node<'a>,
+    /// How many tokens a `cfg` took out of it.
+    pub switched_off: usize,
 }
 
 /// A place to resolve names from.
@@ -170,6 +194,63 @@ impl<'a> Item<'a> {
         self.node.tokens().macro_definitions().next()
     }
 
+    /// The macro call that it is.
+    pub fn call(&self) -> Option<MacroCall<'a>> {
+        let tokens = self.node.tokens();
+        let start = tokens
+            .attributes_from(0)
+            .last()
+            .map_or(0, |last| last.range.end);
+        tokens[start..].macro_calls().next()
+    }
+
+    /// Its outer attributes, then the inner ones of a module.
+    pub fn attributes(&self) -> impl Iterator<Item = Attribute<'a>> + use<'a> {
+        let outer = self
+            .node
+            .tokens()
+            .attributes_from(0)
+            .filter(|attribute| !attribute.is_inner);
+        outer.chain(
+            self.node
+                .attributes()
+                .filter(|attribute| attribute.is_inner),
+        )
+    }
+
+    pub fn is_function(&self) -> bool {
+        self.node.kind() == SyntaxKind::FN && matches!(self.kind, Kind::Value | Kind::Member)
+    }
+
+    /// The block of a function.
+    pub fn body(&self) -> Option<Node<'a>> {
+        self.is_function()
+            .then(|| self.node.child(SyntaxKind::BLOCK_EXPR))?
+    }
+
+    /// All its tokens but the body of a function, an impl or a trait.
+    pub fn head(&self) -> &'a [Token] {
+        let body = self
+            .body()
+            .or_else(|| self.node.child(SyntaxKind::ASSOC_ITEM_LIST));
+        let tokens = self.node.tokens();
+        &tokens[..tokens.len() - body.map_or(0, |body| body.tokens().len())]
+    }
+
+    /// Whether it is a function with this word before its `fn`.
+    pub fn has_qualifier(&self, word: &str) -> bool {
+        let mut qualifiers = self
+            .node
+            .tokens()
+            .iter()
+            .take_while(|token| token.text != "fn");
+        self.is_function() && qualifiers.any(|token| token.text == word)
+    }
+
+    pub fn is_const_fn(&self) -> bool {
+        self.has_qualifier("const")
+    }
+
     /// What it imports, in a module or in a block.
     pub fn import(&self) -> Option<&Import> {
         match &self.kind {
@@ -203,8 +284,59 @@ impl<'a> Index<'a> {
     }
 
     pub fn add_item(&mut self, item: Item<'a>) -> ItemId {
+        let id = self.next_item();
+        item.parent
+            .into_iter()
+            .for_each(|parent| self.children[parent].push(id));
+        self.children.push(Vec::new());
         self.items.push(item);
-        ItemId::new(self.items.len() - 1)
+        id
+    }
+
+    /// In the order of their tokens.
+    pub fn children(&self, parent: ItemId) -> &[ItemId] {
+        &self.children[parent]
+    }
+
+    /// Those of an impl or a trait, wherever macros wrote them.
+    pub fn members(&self, container: ItemId) -> Vec<ItemId> {
+        let children = self.children(container).iter();
+        let members = children.flat_map(|&child| match self.items[child].kind {
+            Kind::Expanded(_) => self.members(child),
+            _ => vec![child],
+        });
+        members.collect()
+    }
+
+    pub fn members_named(&self, container: ItemId, name: &str) -> Vec<ItemId> {
+        let mut members = self.members(container);
+        members.retain(|&member| self.items[member].name() == name);
+        members
+    }
+
+    /// The items of one sort, by name.
+    pub fn by_name(
+        &self,
+        is_wanted: impl Fn(&Item) -> bool,
+    ) -> FxHashMap<&'static str, Vec<ItemId>> {
+        let mut named = FxHashMap::<_, Vec<_>>::default();
+        for (id, item) in self.items().filter(|(_, item)| is_wanted(item)) {
+            named.entry(item.name()).or_default().push(id);
+        }
+        named
+    }
+
+    pub fn rules(&self, definition: ItemId) -> Option<Rc<Rules<'a>>> {
+        self.rules.get(&definition).cloned()
+    }
+
+    /// That of the module in which an item stands, or of its crate.
+    pub fn module_name(&self, item: ItemId) -> &'static str {
+        let module = &self.scopes[self.module_of(self.items[item].vantage.scope)];
+        match (module.parent, module.owner) {
+            (Some(_), Some(owner)) => self.items[owner].name(),
+            _ => self.crates[module.krate].name,
+        }
     }
 
     pub fn add_scope(
@@ -226,13 +358,10 @@ impl<'a> Index<'a> {
         ScopeId::new(self.scopes.len() - 1)
     }
 
-    /// Opens a block within the scope of `vantage`, unless that is one already.
+    /// Opens a block within the scope of `vantage`.
     pub fn enter_block(&mut self, vantage: Vantage) -> Vantage {
         let outer = &self.scopes[vantage.scope];
-        let scope = match outer.owner {
-            Some(_) => self.add_scope(outer.krate, Some(vantage.scope), None, outer.closing_brace),
-            None => vantage.scope,
-        };
+        let scope = self.add_scope(outer.krate, Some(vantage.scope), None, outer.closing_brace);
         Vantage { scope, ..vantage }
     }
 
@@ -241,6 +370,7 @@ impl<'a> Index<'a> {
         let item = self.add_item(Item {
             kind: Kind::LocalImport(Rc::new(import.clone())),
             vantage: block,
+            parent: None,
             is_conditional: true,
             ..self.items[host]
         });
@@ -256,6 +386,7 @@ impl<'a> Index<'a> {
         let scope = &mut self.scopes[scope];
         match (&self.items[binding.item].kind, name) {
             (_, "*") => return scope.globs.push(binding),
+            _ if self.items[binding.item].node.kind() == SyntaxKind::EXTERN_CRATE => {}
             (Kind::Trait | Kind::Import(_) | Kind::LocalImport(_), _) => {
                 scope.maybe_traits.push(binding)
             }
@@ -286,6 +417,16 @@ impl<'a> Index<'a> {
             .enclosing(scope)
             .find(|&scope| self.scopes[scope].owner.is_some());
         module.unwrap_or(scope)
+    }
+
+    pub fn parent_module(&self, module: ScopeId) -> Option<ScopeId> {
+        Some(self.module_of(self.scopes[module].parent?))
+    }
+
+    /// The blocks that a scope is or lies in, up to its module.
+    pub fn blocks(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        self.enclosing(scope)
+            .take_while(|&scope| self.scopes[scope].owner.is_none())
     }
 
     /// The macros in textual scope, nearest first.

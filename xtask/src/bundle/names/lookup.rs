@@ -11,6 +11,10 @@ use std::rc::Rc;
 const STANDARD_MACROS: &str = "assert assert_eq assert_ne dbg debug_assert debug_assert_eq debug_assert_ne \
     eprint eprintln format matches panic print println todo unimplemented unreachable vec write writeln";
 
+pub fn is_standard_macro(name: &str) -> bool {
+    STANDARD_MACROS.split(' ').any(|known| known == name)
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Target {
     Item(ItemId),
@@ -30,7 +34,8 @@ impl Target {
 /// What stands before the last name of `Owner::name`.
 #[derive(Clone, Copy)]
 pub enum Owner {
-    Type(ItemId),
+    /// A type, an alias or a trait.
+    Item(ItemId),
     /// A foreign type or a generic parameter, whose members in this program are a trait's.
     Outside,
     Unknown,
@@ -110,7 +115,7 @@ impl Index<'_> {
             "crate" => Some(ScopeId::root(krate)),
             "$crate" => Some(ScopeId::root(head.id.krate)),
             "self" => Some(module),
-            "super" => self.scopes[module].parent,
+            "super" => self.parent_module(module),
             _ => None,
         };
         if let Some(scope) = named {
@@ -140,8 +145,8 @@ impl Index<'_> {
             };
         }
         // A block's import shadows only within the block, so both meanings count.
-        if vantage.scope != module {
-            self.search(vantage.scope, head.name, namespace, found);
+        for block in self.blocks(vantage.scope) {
+            self.search(block, head.name, namespace, found);
         }
     }
 
@@ -211,13 +216,15 @@ impl Index<'_> {
         match (&self.items[owner].kind, name) {
             (Kind::Module(_), "self") => return found.targets.push(Target::Item(owner)),
             (&Kind::Module(scope), "super") => {
-                let parent = self.scopes[scope]
-                    .parent
+                let parent = self
+                    .parent_module(scope)
                     .and_then(|parent| self.scopes[parent].owner);
                 return found.targets.extend(parent.map(Target::Item));
             }
             (Kind::Module(_), _) => {}
-            (Kind::Type(_), _) => found.members.push((Owner::Type(owner), name)),
+            (Kind::Type(_) | Kind::Alias | Kind::Trait, _) => {
+                found.members.push((Owner::Item(owner), name))
+            }
             _ => found.members.push((Owner::Unknown, name)),
         }
         if let Some(scope) = self.items[owner].inner_scope() {
@@ -303,14 +310,24 @@ impl Index<'_> {
             });
         let (undecided, provider, offer) = offers.next()?;
         if undecided.is_some()
-            && (STANDARD_MACROS.split(' ').any(|known| known == name)
-                || offers.any(|(_, other, _)| other != provider))
+            && (is_standard_macro(name) || offers.any(|(_, other, _)| other != provider))
         {
             self.undecided.set(undecided);
         }
         found.targets.extend(offer.targets);
         found.via.extend(offer.via);
         Some(provider)
+    }
+
+    /// What the foreign item that was `found` under `name` is called at home.
+    pub fn original_name(&self, name: &'static str, found: &Resolution) -> &'static str {
+        let mut imports = found
+            .via
+            .iter()
+            .filter_map(|&item| self.items[item].import());
+        let renaming =
+            imports.find(|import| import.name == name && import.path.last().name != name);
+        renaming.map_or(name, |import| import.path.last().name)
     }
 
     pub fn macro_id(&self, item: ItemId) -> TokenId {
@@ -342,7 +359,7 @@ impl Index<'_> {
         seen: &mut FxHashSet<(ScopeId, Option<ScopeId>)>,
         found: &mut Resolution,
     ) {
-        let mut is_shadowed = false;
+        let (mut is_shadowed, mut hidden) = (false, Vec::new());
         let bindings = self.scopes[scope].names.get(name).into_iter().flatten();
         for binding in bindings.filter(|binding| binding.namespaces.contains(&namespace)) {
             let (targets, via) = self.follow(binding.item, namespace);
@@ -352,9 +369,40 @@ impl Index<'_> {
             if self.is_visible(binding, viewer) {
                 found.targets.extend(targets);
                 found.via.extend(via);
+            } else {
+                hidden.extend(targets.into_iter().filter_map(Target::item).chain(via));
             }
         }
-        if is_shadowed || self.scopes[scope].globs.is_empty() || !seen.insert((scope, viewer)) {
+        // A private name still keeps out what a glob beside it would bring.
+        if !hidden.is_empty() && !self.scopes[scope].globs.is_empty() {
+            let mut behind = Resolution::default();
+            self.search_globs(
+                scope,
+                viewer,
+                name,
+                namespace,
+                &mut seen.clone(),
+                &mut behind,
+            );
+            found
+                .via
+                .extend(hidden.into_iter().filter(|_| !behind.targets.is_empty()));
+        }
+        if !is_shadowed {
+            self.search_globs(scope, viewer, name, namespace, seen, found);
+        }
+    }
+
+    fn search_globs(
+        &self,
+        scope: ScopeId,
+        viewer: Option<ScopeId>,
+        name: &str,
+        namespace: Namespace,
+        seen: &mut FxHashSet<(ScopeId, Option<ScopeId>)>,
+        found: &mut Resolution,
+    ) {
+        if self.scopes[scope].globs.is_empty() || !seen.insert((scope, viewer)) {
             return;
         }
         for (glob, source, viewer) in self.globs(scope, viewer) {

@@ -1,190 +1,232 @@
-//! Lists the names that a piece of code mentions. It reads tokens, not a tree, so that macro
-//! rules and arguments count like any other code.
+//! Lists the names that a piece of code mentions. It reads tokens, not a tree, so that the
+//! arguments of the standard macros count like any other code.
 
 use super::paths::{Import, Path, imports};
-use crate::bundle::syntax::{SyntaxKind, T, Token, TokenId, Tokens};
+use crate::bundle::syntax::{
+    Attribute, MacroDefinition, Nesting, SyntaxKind, T, Token, TokenId, Tokens, format_captures,
+};
 
-/// A path, and the closing brace of the `mod` within the code that it stands in, if any.
-pub type Located<T> = (T, Option<TokenId>);
+/// The traits that the compiler itself derives.
+pub const BUILT_IN_DERIVES: &[&str] = &[
+    "Clone",
+    "Copy",
+    "Debug",
+    "Default",
+    "Eq",
+    "Hash",
+    "Ord",
+    "PartialEq",
+    "PartialOrd",
+];
 
+/// The `mod`s within a piece of code that a mention stands in.
+#[derive(Clone, Copy, Default)]
+pub struct Within {
+    /// The closing brace of the innermost.
+    pub brace: Option<TokenId>,
+    depth: usize,
+}
+
+#[derive(Clone)]
+pub struct Call<'a> {
+    pub path: Path,
+    pub arguments: &'a [Token],
+    pub within: Within,
+}
+
+/// It leaves out what stands in the arguments of a macro call or in the rules of a macro.
 #[derive(Default)]
-pub struct Mentions {
-    pub paths: Vec<Located<Path>>,
-    pub calls: Vec<Located<Path>>,
-    pub imports: Vec<Located<Import>>,
-    /// `.name(..)`.
-    pub methods: Vec<&'static str>,
-    /// `<..>::name`, and the members that impls within the code define.
+pub struct Mentions<'a> {
+    pub paths: Vec<(Path, Within)>,
+    pub calls: Vec<Call<'a>>,
+    pub imports: Vec<(Import, Within)>,
+    /// `.name(..)` and `<..>::name`, and the members that impls within the code define.
     pub members: Vec<&'static str>,
-    /// The paths among macro arguments, which a macro may splice into other paths.
-    pub arguments: Vec<Path>,
-    /// The `a::b` of `a::b::$name`.
-    pub prefixes: Vec<Path>,
-    /// Whether it builds paths, method calls or macro calls out of macro variables.
-    pub splices: bool,
-    /// The names of the modules and macros that it declares.
+    /// The traits after `dyn`.
+    pub objects: Vec<Path>,
+    /// The path that the type starts with, and the trait, of each `<T as Trait>::Name`.
+    pub qualifiers: Vec<(Path, Path)>,
+    /// The predicates of its `cfg` attributes.
+    pub predicates: Vec<&'a [Token]>,
+    /// The paths that are all that a `match` looks at.
+    pub matched: Vec<Path>,
+    /// The modules and macros that it declares.
     pub modules: Vec<&'static str>,
-    pub macros: Vec<&'static str>,
+    pub macros: Vec<MacroDefinition<'a>>,
     pub declares_alias: bool,
     pub has_impl: bool,
 }
 
-impl Mentions {
-    /// Adds what `tokens` mention, apart from the name `own` that they declare.
-    pub fn scan(&mut self, tokens: &[Token], own: Option<TokenId>) {
-        let tokens: Vec<Token> = tokens
-            .iter()
-            .filter(|token| !token.is_invisible())
-            .copied()
-            .collect();
-        let is_argument = tokens.inside_macros();
-        // The inline modules that are open, by the index of their closing brace.
-        let mut modules: Vec<usize> = Vec::new();
-        let mut index = 0;
+impl<'a> Mentions<'a> {
+    /// What `tokens` mention, apart from the name `own` that they declare.
+    pub fn scan(tokens: &'a [Token], own: Option<TokenId>, around: Within) -> Self {
+        let mut mentions = Self::default();
+        let (mut nesting, mut index) = (Nesting::new(tokens), 0);
         while let Some(token) = tokens.get(index) {
-            modules.pop_if(|&mut close| close <= index);
-            let module = modules.last().map(|&close| tokens[close].id);
-            let mut next = index + 1;
-            match token.kind {
-                T![$] if tokens.get(next).is_some_and(Token::is_word) => {
-                    next += 1;
-                    self.variable(&tokens, index);
-                }
-                T![$] if tokens.is(next, "(") => self.repetition(&tokens, index),
-                SyntaxKind::IDENT if token.text == "macro_rules" => {
-                    self.macros.push(tokens.text_at(index + 2))
-                }
-                T![impl] => self.has_impl = true,
-                T![mod] => {
-                    let open = next + 1 + usize::from(tokens.is(next, "$"));
-                    self.modules.push(tokens.text_at(next));
-                    modules.extend(tokens.is(open, "{").then(|| tokens.after_tree(open) - 1));
-                }
-                T![use] if !tokens.is(next, "<") => {
-                    let length = tokens[next..]
-                        .iter()
-                        .take_while(|token| !matches!(token.text, ";" | ")" | "]"))
-                        .count();
-                    let tree = &tokens[next..next + length];
-                    let lift = |import: Import| {
-                        (
-                            Import {
-                                path: import.path.lifted(modules.len()),
-                                ..import
-                            },
-                            module,
-                        )
-                    };
-                    self.imports.extend(imports(tree).into_iter().map(lift));
-                    if tree.has("$") {
-                        self.splices = true;
-                        self.prefixes
-                            .extend(imports(tree).into_iter().map(|import| import.path));
-                        let words = tokens.iter().filter(|token| token.is_identifier());
-                        self.arguments
-                            .extend(words.map(|word| Path::bare(word.name())));
-                    }
-                }
-                T![type] => {
-                    self.declares_alias |= tokens.is(next + 1, "=") || tokens.is(next + 1, "<")
-                }
-                SyntaxKind::STRING if token.text.contains('{') => {
-                    self.paths
-                        .extend(captures(token.text).map(|name| (Path::bare(name), module)));
-                }
-                _ if Some(token.id) == own => {}
-                _ if token.is_path_segment()
-                    || token.kind == T![::] && tokens.starts_global_path(index) =>
-                {
-                    let (end, path) = self.path(&tokens, index);
-                    next = end;
-                    if let Some(path) = path.map(|path| path.lifted(modules.len())) {
-                        if is_argument[index] {
-                            self.arguments.push(path.clone());
-                        }
-                        match (tokens.text_at(end), tokens.text_at(end + 1)) {
-                            ("!", "(" | "[" | "{" | "$") => self.calls.push((path, module)),
-                            ("::", "$") => self.prefixes.push(path),
-                            _ => self.paths.push((path, module)),
-                        }
-                    }
-                }
-                _ => {}
-            }
-            index = next;
+            let innermost = nesting.modules().next_back();
+            let within = Within {
+                brace: innermost
+                    .map(|module| tokens[module.last_index()].id)
+                    .or(around.brace),
+                depth: around.depth + nesting.modules().count(),
+            };
+            mentions
+                .modules
+                .extend(tokens.module_at(index).map(|module| module.name().name()));
+            nesting.pass(index);
+            let is_own = Some(token.id) == own && token.is_identifier();
+            index = if is_own {
+                index + 1
+            } else {
+                mentions.note(tokens, index, within)
+            };
         }
+        mentions
     }
 
-    fn variable(&mut self, tokens: &[Token], dollar: usize) {
-        self.splices |=
-            is_name_position(tokens, dollar) || matches!(tokens.text_at(dollar + 2), "::" | "!");
+    /// Notes what starts at `index`, and returns where to go on.
+    fn note(&mut self, tokens: &'a [Token], index: usize, within: Within) -> usize {
+        let (token, next) = (&tokens[index], index + 1);
+        if let Some(attribute) = tokens.attribute_at(index) {
+            return self.attribute(attribute, within).unwrap_or(next);
+        } else if let Some(definition) = tokens.macro_definition_at(index) {
+            let end = definition.range.end;
+            self.macros.push(definition);
+            return end;
+        } else if let Some(declared) = tokens.extern_crate_at(index) {
+            let import = Import::of_crate(declared.krate, declared.binding.name());
+            self.imports.push((import, within));
+            return declared.range.end;
+        }
+        match token.kind {
+            T![impl] => self.has_impl = true,
+            T![use] if !tokens.is(next, "<") => {
+                let tree = tokens[next..]
+                    .split(|token| matches!(token.text, ";" | ")" | "]"))
+                    .next();
+                let tree = tree.unwrap_or_default();
+                for mut import in imports(tree) {
+                    import.path = import.path.lifted(within.depth);
+                    self.imports.push((import, within));
+                }
+                return next + tree.len();
+            }
+            T![type] => self.declares_alias |= tokens.is(next + 1, "=") || tokens.is(next + 1, "<"),
+            SyntaxKind::STRING => {
+                let captures = format_captures(token.text).into_iter();
+                self.paths
+                    .extend(captures.map(|name| (Path::bare(&token.text[name]), within)));
+            }
+            T![::] if !tokens.starts_global_path(index) => {}
+            _ if token.is_path_segment() || token.kind == T![::] => {
+                return self.path(tokens, index, within);
+            }
+            _ => {}
+        }
+        next
     }
 
-    fn repetition(&mut self, tokens: &[Token], dollar: usize) {
-        // What follows is a separator or the operator, and then maybe the rest of a path.
-        let after = tokens.after_tree(dollar + 1);
-        self.splices |= is_name_position(tokens, dollar)
-            || (after..after + 2).any(|at| matches!(tokens.text_at(at), "::" | "!" | "."));
+    /// Returns where it ends, unless it is to be read as code.
+    fn attribute(&mut self, attribute: Attribute<'a>, within: Within) -> Option<usize> {
+        match attribute.name() {
+            "cfg" => self.predicates.push(attribute.arguments()),
+            "cfg_attr" if attribute.meta.has("derive") => {
+                self.predicates.push(attribute.arguments().first_argument());
+                return None;
+            }
+            "derive" => {
+                let derives = attribute.arguments().comma_separated().into_iter();
+                let named = derives.filter(|path| !BUILT_IN_DERIVES.contains(&path.text_at(0)));
+                for path in named
+                    .map(Path::new)
+                    .filter(|path| !path.segments.is_empty())
+                {
+                    self.paths.push((path, within));
+                }
+            }
+            _ => return None,
+        }
+        Some(attribute.range.end)
     }
 
-    /// Reads the path at `start`, unless it is a member's name; also returns where it ends.
-    fn path(&mut self, tokens: &[Token], start: usize) -> (usize, Option<Path>) {
+    /// Notes the path or the member's name at `start`, and returns where it ends.
+    fn path(&mut self, tokens: &'a [Token], start: usize, within: Within) -> usize {
         let mut end = start + usize::from(tokens.is(start, "::"));
         if !tokens.get(end).is_some_and(Token::is_path_segment) {
-            return (end.max(start + 1), None);
+            return end.max(start + 1);
         }
         let name = tokens[end].name();
         end += 1;
         match tokens.before(start) {
             "." if tokens.before(start - 1) != "." => {
-                if !matches!(tokens.text_at(end), "." | "," | ";" | "=" | "[") {
-                    self.methods.push(name);
-                }
-                return (end, None);
+                self.members
+                    .extend(matches!(tokens.text_at(end), "(" | "::").then_some(name));
+                return end;
             }
             "::" | "fn" => {
                 self.members.push(name);
-                if tokens.before(start) == "::" {
-                    self.arguments.push(Path::bare(name));
-                }
-                return (end, None);
+                return end;
             }
-            "const" => self.members.push(name),
+            "const" | "type" => self.members.push(name),
+            // A field or a parameter.
+            "{" | "(" | "," | "pub" | ")"
+                if tokens.is(end, ":")
+                    && name.starts_with(char::is_lowercase)
+                    && end == start + 1 =>
+            {
+                return end;
+            }
+            // It may bind or bound an associated type.
+            "<" | ","
+                if name.starts_with(char::is_uppercase)
+                    && matches!(tokens.text_at(end), "=" | ":" | "<") =>
+            {
+                self.members.push(name);
+            }
             _ => {}
         }
         while tokens.is(end, "::") && tokens.get(end + 1).is_some_and(Token::is_path_segment) {
             end += 2;
         }
-        (end, Some(Path::new(&tokens[start..end])))
+        let path = Path::new(&tokens[start..end]).lifted(within.depth);
+        if let Some(call) = tokens.macro_call_at(end - 1) {
+            self.calls.push(Call {
+                path,
+                arguments: call.arguments,
+                within,
+            });
+            return call.range.end;
+        }
+        match tokens.before(start) {
+            "dyn" => self.objects.push(path.clone()),
+            "as" if qualifies_a_type(&tokens[end..]) => {
+                let mut depth = 1;
+                let open = tokens[..start].iter().rposition(|token| {
+                    depth += i32::from(token.text == ">") - i32::from(token.text == "<");
+                    depth == 0
+                });
+                let subject = Path::leading(&tokens[open.map_or(start, |open| open + 1)..start]);
+                self.qualifiers.push((subject, path.clone()));
+            }
+            "match" if tokens.is(end, "{") => self.matched.push(path.clone()),
+            _ => {}
+        }
+        self.paths.push((path, within));
+        end
     }
 }
 
-/// Whether what stands at `index` becomes the name of a member, or the tail of a path.
-fn is_name_position(tokens: &[Token], index: usize) -> bool {
-    match tokens.before(index) {
-        "." => tokens.before(index - 1) != ".",
-        before => matches!(before, "::" | "fn" | "const"),
-    }
-}
-
-/// The names that a format string may capture: `{name}`, and `name$` as a width or precision.
-fn captures(literal: &'static str) -> impl Iterator<Item = &'static str> {
-    // A `}` right after the colon is a fill character.
-    let end = |rest: &str| {
-        rest.match_indices('}')
-            .map(|(at, _)| at)
-            .find(|&at| !rest[at + 1..].starts_with(['<', '^', '>']))
-    };
-    let placeholders = literal
-        .split('{')
-        .skip(1)
-        .map(move |rest| &rest[..end(rest).unwrap_or(rest.len())]);
-    placeholders.flat_map(|placeholder| {
-        let words = placeholder.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        words
-            .map(|word| word.trim_start_matches('0'))
-            .filter(|word| !word.is_empty())
-    })
+/// Whether what follows the trait of a `<T as Trait` leads to a type or a constant.
+fn qualifies_a_type(rest: &[Token]) -> bool {
+    let mut depth = 1;
+    let close = rest.iter().position(|token| {
+        depth += i32::from(token.text == "<") - i32::from(token.text == ">");
+        depth == 0 || token.text == "{"
+    });
+    matches!(rest.text_at(0), "<" | ">")
+        && close.is_some_and(|close| {
+            rest.is(close + 1, "::") && rest.text_at(close + 2).starts_with(char::is_uppercase)
+        })
 }
 
 #[cfg(test)]
@@ -193,36 +235,28 @@ mod tests {
     use crate::bundle::syntax::made;
 
     fn spelt(path: &Path) -> String {
-        path.segments
-            .iter()
-            .map(|segment| segment.name)
-            .collect::<Vec<_>>()
-            .join("::")
+        Vec::from_iter(path.segments.iter().map(|segment| segment.name)).join("::")
     }
 
     #[test]
     fn lists_the_leaves_of_an_import() {
         let leaves = imports(&made("a::{self, b::{c as d, *}, e as _}"));
-        let leaves: Vec<_> = leaves
+        let leaves = leaves
             .iter()
-            .map(|leaf| format!("{} as {}", spelt(&leaf.path), leaf.name))
-            .collect();
-        assert_eq!(leaves, ["a as a", "a::b::c as d", "a::b as *", "a::e as _"]);
+            .map(|leaf| format!("{} as {}", spelt(&leaf.path), leaf.name));
+        assert_eq!(
+            Vec::from_iter(leaves),
+            ["a as a", "a::b::c as d", "a::b as *", "a::e as _"]
+        );
     }
 
     #[test]
     fn tells_paths_from_members_and_calls() {
-        let mut mentions = Mentions::default();
-        mentions.scan(
-            &made(r#"a::b::<T>::new().field.run(0..END, m!("{X:W$}"))"#),
-            None,
-        );
+        let tokens = made(r#"a::b::<T>::new().field.run(0..END, "{X:W$}", m!(inside))"#);
+        let mentions = Mentions::scan(&tokens, None, Within::default());
         let paths: Vec<_> = mentions.paths.iter().map(|(path, _)| spelt(path)).collect();
         assert_eq!(paths, ["a::b", "T", "END", "X", "W"]);
-        assert_eq!(
-            (mentions.members, mentions.methods),
-            (vec!["new"], vec!["run"])
-        );
-        assert_eq!(spelt(&mentions.calls[0].0), "m");
+        assert_eq!(mentions.members, ["new", "run"]);
+        assert_eq!(spelt(&mentions.calls[0].path), "m");
     }
 }

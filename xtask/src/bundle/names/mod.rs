@@ -16,11 +16,15 @@ mod index;
 mod lookup;
 mod mentions;
 mod paths;
+mod types;
 
-pub use index::{Index, Item, ItemId, Kind, Namespace, Provider, ScopeId, Vantage};
-pub use lookup::{Owner, Resolution, Target};
-pub use mentions::Mentions;
+pub use index::{
+    Expansion, Index, Item, ItemId, Kind, Namespace, Output, Provider, ScopeId, Vantage,
+};
+pub use lookup::{Owner, Resolution, Target, is_standard_macro};
+pub use mentions::{Call, Mentions, Within};
 pub use paths::{Import, Path, Segment};
+pub use types::{Bound, Type, Types, parameter_names, written_types};
 
 use super::load::Crate;
 use super::syntax::{TopEntryPoint, Tree};

@@ -41,6 +41,16 @@ impl Path {
         }
     }
 
+    /// The path that `tokens` start with, which may be empty.
+    pub fn leading(tokens: &[Token]) -> Self {
+        Self::new(
+            tokens
+                .split(|token| !is_of_path(token))
+                .next()
+                .unwrap_or_default(),
+        )
+    }
+
     pub fn bare(name: &'static str) -> Self {
         Self {
             is_global: false,
@@ -71,6 +81,10 @@ impl Path {
     }
 }
 
+fn is_of_path(token: &Token) -> bool {
+    token.is_path_segment() || token.kind == T![::]
+}
+
 /// The leaves of a `use` tree.
 pub fn imports(tree: &[Token]) -> Vec<Import> {
     let mut leaves = Vec::new();
@@ -79,11 +93,8 @@ pub fn imports(tree: &[Token]) -> Vec<Import> {
 }
 
 fn add_imports(tree: &[Token], mut path: Path, leaves: &mut Vec<Import>) {
-    let length = tree
-        .iter()
-        .take_while(|token| token.is_path_segment() || token.kind == T![::])
-        .count();
-    let written = Path::new(&tree[..length]);
+    let written = Path::leading(tree);
+    let length = tree.iter().take_while(|token| is_of_path(token)).count();
     path.is_global |= written.is_global && path.segments.is_empty();
     path.segments.extend(written.segments);
     let is_self = path.segments.len() > 1 && path.last().name == "self";
@@ -111,4 +122,24 @@ fn add_imports(tree: &[Token], mut path: Path, leaves: &mut Vec<Import>) {
         namespaces,
         end: tree[tree.len() - 1].id,
     });
+}
+
+impl Import {
+    /// What `extern crate krate as name` amounts to.
+    pub(super) fn of_crate(krate: &Token, name: &'static str) -> Self {
+        let is_self = krate.text == "self";
+        let head = Segment {
+            name: if is_self { "crate" } else { krate.name() },
+            id: krate.id,
+        };
+        Self {
+            path: Path {
+                is_global: !is_self,
+                segments: vec![head],
+            },
+            name,
+            namespaces: &[Namespace::Type],
+            end: krate.id,
+        }
+    }
 }

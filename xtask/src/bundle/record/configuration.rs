@@ -30,6 +30,15 @@ impl Configuration {
         }
     }
 
+    /// The `cfg` option that it sets.
+    pub fn option(self) -> Option<&'static str> {
+        match self {
+            Self::Release => None,
+            Self::DebugAssertions => Some("debug_assertions"),
+            Self::Judge(cfg) => Some(cfg),
+        }
+    }
+
     pub fn is_mentioned_in(self, text: &str) -> bool {
         // A judge's name also stands in addresses, as in `atcoder.jp/contests`.
         let mut mentions = text.match_indices(self.word());

@@ -128,6 +128,23 @@ impl Graph {
         self.units.iter().find(|unit| unit.inputs.contains(&file))
     }
 
+    /// The `cfg` options that rustc itself had set in each build.
+    pub fn options(&self) -> Result<Vec<BTreeSet<String>>> {
+        let record = &self.units[SOLVER].record;
+        let mut rustc = settings::compiler(&record.rustc);
+        let output = rustc
+            .args(&record.options)
+            .args(["-O", "--print=cfg"])
+            .output();
+        let output = output.with_context(|| format!("cannot run {}", record.rustc.display()))?;
+        let shared = String::from_utf8_lossy(&output.stdout);
+        let options = self.builds.iter().map(|build| {
+            let options = shared.lines().chain(build.configuration.option());
+            options.map(str::to_owned).collect()
+        });
+        Ok(options.collect())
+    }
+
     /// Every function that runs in some build, the standard library's generic ones included.
     pub fn instances(&self) -> Vec<Instance> {
         let mut known = FxHashMap::default();

@@ -1,11 +1,12 @@
 //! What shaking learns about names that cross from one crate to another. These stop resolving
 //! once the crates share a file, so linking has to supply them.
 
-use super::inference::Facts;
+use super::prune;
+use super::reach::Walk;
 use crate::bundle::ids::Id;
 use crate::bundle::names::{Index, ItemId, Kind, Provider};
 use crate::bundle::record::{CrateId, SOLVER};
-use crate::bundle::syntax::{Token, TokenId, made};
+use crate::bundle::syntax::{Token, TokenId, Tokens, made};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
 use std::iter::successors;
@@ -33,17 +34,21 @@ pub struct Export {
     pub is_used_textually: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Crossings {
-    pub(super) import_heads: FxHashMap<TokenId, Provider>,
-    pub(super) borrowed: FxHashMap<TokenId, BTreeSet<(&'static str, Provider)>>,
-    pub(super) calls: BTreeMap<(TokenId, CrateId), Vec<TokenId>>,
-    pub(super) callbacks: BTreeSet<(TokenId, CrateId)>,
-    pub(super) declared_calls: FxHashSet<TokenId>,
-    pub(super) under_provided_globs: BTreeSet<(&'static str, TokenId)>,
+    import_heads: FxHashMap<TokenId, Provider>,
+    borrowed: FxHashMap<TokenId, BTreeSet<(&'static str, Provider)>>,
+    calls: BTreeMap<(TokenId, CrateId), Vec<TokenId>>,
+    callbacks: BTreeSet<(TokenId, CrateId)>,
+    declared_calls: FxHashSet<TokenId>,
+    under_provided_globs: BTreeSet<(&'static str, TokenId)>,
     exports: BTreeMap<TokenId, Export>,
     provided_macro_crates: BTreeSet<&'static str>,
     solver_macros_capture: bool,
+    /// The exported macros that their own crate calls by textual scope.
+    textual_exports: FxHashSet<ItemId>,
+    /// The macros that libraries call by a bare name, without surely defining them above.
+    bare_calls: FxHashSet<&'static str>,
 }
 
 impl Crossings {
@@ -55,11 +60,6 @@ impl Crossings {
     /// The prelude names that a module's code uses, given its closing brace.
     pub fn borrowed(&self, brace: TokenId) -> impl Iterator<Item = (&'static str, Provider)> {
         self.borrowed.get(&brace).into_iter().flatten().copied()
-    }
-
-    /// The exported macro that this token names in its definition.
-    pub fn export(&self, name: TokenId) -> Option<&Export> {
-        self.exports.get(&name)
     }
 
     pub fn exports(&self) -> impl Iterator<Item = (TokenId, &Export)> {
@@ -101,15 +101,73 @@ impl Crossings {
     pub fn solver_macros_capture(&self) -> bool {
         self.solver_macros_capture
     }
+}
 
-    /// Adds what can be told only once it is known which items stay.
-    pub(super) fn complete(
+/// What the walk tells.
+impl Crossings {
+    pub(super) fn note_import(&mut self, head: TokenId, provider: Provider) {
+        self.import_heads.insert(head, provider);
+    }
+
+    pub(super) fn note_borrowed(
+        &mut self,
+        module: TokenId,
+        name: &'static str,
+        provider: Provider,
+    ) {
+        self.borrowed
+            .entry(module)
+            .or_default()
+            .insert((name, provider));
+    }
+
+    pub(super) fn note_under_glob(&mut self, provided: &'static str, head: TokenId) {
+        self.under_provided_globs.insert((provided, head));
+    }
+
+    pub(super) fn note_bare_call(&mut self, name: &'static str) {
+        self.bare_calls.insert(name);
+    }
+
+    pub(super) fn declare_call(&mut self, name: TokenId) {
+        self.declared_calls.insert(name);
+    }
+
+    /// A call by the token `name`, which the crate `caller` expands, may mean any of `macros`.
+    pub(super) fn note_call(
         &mut self,
         index: &Index,
-        facts: &Facts,
-        textual_exports: &FxHashSet<ItemId>,
-        library_calls: &FxHashSet<&str>,
+        name: TokenId,
+        caller: CrateId,
+        macros: &[ItemId],
+        is_textual: bool,
     ) {
+        self.declare_call(name);
+        self.textual_exports
+            .extend(macros.iter().filter(|_| is_textual));
+        let foreign = macros
+            .iter()
+            .filter(|&&item| index.crate_of(item) != caller);
+        let foreign: Vec<_> = foreign.map(|&item| index.macro_id(item)).collect();
+        if foreign.is_empty() {
+            return;
+        }
+        self.calls.insert((name, caller), foreign);
+        if name == TokenId::NONE || !index.tokens(name.krate).is(name.index as usize + 1, "!") {
+            self.leave_alone(name, caller);
+        }
+    }
+
+    /// For a name that is passed on, or that may mean something else than the macro found for it.
+    pub(super) fn leave_alone(&mut self, name: TokenId, caller: CrateId) {
+        let macros = self.calls.remove(&(name, caller)).unwrap_or_default();
+        self.callbacks
+            .extend(macros.into_iter().map(|export| (export, caller)));
+    }
+
+    /// Adds what can be told only once it is known which items stay.
+    pub(super) fn complete(&mut self, walk: &Walk) {
+        let (index, facts) = (walk.program.index, &walk.facts);
         for (id, item) in index.items().filter(|&(id, _)| facts.is_live(id)) {
             if let (Kind::Macro(Some(export)), Some(definition)) = (&item.kind, item.definition()) {
                 let around = successors(Some(id), |&id| index.items[id].parent)
@@ -119,12 +177,12 @@ impl Crossings {
                     .filter(|attribute| attribute.name() == "cfg");
                 let export = Export {
                     name: definition.name.text,
-                    definition: item.node.tokens()[definition.range].to_vec(),
+                    definition: prune::definition(walk, id),
                     conditions: conditions
                         .flat_map(|cfg| [&made("#["), cfg.meta, &made("]")].concat())
                         .collect(),
                     is_used_by_path: facts.is_live(*export),
-                    is_used_textually: textual_exports.contains(&id),
+                    is_used_textually: self.textual_exports.contains(&id),
                 };
                 self.exports.insert(definition.name.id, export);
             }
@@ -147,6 +205,6 @@ impl Crossings {
             .textual_macros(index.crates[SOLVER].last_macro)
             .chain(index.crates[SOLVER].late_macros.clone());
         self.solver_macros_capture =
-            solver_macros.any(|item| library_calls.contains(index.items[item].name()));
+            solver_macros.any(|item| self.bare_calls.contains(index.items[item].name()));
     }
 }

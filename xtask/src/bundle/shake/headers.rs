@@ -1,167 +1,229 @@
-//! What the first line of an impl says about when it can apply.
+//! What the first line of an impl, or a derive, says about when it applies.
 
-use crate::bundle::names::{Index, Item, ItemId, Kind, Namespace, Path, Target};
-use crate::bundle::syntax::{Node, SyntaxKind, Tokens};
+use super::facts::Fact;
+use crate::bundle::names::{
+    Bound, Index, ItemId, Kind, Type, Types, parameter_names, written_types,
+};
+use crate::bundle::syntax::Node;
 use rustc_hash::FxHashMap;
 
-const ALIAS_LIMIT: usize = 16;
-
 pub struct Header {
-    /// The program's types and traits without which it cannot apply. A type's parameters are not
-    /// among them: `Graph::new()` may infer its `Edge` from nothing but `impl Graph<Edge>`.
-    pub needs: Vec<ItemId>,
-    pub self_type: Option<ItemId>,
-    /// `Foreign` also when it is not clear which of the program's traits is meant.
-    pub implements: Option<Target>,
-    pub is_for_foreign_trait: bool,
+    pub subject: Type,
+    pub implements: Option<Type>,
+    pub bounds: Vec<Bound>,
 }
 
-pub fn headers(index: &Index) -> FxHashMap<ItemId, Header> {
-    let impls = index
-        .items()
-        .filter(|(_, item)| matches!(item.kind, Kind::Impl));
-    impls
-        .map(|(id, item)| (id, Header::new(index, item, item.node)))
-        .collect()
+/// The values that a header's parameters take.
+pub type Values = Vec<(&'static str, Type)>;
+
+#[derive(Default)]
+pub struct Headers {
+    by_item: FxHashMap<ItemId, Header>,
+    /// The impls of each trait, by its name.
+    by_trait: FxHashMap<&'static str, Vec<ItemId>>,
+}
+
+impl Headers {
+    pub fn new(index: &Index) -> Self {
+        let mut headers = Self::default();
+        for (id, item) in index.items() {
+            let header = match (&item.kind, item.parent) {
+                (Kind::Impl, _) => Header::new(&index.types_in(id), item.node),
+                (Kind::Derive(name), Some(owner)) => Header::derived(index, owner, name.text),
+                _ => continue,
+            };
+            if let Some(implemented) = &header.implements {
+                headers
+                    .by_trait
+                    .entry(implemented.name())
+                    .or_default()
+                    .push(id);
+            }
+            headers.by_item.insert(id, header);
+        }
+        headers
+    }
+
+    pub fn get(&self, item: ItemId) -> Option<&Header> {
+        self.by_item.get(&item)
+    }
+
+    /// The impls of the traits of this name.
+    pub fn of_trait(&self, name: &str) -> impl Iterator<Item = (ItemId, &Header)> {
+        let impls = self.by_trait.get(name).into_iter().flatten();
+        impls.map(|&id| (id, &self.by_item[&id]))
+    }
 }
 
 impl Header {
-    /// `node` is `item`'s own, or an impl in its body.
-    pub fn new(index: &Index, item: &Item, node: Node) -> Self {
-        let context = Context {
-            index,
-            item,
-            generic: node,
-            depth: 0,
-        };
-        let mut types: Vec<_> = node
-            .children()
-            .filter(|child| is_type(child.kind()))
+    pub fn new(types: &Types, node: Node) -> Self {
+        let mut written: Vec<_> = written_types(node)
+            .map(|written| types.read(written))
             .collect();
-        let self_type = types.pop().and_then(|written| context.outermost(written));
-        let written_trait = types.pop();
-        let implements = written_trait.map(|written| context.outermost(written));
-        let foreign_trait = written_trait.filter(|&written| {
-            let found = index.resolve(item.vantage, &leading_path(written), Namespace::Type);
-            found
-                .targets
-                .iter()
-                .all(|&target| target == Target::Foreign)
-        });
-        // The `Big` of `Add<Big>` or `From<Big>` is a value that other code has to make.
-        let operands = foreign_trait.into_iter().flat_map(arguments);
-        let operands = operands.filter_map(|operand| context.outermost(operand));
+        let subject = written.pop().unwrap_or(Type::ANY);
+        let own = [("Self", subject.clone())];
+        let bounds = types.bounds(node).into_iter();
         Self {
-            needs: operands
-                .chain(self_type)
-                .chain(implements.flatten())
+            implements: written
+                .pop()
+                .map(|by| Bound::new(subject.clone(), &by.with(&own)).by),
+            bounds: bounds
+                .map(|bound| bound.map(|part| part.with(&own)))
                 .collect(),
-            self_type: self_type.filter(|&owner| matches!(index.items[owner].kind, Kind::Type(_))),
-            implements: implements.map(|of| of.map_or(Target::Foreign, Target::Item)),
-            is_for_foreign_trait: foreign_trait.is_some(),
+            subject,
         }
     }
-}
 
-/// Where a type is written.
-#[derive(Clone, Copy)]
-struct Context<'a> {
-    index: &'a Index<'a>,
-    item: &'a Item<'a>,
-    /// The impl or alias whose parameters are in scope.
-    generic: Node<'a>,
-    depth: usize,
-}
-
-impl Context<'_> {
-    /// The program's type or trait that `written` certainly is, or points to.
-    fn outermost(self, written: Node) -> Option<ItemId> {
-        use SyntaxKind::*;
-        match written.kind() {
-            PATH_TYPE => {}
-            DYN_TRAIT_TYPE | PAREN_TYPE | PTR_TYPE | REF_TYPE | TYPE_ARG | TYPE_BOUND
-            | TYPE_BOUND_LIST => {
-                return written.children().find_map(|child| self.outermost(child));
-            }
-            _ => return None,
+    fn derived(index: &Index, owner: ItemId, name: &'static str) -> Self {
+        let parameters: Vec<_> = parameter_names(index.items[owner].node)
+            .map(Type::Parameter)
+            .collect();
+        let bound = |subject: &Type| Bound::new(subject.clone(), &Type::foreign(name, Vec::new()));
+        let subject = index.type_of(owner, parameters.clone());
+        Self {
+            implements: Some(bound(&subject).by),
+            bounds: parameters.iter().map(bound).collect(),
+            subject,
         }
-        let parameters = self
-            .generic
-            .child(GENERIC_PARAM_LIST)
+    }
+
+    /// The program's trait that it implements.
+    pub fn own_trait(&self) -> Option<ItemId> {
+        self.implements.as_ref()?.item()
+    }
+
+    /// The name of the standard or provided trait that it implements.
+    pub fn foreign_trait(&self) -> Option<&'static str> {
+        let implemented = self.implements.as_ref()?;
+        implemented.item().is_none().then(|| implemented.name())
+    }
+
+    /// Every type in it.
+    pub fn types(&self) -> impl Iterator<Item = &Type> {
+        let operands = self.implements.iter().flat_map(Type::arguments);
+        [&self.subject]
             .into_iter()
-            .flat_map(Node::children);
-        let is_parameter = parameters
-            .filter_map(Node::name)
-            .any(|name| written.tokens().is(0, name.text));
-        let is_projection = written
-            .child(PATH)?
-            .child(PATH)
-            .is_some_and(|owner| owner.tokens().has("<"));
-        if is_parameter || is_projection {
-            return None;
-        }
-        let found = self
-            .index
-            .resolve(self.item.vantage, &leading_path(written), Namespace::Type);
-        let id = match found.targets[..] {
-            [Target::Item(id)] => id,
-            [] | [Target::Foreign] if written.tokens().is(0, "Box") => {
-                return arguments(written).find_map(|inside| self.outermost(inside));
-            }
-            _ => return None,
-        };
-        let item = &self.index.items[id];
-        match item.kind {
-            Kind::Type(_) | Kind::Trait => Some(id),
-            Kind::Alias if self.depth < ALIAS_LIMIT => {
-                let meaning = item.node.children().find(|child| is_type(child.kind()))?;
-                let (generic, depth) = (item.node, self.depth + 1);
-                Context {
-                    item,
-                    generic,
-                    depth,
-                    ..self
-                }
-                .outermost(meaning)
-            }
-            _ => None,
-        }
+            .chain(operands)
+            .flat_map(Type::parts)
+    }
+
+    /// The program's types and trait without which it cannot apply. A type's arguments are not
+    /// among them: `Graph::new()` may infer its `Edge` from nothing but `impl Graph<Edge>`.
+    pub fn anchors(&self) -> impl Iterator<Item = ItemId> {
+        let operands = self
+            .implements
+            .iter()
+            .filter(|by| by.item().is_none())
+            .flat_map(Type::arguments);
+        let types = [&self.subject].into_iter().chain(operands);
+        types.filter_map(outermost).chain(self.own_trait())
+    }
+
+    /// The program's type that it is for.
+    pub fn self_type(&self) -> Option<ItemId> {
+        outermost(&self.subject)
+    }
+
+    /// That all its types, and its trait, are in use.
+    pub fn in_use(&self) -> impl Iterator<Item = Fact> {
+        self.types()
+            .filter_map(use_of)
+            .chain(self.own_trait().map(Fact::live))
+    }
+
+    /// What its parameters have to be for it to be an impl of `by` for `subject`.
+    pub fn fit(&self, subject: &Type, by: Option<&Type>) -> Option<Values> {
+        let mut values = Values::new();
+        let fits = unify(&self.subject, subject, &mut values)
+            && match (&self.implements, by) {
+                (Some(own), Some(by)) => unify(own, by, &mut values),
+                (own, by) => own.is_none() && by.is_none(),
+            };
+        fits.then_some(values)
     }
 }
 
-fn arguments(written: Node) -> impl Iterator<Item = Node> {
-    let mut lists = written
-        .descendants()
-        .filter(|node| node.kind() == SyntaxKind::GENERIC_ARG_LIST);
-    lists.next().into_iter().flat_map(Node::children)
+/// Of the impls that seem to fit a type that is fully known, only the most specific can, as no two overlap.
+pub fn narrow<'h>(
+    fitting: &mut Vec<(ItemId, Values)>,
+    actual: &Bound,
+    header: impl Fn(ItemId) -> Option<&'h Header>,
+) {
+    let is_exact = |part: &Type| !matches!(part, Type::Unknown(_));
+    let specificity = |&(id, _): &(ItemId, Values)| {
+        let header = header(id).filter(|header| header.types().all(is_exact))?;
+        Some(
+            header
+                .types()
+                .filter(|part| matches!(part, Type::Named { .. }))
+                .count(),
+        )
+    };
+    if actual
+        .subject
+        .parts()
+        .into_iter()
+        .chain(actual.by.parts())
+        .all(is_exact)
+    {
+        let most = fitting.iter().filter_map(specificity).max();
+        fitting.retain(|one| specificity(one).is_none_or(|own| Some(own) == most));
+    }
 }
 
-/// The path of a type, up to its generic arguments.
-fn leading_path(written: Node) -> Path {
-    let tokens = written.tokens();
-    let length = tokens
-        .iter()
-        .take_while(|token| token.is_path_segment() || token.text == "::")
-        .count();
-    Path::new(&tokens[..length])
+/// What `Self` and the parameters of the trait `of` are in `bound`.
+pub fn trait_values(index: &Index, of: ItemId, bound: &Bound) -> Values {
+    let parameters =
+        parameter_names(index.items[of].node).zip(bound.by.arguments().iter().cloned());
+    parameters
+        .chain([("Self", bound.subject.clone())])
+        .collect()
 }
 
-fn is_type(kind: SyntaxKind) -> bool {
-    use SyntaxKind::*;
-    matches!(
-        kind,
-        ARRAY_TYPE
-            | DYN_TRAIT_TYPE
-            | FN_PTR_TYPE
-            | FOR_TYPE
-            | IMPL_TRAIT_TYPE
-            | MACRO_TYPE
-            | NEVER_TYPE
-            | PAREN_TYPE
-            | PATH_TYPE
-            | PTR_TYPE
-            | REF_TYPE
-            | SLICE_TYPE
-            | TUPLE_TYPE
-    )
+/// The fact that a type is in use, unless it is a form such as `&T`.
+pub fn use_of(part: &Type) -> Option<Fact> {
+    let is_nominal = part
+        .name()
+        .starts_with(|first: char| first.is_alphabetic() || first == '_')
+        && part.name() != "fn";
+    part.item()
+        .map(Fact::live)
+        .or(is_nominal.then(|| Fact::Foreign(part.name())))
+}
+
+/// The program's type that `written` is, or points to.
+fn outermost(written: &Type) -> Option<ItemId> {
+    match written.name() {
+        "&" | "&mut" | "*" | "Box" if written.item().is_none() => {
+            outermost(written.arguments().first()?)
+        }
+        _ => written.item(),
+    }
+}
+
+/// Whether `pattern` can be `actual`. Types are told apart by their bare names.
+pub fn unify(pattern: &Type, actual: &Type, values: &mut Values) -> bool {
+    match (pattern, actual) {
+        (Type::Parameter(name), _) => {
+            let earlier = values.iter().find(|(known, _)| known == name);
+            let agrees =
+                earlier.is_none_or(|(_, earlier)| unify(earlier, actual, &mut Values::new()));
+            values.push((name, actual.clone()));
+            agrees
+        }
+        (
+            Type::Named {
+                name, arguments, ..
+            },
+            Type::Named { .. },
+        ) => {
+            *name == actual.name()
+                && (*name != "()" || arguments.len() == actual.arguments().len())
+                && arguments
+                    .iter()
+                    .zip(actual.arguments())
+                    .all(|(own, other)| unify(own, other, values))
+        }
+        _ => true,
+    }
 }

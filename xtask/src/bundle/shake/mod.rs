@@ -1,29 +1,47 @@
-//! Stage 3: drops whatever `main` cannot reach.
+//! Keeps only the code that runs, and what that needs in order to compile.
 //!
-//! Names are resolved as rustc resolves them, but types are not inferred: a method stays if its
-//! type does and any surviving code calls a method of that name. Every doubt keeps the code.
+//! ```text
+//! impl Add for Big { fn add(..) { sum(..) } }        impl Add for Big { fn add(..) { sum(..) } }
+//! impl Mul for Big { fn mul(..) { fft(..) } }   ->
+//! impl Debug for Big { fn fmt(..) { .. } }           impl Debug for Big { fn fmt(..) { unreachable!() } }
+//! fn main() { total::<Big>(a + b) }                  (if `total` asks for `T: Debug`)
+//! ```
+//!
+//! The compiler has listed the functions that `main` can reach. Those keep their bodies, and all
+//! that their code names keeps its signature. Code that no build compiled is followed by name
+//! instead. A cut that is too bold fails the check, and then [`Shaker::restore`] puts back more.
 
-mod arms;
+mod bounds;
 mod crossings;
+mod evidence;
+mod facts;
 mod headers;
-mod inference;
 mod prune;
 mod reach;
+mod restore;
 mod rules;
+mod standard;
 mod traits;
+mod unfold;
 
 pub use crossings::{Crossings, Export};
 
-use super::ids::CrateId;
-use super::names::Index;
-use super::syntax::Token;
+use super::ids::{CrateId, Id};
+use super::names::{Index, ItemId, Kind};
+use super::record::Instance;
+use super::syntax::{SyntaxKind, Token, TokenId};
 use anyhow::{Result, bail};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
+use evidence::{Coverage, Instances};
+use headers::Headers;
+use reach::{Caution, Walk};
+use restore::Complaint;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
+use std::hash::BuildHasher;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Keep {
-    Reachable,
-    Everything,
-}
+/// After this many answers to the compiler at one level of caution, the next level is tried.
+const ROUNDS: usize = 5;
 
 /// What is left of the program. Its tokens keep their ids.
 pub struct Kept {
@@ -42,21 +60,176 @@ impl Kept {
     }
 }
 
-pub fn shake(index: &Index, keep: Keep) -> Result<Kept> {
-    let unused = match keep {
-        Keep::Reachable => arms::unused(index),
-        Keep::Everything => arms::Unused::default(),
-    };
-    // The imports within functions join a copy, as the walk comes upon them.
-    let mut index = index.clone();
-    let (facts, crossings) = reach::reach(&mut index, keep, &unused);
-    if let Some(token) = index.undecided.get() {
-        bail!(
-            "{}: this `extern crate` competes for a name, \
-             under a condition that only the judge decides; import by path instead",
-            token.place()
-        );
+/// All that is known before the walk starts.
+pub struct Program<'a> {
+    index: &'a Index<'a>,
+    headers: Headers,
+    coverage: Coverage<'a>,
+    instances: Instances,
+    /// By name, the functions that have a body, and the associated types of impls.
+    functions: FxHashMap<&'static str, Vec<ItemId>>,
+    associated_types: FxHashMap<&'static str, Vec<ItemId>>,
+    empty_body: &'static str,
+}
+
+pub struct Shaker<'a> {
+    walk: Walk<'a>,
+    /// The errors that have been answered at this level of caution, and in how many rounds.
+    answered: FxHashSet<String>,
+    rounds: usize,
+    last_cut: u64,
+}
+
+impl<'a> Shaker<'a> {
+    /// `builds` holds the `cfg` options that rustc had set in each build that the `instances` are from.
+    pub fn new(
+        index: &'a Index<'a>,
+        instances: &[Instance],
+        builds: &'a [BTreeSet<String>],
+    ) -> Self {
+        let (headers, coverage) = (Headers::new(index), Coverage::new(index, builds));
+        let functions = index.by_name(|item| item.body().is_some());
+        let hides_macro = index
+            .items()
+            .any(|(_, item)| matches!(item.kind, Kind::Macro(_)) && item.name() == "unreachable");
+        let program = Program {
+            index,
+            instances: Instances::new(index, &headers, &coverage, &functions, instances),
+            headers,
+            coverage,
+            functions,
+            associated_types: index.by_name(|item| {
+                item.container.is_some() && item.node.kind() == SyntaxKind::TYPE_ALIAS
+            }),
+            empty_body: if hides_macro {
+                "{ ::std::unreachable!() }"
+            } else {
+                "{ unreachable!() }"
+            },
+        };
+        Self::with(Box::leak(Box::new(program)), Caution::Bold)
     }
-    let crates = prune::prune(&index, &facts, &unused);
-    Ok(Kept { crates, crossings })
+
+    fn with(program: &'a Program<'a>, caution: Caution) -> Self {
+        Self {
+            walk: Walk::new(program, caution),
+            answered: FxHashSet::default(),
+            rounds: 0,
+            last_cut: 0,
+        }
+    }
+
+    /// Only what has been put back since the last time costs another walk.
+    pub fn shake(&mut self) -> Result<Kept> {
+        let crates = self.cut();
+        self.last_cut = fingerprint(&crates);
+        let walk = &self.walk;
+        if let Some(token) = walk.index.undecided.get() {
+            bail!(
+                "{}: this `extern crate` competes for a name, \
+                 under a condition that only the judge decides; import by path instead",
+                token.place()
+            );
+        }
+        let mut crossings = walk.crossings.clone();
+        crossings.complete(walk);
+        Ok(Kept { crates, crossings })
+    }
+
+    fn cut(&mut self) -> Vec<Option<Vec<Token>>> {
+        self.walk.run();
+        while unfold::keep_calls(&mut self.walk) {
+            self.walk.run();
+        }
+        let crates = CrateId::up_to(self.walk.index.crates.len());
+        crates
+            .map(|krate| prune::remainder(&self.walk, krate))
+            .collect()
+    }
+
+    /// Keeps what the compiler asks for, and returns whether shaking again could help.
+    /// `token_at` tells the token at a byte of the file that was compiled.
+    pub fn restore<'d>(
+        &mut self,
+        diagnostics: impl IntoIterator<Item = &'d Diagnostic>,
+        token_at: impl Fn(u32) -> Option<TokenId>,
+    ) -> bool {
+        let is_lint = |error: &Diagnostic| {
+            error
+                .code
+                .as_ref()
+                .is_some_and(|code| !code.code.starts_with("E0"))
+        };
+        let errors = diagnostics.into_iter().filter(|error| {
+            error.level == DiagnosticLevel::Error && !error.spans.is_empty() && !is_lint(error)
+        });
+        let (before, mut messages) = (self.walk.facts.count(), Vec::new());
+        for error in errors {
+            restore::answer(
+                &mut self.walk,
+                &Complaint::new(error, &token_at),
+                before,
+                self.answered.contains(&error.message),
+            );
+            messages.push(error.message.clone());
+        }
+        self.answered.extend(messages);
+        self.go_on()
+    }
+
+    /// Keeps more around functions that came out otherwise than in Cargo's build, and returns
+    /// whether shaking again could help.
+    pub fn keep(&mut self, differing: &[Instance]) -> bool {
+        let program = self.walk.program;
+        let at_fault = Instances::new(
+            program.index,
+            &program.headers,
+            &program.coverage,
+            &program.functions,
+            differing,
+        );
+        for run in &at_fault.runs {
+            restore::keep_as_written(&mut self.walk, run.function);
+        }
+        self.go_on()
+    }
+
+    /// Grows more cautious until the cut is another than the last, and returns whether it is.
+    fn go_on(&mut self) -> bool {
+        self.rounds += 1;
+        let rounds = match self.walk.caution {
+            Caution::Bold => ROUNDS,
+            Caution::ByName => 1,
+            Caution::AsWritten | Caution::Everything => 0,
+        };
+        let last = self.last_cut;
+        while self.rounds > rounds || fingerprint(&self.cut()) == last {
+            let caution = match self.walk.caution {
+                Caution::Bold => Caution::ByName,
+                Caution::ByName => Caution::AsWritten,
+                Caution::AsWritten => Caution::Everything,
+                Caution::Everything => return false,
+            };
+            *self = Self::with(self.walk.program, caution);
+        }
+        true
+    }
+
+    /// What the user should know, if the bold cut had to be given up.
+    pub fn remark(&self) -> Option<&'static str> {
+        match self.walk.caution {
+            Caution::Bold => None,
+            Caution::Everything => {
+                Some("the libraries are kept whole, as no cut of them passed the check")
+            }
+            _ => Some(
+                "library functions that never run are kept whole, as a closer cut did not pass the check",
+            ),
+        }
+    }
+}
+
+fn fingerprint(crates: &[Option<Vec<Token>>]) -> u64 {
+    let tokens = crates.iter().flatten().flatten();
+    FxBuildHasher.hash_one(Vec::from_iter(tokens.map(|token| token.text)))
 }

@@ -1,31 +1,13 @@
-//! The items that stay although no path names them: impls, their members, and linker roots.
+//! When the items stay that no path names: impls, their members, and what the linker finds.
 
-use super::headers::Header;
-use crate::bundle::names::{Index, Item, ItemId, Kind, Mentions, Namespace, Target};
-use crate::bundle::syntax::{Node, SyntaxKind, Token, TokenId, Tokens};
-use rustc_hash::{FxHashMap, FxHashSet};
-
-/// Something that reaching code establishes.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Fact {
-    Live(ItemId),
-    /// A member of this name is mentioned in some way.
-    Named(&'static str),
-    /// It is called as `.name()`.
-    Method(&'static str),
-    /// It is reached by a path whose owner is not known.
-    Associated(&'static str),
-    /// It is reached by a path through this type.
-    Inherent(ItemId, &'static str),
-    /// The item that starts at this token of a macro's rules stays in them.
-    Template(TokenId),
-}
-
-/// The item stays once all the facts hold.
-pub struct Rule {
-    pub facts: Vec<Fact>,
-    pub item: ItemId,
-}
+use super::Program;
+use super::facts::Code::{Idle, Traced, Unseen};
+use super::facts::{Fact, Facts};
+use super::headers::{Header, use_of};
+use super::standard;
+use crate::bundle::names::{Item, ItemId, Kind, Type};
+use crate::bundle::syntax::{Node, SyntaxKind, Tokens};
+use rustc_hash::FxHashMap;
 
 const LINKER_ATTRIBUTES: &[&str] = &[
     "export_name",
@@ -35,163 +17,340 @@ const LINKER_ATTRIBUTES: &[&str] = &[
     "used",
 ];
 
-/// The traits that may have members beyond those in the index.
-pub fn is_open(index: &Index, members: &[ItemId]) -> bool {
-    members
-        .iter()
-        .any(|&member| matches!(index.items[member].kind, Kind::Opaque(_)))
-}
-
-pub fn rules(
-    index: &Index,
-    headers: &FxHashMap<ItemId, Header>,
-    members: &FxHashMap<ItemId, Vec<ItemId>>,
-) -> Vec<Rule> {
-    let macros = index
-        .items
-        .iter()
-        .filter_map(|item| matches!(item.kind, Kind::Macro(_)).then(|| item.definition())?);
-    let implementing = macros.filter(|definition| implements_for_argument(definition.body));
-    let implementing: FxHashSet<_> = implementing
-        .map(|definition| definition.name.text)
-        .collect();
-    let mut rules = Vec::new();
-    for (id, item) in index.items() {
-        if acts_on_linker(item) {
-            rules.push(Rule {
-                facts: Vec::new(),
-                item: id,
-            });
-        }
-        // By the orphan rule, nothing else in a crate matters until something of it is used.
-        let krate = [Fact::Live(ItemId::root(index.crate_of(id)))];
-        let mut stays_if = |facts: &[&[Fact]]| {
-            rules.push(Rule {
-                facts: [&krate, &facts.concat()[..]].concat(),
-                item: id,
-            })
-        };
-        if let (true, Some(parent)) = (item.is_pinned, item.parent) {
-            stays_if(&[&[Fact::Live(parent)]]);
-        }
-        if let (Some([first, _]), Some(parent)) = (item.template, item.parent) {
-            stays_if(&[&[Fact::Live(parent), Fact::Template(first)]]);
-        }
-        match item.kind {
-            Kind::Impl if headers[&id].implements.is_some() => stays_if(&[&needs(&headers[&id])]),
-            Kind::Opaque(None) => stays_if(&[]),
-            Kind::Member(container) | Kind::Opaque(Some(container)) => {
-                let (name, parent) = (item.name(), [Fact::Live(container)]);
-                let is_optional = matches!(item.node.kind(), SyntaxKind::FN | SyntaxKind::CONST);
-                let header = headers.get(&container);
-                match header.map(|header| (header.implements, header.self_type, needs(header))) {
-                    Some((None, _, ref needs)) if !is_optional => stays_if(&[needs]),
-                    Some((None, None, ref needs)) => stays_if(&[needs, &[Fact::Named(name)]]),
-                    Some((None, Some(owner), ref needs)) => {
-                        stays_if(&[needs, &[Fact::Associated(name)]]);
-                        stays_if(&[needs, &[Fact::Inherent(owner, name)]]);
-                        let parameters = item.node.child(SyntaxKind::PARAM_LIST);
-                        if parameters
-                            .is_some_and(|list| list.child(SyntaxKind::SELF_PARAM).is_some())
-                        {
-                            stays_if(&[needs, &[Fact::Method(name)]]);
-                        }
-                    }
-                    // Code outside the bundle may call any member of its own traits.
-                    Some((Some(Target::Foreign), ..)) => stays_if(&[&parent]),
-                    Some((Some(Target::Item(of)), ..))
-                        if members.get(&of).is_none_or(|all| is_open(index, all)) =>
-                    {
-                        stays_if(&[&parent]);
-                    }
-                    _ if is_optional => stays_if(&[&parent, &[Fact::Named(name)]]),
-                    _ => stays_if(&[&parent]),
-                }
+pub fn add(program: &Program, facts: &mut Facts) {
+    let mut unbuilt_types = program
+        .index
+        .by_name(|item| matches!(item.kind, Kind::Type(_)));
+    unbuilt_types
+        .values_mut()
+        .for_each(|types| types.retain(|&id| program.coverage.is_unbuilt(id)));
+    let mut rules = Rules {
+        program,
+        facts,
+        unbuilt_types,
+    };
+    for (id, item) in program.index.items() {
+        let header = program.headers.get(item.container.unwrap_or(id));
+        match (&item.kind, item.container, header) {
+            (Kind::Impl | Kind::Derive(_), _, Some(header)) => rules.implementation(id, header),
+            (Kind::Member, Some(of), None) => rules.declared_member(id, of),
+            (Kind::Member, Some(of), Some(header)) if header.implements.is_some() => {
+                rules.implemented_member(id, of, header)
             }
+            (Kind::Member, _, Some(header)) => rules.inherent_member(id, header),
+            (Kind::Opaque, Some(container), _) => {
+                let premises = header
+                    .filter(|header| header.implements.is_none())
+                    .map(|header| live(header.anchors()));
+                rules
+                    .facts
+                    .when(premises.unwrap_or(live([container])), Fact::live(id));
+            }
+            // By the orphan rule, nothing in a crate matters until something of it is used.
+            (Kind::Opaque, ..) => rules.facts.when(
+                live([ItemId::root(program.index.crate_of(id))]),
+                Fact::live(id),
+            ),
+            (Kind::Statement, ..) => rules.facts.when(live(item.parent), Fact::live(id)),
             _ => {}
         }
-        if matches!(item.kind, Kind::Value | Kind::Member(_) | Kind::Anonymous) {
-            inner_rules(index, item)
-                .iter()
-                .for_each(|facts| stays_if(&[facts]));
-            let mut statements = item.node.tokens().macro_calls();
-            if statements.any(|call| implementing.contains(call.name.text)) {
-                stays_if(&[]);
+        if matches!(item.kind, Kind::Value | Kind::Member | Kind::Statement) {
+            rules.contents(id, item);
+        }
+    }
+}
+
+fn live(items: impl IntoIterator<Item = ItemId>) -> Vec<Fact> {
+    items.into_iter().map(Fact::live).collect()
+}
+
+struct Rules<'r, 'a> {
+    program: &'r Program<'a>,
+    facts: &'r mut Facts,
+    unbuilt_types: FxHashMap<&'static str, Vec<ItemId>>,
+}
+
+impl Rules<'_, '_> {
+    fn when(&mut self, shared: &[Fact], more: impl IntoIterator<Item = Fact>, conclusion: Fact) {
+        self.facts
+            .when(shared.iter().copied().chain(more), conclusion);
+    }
+
+    /// What lets code that the compiler has not traced reach an impl, beside its anchors being in
+    /// use: that it handles one of the impl's types, or else its trait.
+    fn handles(&self, id: ItemId, header: &Header) -> Vec<ItemId> {
+        let mut types: Vec<_> = header.types().filter_map(Type::item).collect();
+        types.dedup();
+        if types.is_empty() {
+            header.own_trait().into_iter().collect()
+        } else {
+            self.with_twins(id, types)
+        }
+    }
+
+    /// An impl that exists everywhere is also for the types that take the place of its own.
+    fn with_twins(&self, id: ItemId, mut types: Vec<ItemId>) -> Vec<ItemId> {
+        let (index, coverage) = (self.program.index, &self.program.coverage);
+        let conditional = types.iter().filter(|&&own| {
+            !coverage.is_everywhere(index, own) && coverage.is_everywhere(index, id)
+        });
+        let twins = conditional.flat_map(|&own| {
+            self.unbuilt_types
+                .get(index.items[own].name())
+                .into_iter()
+                .flatten()
+        });
+        let twins: Vec<_> = twins.copied().collect();
+        types.extend(twins);
+        types
+    }
+
+    /// Bounds keep more of these, and so does every member that runs.
+    fn implementation(&mut self, id: ItemId, header: &Header) {
+        let Some(implemented) = &header.implements else {
+            return;
+        };
+        let (anchors, in_use) = (live(header.anchors()), Vec::from_iter(header.in_use()));
+        let name = header.foreign_trait().unwrap_or_default();
+        let operator =
+            |code| standard::operator_method(name).map(|method| Fact::Named(method, code));
+        for handle in self.handles(id, header) {
+            self.when(
+                &in_use,
+                operator(Idle)
+                    .into_iter()
+                    .chain([Fact::Needed(handle, Idle)]),
+                Fact::Needed(id, Idle),
+            );
+            self.when(
+                &anchors,
+                operator(Traced)
+                    .into_iter()
+                    .chain([Fact::Needed(handle, Unseen)]),
+                Fact::Needed(id, Unseen),
+            );
+        }
+        for foreign in header
+            .types()
+            .filter(|part| matches!(use_of(part), Some(Fact::Foreign(_))))
+        {
+            self.when(
+                &anchors,
+                [Fact::StandsIn(foreign.name())],
+                Fact::Needed(id, Unseen),
+            );
+        }
+        let index = self.program.index;
+        for member in header
+            .own_trait()
+            .into_iter()
+            .flat_map(|own| index.members(own))
+        {
+            // A constant leaves no instance behind.
+            match index.items[member].node.kind() {
+                SyntaxKind::CONST => self.when(&in_use, live([member]), Fact::live(id)),
+                SyntaxKind::FN => self.when(
+                    &in_use,
+                    [Fact::Unexplained(index.items[member].name())],
+                    Fact::live(id),
+                ),
+                _ => {}
+            }
+        }
+        let item = &index.items[id];
+        let marks_default = || {
+            item.parent.is_some_and(|owner| {
+                self.program.index.items[owner]
+                    .node
+                    .tokens()
+                    .has_run(&["#", "[", "default"])
+            })
+        };
+        let is_intrinsic = standard::INTRINSIC.contains(&name)
+            || name == "Default" && matches!(item.kind, Kind::Derive(_)) && marks_default();
+        if is_intrinsic
+            || self.program.coverage.is_unbuilt(id)
+            || matches!(implemented, Type::Unknown(_))
+        {
+            let krate = ItemId::root(self.program.index.crate_of(id));
+            self.when(&anchors, [Fact::live(krate)], Fact::live(id));
+        }
+        for [first, _] in standard::COMPANIONS
+            .iter()
+            .filter(|[_, second]| *second == name)
+        {
+            let impls = self.program.headers.of_trait(first);
+            for (other, _) in impls.filter(|(_, other)| {
+                other.subject.name() == header.subject.name()
+                    && other.self_type() == header.self_type()
+            }) {
+                self.when(&anchors, [Fact::live(other)], Fact::live(id));
             }
         }
     }
-    rules
-}
 
-fn needs(header: &Header) -> Vec<Fact> {
-    header.needs.iter().copied().map(Fact::Live).collect()
-}
+    fn inherent_member(&mut self, id: ItemId, header: &Header) {
+        let item = &self.program.index.items[id];
+        let (name, anchors) = (item.name(), live(header.anchors()));
+        // The compiler makes no instance of what it evaluates itself, or of what it does not see.
+        let is_untraced =
+            item.body().is_none() || item.is_const_fn() || self.program.coverage.is_unbuilt(id);
+        let mention = if is_untraced {
+            Fact::Associated(name)
+        } else {
+            Fact::Unexplained(name)
+        };
+        self.when(&anchors, [mention], Fact::live(id));
+        let Some(owner) = header.self_type() else {
+            return self.when(
+                &anchors,
+                [Fact::Named(name, Traced)],
+                Fact::Needed(id, Unseen),
+            );
+        };
+        self.when(
+            &anchors,
+            [Fact::Inherent(self.program.index.items[owner].name(), name)],
+            Fact::live(id),
+        );
+        self.when(&anchors, [Fact::Contested(name)], Fact::Needed(id, Unseen));
+        self.facts.when(
+            [Fact::Needed(owner, Idle), Fact::Named(name, Idle)],
+            Fact::Needed(id, Idle),
+        );
+        for owner in self.with_twins(id, vec![owner]) {
+            self.facts.when(
+                [Fact::Needed(owner, Unseen), Fact::Named(name, Traced)],
+                Fact::Needed(id, Unseen),
+            );
+        }
+    }
 
-/// Whether a macro writes an impl for a type that it does not declare itself.
-fn implements_for_argument(rules: &[Token]) -> bool {
-    let is_header = |header: &[Token]| {
-        header.has("impl") && (header.has_run(&["for", "$"]) || header.has_run(&["impl", "$"]))
-    };
-    !rules.has("struct")
-        && !rules.has("enum")
-        && rules
-            .split(|token| matches!(token.text, "{" | "}" | ";"))
-            .any(is_header)
-}
-
-fn acts_on_linker(item: &Item) -> bool {
-    let mut words = item
-        .node
-        .tokens()
-        .attributes()
-        .flat_map(|attribute| attribute.meta);
-    matches!(item.kind, Kind::Value | Kind::Member(_) | Kind::Anonymous)
-        && words.any(|word| LINKER_ATTRIBUTES.contains(&word.text))
-}
-
-/// What a function or constant holds that acts beyond its body.
-fn inner_rules(index: &Index, item: &Item) -> Vec<Vec<Fact>> {
-    use SyntaxKind::{ENUM, IMPL, STRUCT, TRAIT, UNION};
-    let tokens = item.node.tokens();
-    let declared = item
-        .node
-        .descendants()
-        .filter(|node| matches!(node.kind(), STRUCT | ENUM | UNION | TRAIT));
-    let is_local = |header: Node| {
-        let mut words = header.tokens().iter().take_while(|token| token.text != "{");
-        words.any(|word| {
-            declared
-                .clone()
-                .any(|node| node.name().is_some_and(|name| name.text == word.text))
-        })
-    };
-    let impls = item
-        .node
-        .descendants()
-        .filter(|&node| node.kind() == IMPL && !is_local(node));
-    let mut rules: Vec<_> = impls
-        .map(|node| needs(&Header::new(index, item, node)))
-        .collect();
-    if matches!(item.kind, Kind::Anonymous) && !tokens.has("impl") {
-        // An assertion stays while its subjects do. Any other macro may hide an impl.
-        let mut mentions = Mentions::default();
-        mentions.scan(tokens, None);
-        let only_asserts = mentions
-            .calls
-            .iter()
-            .all(|(call, _)| call.last().name.starts_with("assert"));
-        let paths = mentions.paths.iter().filter(|_| only_asserts);
-        let subjects = paths.flat_map(|(path, _)| {
-            [Namespace::Type, Namespace::Value]
-                .map(|namespace| index.resolve(item.vantage, path, namespace).targets)
-        });
-        rules.push(
-            subjects
-                .flatten()
-                .filter_map(Target::item)
-                .map(Fact::Live)
-                .collect(),
+    /// A member of the trait `of`.
+    fn declared_member(&mut self, id: ItemId, of: ItemId) {
+        let item = &self.program.index.items[id];
+        let (name, is_function) = (item.name(), item.node.kind() == SyntaxKind::FN);
+        let is_traced = is_function && !self.program.coverage.is_unbuilt(id);
+        let mention = if is_traced {
+            Fact::Unexplained(name)
+        } else {
+            Fact::Named(name, Traced)
+        };
+        self.facts.when([Fact::live(of), mention], Fact::live(id));
+        self.facts.when(
+            [
+                Fact::live(of),
+                Fact::Inherent(self.program.index.items[of].name(), name),
+            ],
+            Fact::live(id),
+        );
+        self.facts.when(
+            [Fact::live(of), Fact::Contested(name)],
+            Fact::Needed(id, Unseen),
+        );
+        self.facts.when(
+            [Fact::live(of), Fact::Named(name, Idle)],
+            Fact::Needed(id, Idle),
+        );
+        self.facts.when(
+            [Fact::Needed(of, Unseen), Fact::Named(name, Traced)],
+            Fact::Needed(id, Unseen),
         );
     }
-    rules
+
+    /// A member of `of`, an impl of a trait.
+    fn implemented_member(&mut self, id: ItemId, of: ItemId, header: &Header) {
+        let index = &self.program.index;
+        let (name, is_function) = (
+            index.items[id].name(),
+            index.items[id].node.kind() == SyntaxKind::FN,
+        );
+        let is_unbuilt = self.program.coverage.is_unbuilt(id);
+        let declarations: Vec<_> = header
+            .own_trait()
+            .into_iter()
+            .flat_map(|own| index.members_named(own, name))
+            .collect();
+        if declarations.is_empty() {
+            let known = header.foreign_trait().and_then(standard::find);
+            if !is_function
+                || is_unbuilt
+                || known.is_none_or(|known| known.required.contains(&name))
+            {
+                self.facts.when(live([of]), Fact::live(id));
+            }
+            if is_function {
+                self.facts.when(
+                    header.in_use().chain([Fact::Unexplained(name)]),
+                    Fact::live(of),
+                );
+            }
+            // Code outside the bundle may call any member of its own traits.
+            self.facts
+                .when([Fact::Needed(of, Unseen)], Fact::Needed(id, Unseen));
+        }
+        for declaration in declarations {
+            if index.items[declaration].body().is_none() || is_unbuilt {
+                self.facts.when(live([of, declaration]), Fact::live(id));
+            }
+            self.facts.when(
+                [Fact::Needed(of, Unseen), Fact::Named(name, Traced)],
+                Fact::Needed(id, Unseen),
+            );
+        }
+        if !is_function {
+            self.facts.when(
+                [Fact::Needed(of, Idle), Fact::live(id)],
+                Fact::Needed(id, Idle),
+            );
+        }
+        self.facts.when(
+            live(header.anchors())
+                .into_iter()
+                .chain([Fact::Contested(name)]),
+            Fact::Needed(id, Unseen),
+        );
+    }
+
+    /// What a function or a constant holds that acts beyond its body.
+    fn contents(&mut self, id: ItemId, item: &Item) {
+        use SyntaxKind::{ENUM, IMPL, STRUCT, TRAIT, UNION};
+        let mut words = item
+            .node
+            .tokens()
+            .attributes()
+            .flat_map(|attribute| attribute.meta);
+        if words.any(|word| LINKER_ATTRIBUTES.contains(&word.text)) {
+            self.facts.learn(Fact::Body(id, Unseen));
+        }
+        let declared = item
+            .node
+            .descendants()
+            .filter(|node| matches!(node.kind(), STRUCT | ENUM | UNION | TRAIT));
+        let is_local = |header: Node| {
+            let mut words = header.tokens().iter().take_while(|token| token.text != "{");
+            words.any(|word| {
+                declared
+                    .clone()
+                    .any(|node| node.name().is_some_and(|name| name.text == word.text))
+            })
+        };
+        let krate = Fact::live(ItemId::root(self.program.index.crate_of(id)));
+        for node in item
+            .node
+            .descendants()
+            .filter(|&node| node.kind() == IMPL && !is_local(node))
+        {
+            let header = Header::new(&self.program.index.types_in(id).inside(node), node);
+            let anchors = live(header.anchors());
+            self.when(&anchors, [krate], Fact::Body(id, Idle));
+            for handle in self.handles(id, &header) {
+                self.when(
+                    &anchors,
+                    [Fact::Needed(handle, Unseen)],
+                    Fact::Body(id, Unseen),
+                );
+            }
+        }
+    }
 }

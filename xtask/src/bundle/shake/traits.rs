@@ -1,83 +1,78 @@
 //! A method call needs its trait in scope, so it keeps imports that nothing names.
 
-use super::rules::is_open;
+use super::standard;
 use crate::bundle::names::{Index, ItemId, Kind, Namespace, ScopeId, Target};
+use crate::bundle::syntax::SyntaxKind;
 use rustc_hash::{FxHashMap, FxHashSet};
-
-/// The standard modules whose only traits with methods are in the prelude.
-const WITHOUT_TRAITS: &[&str] = &[
-    "array",
-    "atomic",
-    "binary_heap",
-    "boxed",
-    "btree_map",
-    "btree_set",
-    "cell",
-    "cmp",
-    "collections",
-    "hash_map",
-    "hash_set",
-    "marker",
-    "mem",
-    "num",
-    "option",
-    "ptr",
-    "rc",
-    "result",
-    "sync",
-    "time",
-    "vec",
-    "vec_deque",
-];
 
 /// What has to stay for the traits in one scope to apply.
 #[derive(Default)]
 pub struct TraitsInScope {
-    pub by_member: FxHashMap<&'static str, Vec<ItemId>>,
+    pub by_member: FxHashMap<&'static str, Vec<Offer>>,
     /// For traits whose members are not known.
     pub for_any_member: Vec<ItemId>,
 }
 
-pub fn in_scope(
-    index: &Index,
-    members: &FxHashMap<ItemId, Vec<ItemId>>,
-    scope: ScopeId,
-) -> TraitsInScope {
+/// A trait that has a member of some name.
+pub struct Offer {
+    /// Set if the trait is the program's.
+    pub member: Option<ItemId>,
+    /// The trait, and the imports that bring it into scope.
+    pub route: Vec<ItemId>,
+}
+
+impl TraitsInScope {
+    fn offer(&mut self, name: &'static str, member: Option<ItemId>, route: &[ItemId]) {
+        self.by_member.entry(name).or_default().push(Offer {
+            member,
+            route: route.to_vec(),
+        });
+    }
+
+    fn add(&mut self, index: &Index, target: Target, imports: &[ItemId], mut route: Vec<ItemId>) {
+        let Target::Item(item) = target else {
+            return match imports
+                .iter()
+                .find_map(|&import| standard_methods(index, import))
+            {
+                Some(methods) => methods
+                    .into_iter()
+                    .for_each(|name| self.offer(name, None, &route)),
+                None => self.for_any_member.extend(route),
+            };
+        };
+        route.push(item);
+        let is_opaque = |item: ItemId| matches!(index.items[item].kind, Kind::Opaque);
+        let is_trait = matches!(index.items[item].kind, Kind::Trait);
+        let members = if is_trait {
+            index.members(item)
+        } else {
+            Vec::new()
+        };
+        if is_opaque(item) || members.iter().copied().any(is_opaque) {
+            self.for_any_member.extend(&route);
+        }
+        // An associated type is found through a bound, never through the scope.
+        for member in members
+            .into_iter()
+            .filter(|&member| index.items[member].node.kind() != SyntaxKind::TYPE_ALIAS)
+        {
+            self.offer(index.items[member].name(), Some(member), &route);
+        }
+    }
+}
+
+pub fn in_scope(index: &Index, scope: ScopeId) -> TraitsInScope {
     let mut traits = TraitsInScope::default();
     let mut seen = FxHashSet::default();
     let mut pending = vec![(scope, Some(scope), Vec::new())];
     while let Some((scope, viewer, route)) = pending.pop() {
-        for binding in index.scopes[scope]
-            .maybe_traits
-            .iter()
-            .filter(|binding| index.is_visible(binding, viewer))
-        {
+        let bindings = index.scopes[scope].maybe_traits.iter();
+        for binding in bindings.filter(|binding| index.is_visible(binding, viewer)) {
             let (targets, via) = index.follow(binding.item, Namespace::Type);
-            let needed = || route.iter().chain(&via).copied();
-            for target in targets {
-                match target {
-                    Target::Foreign if via.iter().all(|&item| may_be_trait(index, item)) => {
-                        traits.for_any_member.extend(needed());
-                    }
-                    Target::Item(item)
-                        if matches!(index.items[item].kind, Kind::Trait | Kind::Opaque(_)) =>
-                    {
-                        let members = members.get(&item).map_or(&[][..], Vec::as_slice);
-                        if is_open(index, members) || is_open(index, &[item]) {
-                            traits.for_any_member.extend(needed().chain([item]));
-                        }
-                        for &member in members {
-                            let name = index.items[member].name();
-                            traits
-                                .by_member
-                                .entry(name)
-                                .or_default()
-                                .extend(needed().chain([item]));
-                        }
-                    }
-                    _ => {}
-                }
-            }
+            targets
+                .into_iter()
+                .for_each(|target| traits.add(index, target, &via, [&route[..], &via].concat()));
         }
         for (glob, source, viewer) in index.globs(scope, viewer) {
             let route = route.iter().copied().chain(index.glob_route(glob));
@@ -93,23 +88,20 @@ pub fn in_scope(
     traits
 }
 
-/// False only for an import of something standard that is plainly no trait.
-fn may_be_trait(index: &Index, item: ItemId) -> bool {
-    let Some(import) = index.items[item].import() else {
-        return true;
-    };
-    match &import.path.segments[..] {
-        [first, .., last]
-            if matches!(first.name, "std" | "core" | "alloc") && import.name != "*" =>
+/// The methods that an import of a crate or from the standard library brings, if that is plain.
+fn standard_methods(index: &Index, item: ItemId) -> Option<Vec<&'static str>> {
+    let import = index.items[item]
+        .import()
+        .filter(|import| import.name != "*")?;
+    match import.path.segments[..] {
+        [first, .., module, last] | [first @ module, last]
+            if matches!(first.name, "std" | "core" | "alloc") =>
         {
-            let module = import.path.segments[import.path.segments.len() - 2].name;
-            last.name.starts_with(char::is_uppercase)
-                && !WITHOUT_TRAITS.contains(&module)
-                && !matches!(
-                    last.name,
-                    "String" | "Formatter" | "BufReader" | "BufWriter"
-                )
+            let is_no_trait = !last.name.starts_with(char::is_uppercase)
+                || standard::WITHOUT_TRAITS.contains(&module.name)
+                || standard::PLAIN_TYPES.contains(&last.name);
+            standard::methods(last.name).or(is_no_trait.then(Vec::new))
         }
-        _ => true,
+        _ => None,
     }
 }

@@ -45,13 +45,21 @@ impl<'a> Rules<'a> {
     /// One step of expansion; `None` if no rule matches. Fragments stay wrapped in invisible
     /// brackets, as the macros that they are passed on to would see them.
     pub fn expand(&self, arguments: &[Token]) -> Option<Vec<Token>> {
-        self.rules.iter().find_map(|(matcher, transcriber)| {
-            let mut captures = Captures::default();
-            match_pieces(matcher, arguments, &mut captures).filter(|rest| rest.is_empty())?;
-            let mut output = Vec::new();
-            transcribe(transcriber, &captures, &mut Vec::new(), &mut output);
-            Some(output)
-        })
+        self.expand_by_rule(arguments).map(|(_, output)| output)
+    }
+
+    /// The same, after the number of the rule that matches.
+    pub fn expand_by_rule(&self, arguments: &[Token]) -> Option<(usize, Vec<Token>)> {
+        self.rules
+            .iter()
+            .enumerate()
+            .find_map(|(rule, (matcher, transcriber))| {
+                let mut captures = Captures::default();
+                match_pieces(matcher, arguments, &mut captures).filter(|rest| rest.is_empty())?;
+                let mut output = Vec::new();
+                transcribe(transcriber, &captures, &mut Vec::new(), &mut output);
+                Some((rule, output))
+            })
     }
 }
 
@@ -66,7 +74,15 @@ pub fn unwrap_fragments(tokens: &[Token], also_in_arguments: bool) -> Vec<Token>
             output.push(token.with_lead(lead.take().unwrap_or(token.lead)));
         } else if token.opens() {
             let is_compound = tokens.after_tree(index + 1) + 1 < tokens.after_tree(index);
-            open.push(token.text.starts_with("<expr") && is_compound);
+            let is_cast_before_angle =
+                tokens.before(index) == "as" && tokens.is(tokens.after_tree(index), "<");
+            let is_element = !inside[index]
+                && matches!(tokens.before(index), "(" | "[" | ",")
+                && matches!(tokens.text_at(tokens.after_tree(index)), ")" | "]" | ",");
+            open.push(
+                token.text.starts_with("<expr") && is_compound && !is_element
+                    || is_cast_before_angle,
+            );
             lead = lead.or(Some(token.lead));
             if open.ends_with(&[true]) {
                 output.push(made("(")[0].with_lead(lead.take().unwrap_or("")));
@@ -76,19 +92,6 @@ pub fn unwrap_fragments(tokens: &[Token], also_in_arguments: bool) -> Vec<Token>
         }
     }
     output
-}
-
-/// The words that every call has to contain, for `matcher` to match it.
-pub fn required_words(matcher: &[Token]) -> Vec<&'static str> {
-    let (mut pending, mut words) = (pieces(matcher, true), Vec::new());
-    while let Some(piece) = pending.pop() {
-        match piece {
-            Piece::Token(token) if token.is_identifier() => words.push(token.name()),
-            Piece::Group(_, body, _) => pending.extend(body),
-            _ => {}
-        }
-    }
-    words
 }
 
 fn pieces(tokens: &[Token], is_matcher: bool) -> Vec<Piece<'_>> {

@@ -62,6 +62,7 @@ impl MacroCall<'_> {
 }
 
 /// `macro_rules! name { rules }`.
+#[derive(Clone)]
 pub struct MacroDefinition<'a> {
     pub range: Range<usize>,
     pub name: &'a Token,

@@ -72,6 +72,20 @@ impl<'a> Conditions<'a> {
             .any(|token| self.platforms.assumes(token.text))
     }
 
+    /// The same, where `more` may know the options that are left, as `rustc --print cfg` spells them.
+    pub fn decide_with(
+        &self,
+        predicate: &[Token],
+        role: Role,
+        more: &dyn Fn(&str) -> Option<bool>,
+    ) -> Option<bool> {
+        let value = |option: &[Token]| {
+            self.value(option, role)
+                .or_else(|| more(&spelling(option)?))
+        };
+        reduce(predicate, &value).known()
+    }
+
     /// Where the options that Cargo set stand in `tokens`, which a macro will make predicates of.
     /// Bare rustc has none of them.
     pub fn options_set(&self, tokens: &[Token]) -> Result<Vec<Range<usize>>> {
@@ -100,12 +114,7 @@ impl<'a> Conditions<'a> {
 
     /// Whether `option`, a `name` or `name = "value"`, is one that Cargo set.
     fn is_set(&self, option: &[Token]) -> bool {
-        let spelling = match name_and_value(option) {
-            Some((name, None)) => name.to_owned(),
-            Some((name, Some(value))) => format!("{name}={value:?}"),
-            None => return false,
-        };
-        self.set.contains(&spelling)
+        spelling(option).is_some_and(|spelt| self.set.contains(&spelt))
     }
 
     /// Only a dependency loses its code for other platforms.
@@ -129,6 +138,13 @@ impl Verdict {
             Self::Open(_) => None,
         }
     }
+}
+
+fn spelling(option: &[Token]) -> Option<String> {
+    Some(match name_and_value(option)? {
+        (name, None) => name.to_owned(),
+        (name, Some(value)) => format!("{name}={value:?}"),
+    })
 }
 
 fn name_and_value(option: &[Token]) -> Option<(&'static str, Option<String>)> {

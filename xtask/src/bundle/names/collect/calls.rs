@@ -1,14 +1,13 @@
-//! Macro calls that stand for items. They are expanded to see what they declare, though the
-//! bundle keeps them as they were written.
+//! Macro calls that stand for items. They are expanded to see what they declare.
 
 use super::{Collector, Position};
-use crate::bundle::load::Role;
-use crate::bundle::names::index::{Binding, Item, ItemId, Kind, Namespace};
+use crate::bundle::ids::CrateId;
+use crate::bundle::names::index::{Binding, Expansion, Item, ItemId, Kind, Namespace, Output};
 use crate::bundle::names::lookup::Target;
 use crate::bundle::names::paths::Path;
-use crate::bundle::record::CrateId;
-use crate::bundle::syntax::macro_rules::{Rules, unwrap_fragments};
-use crate::bundle::syntax::{Node, SyntaxKind, TokenId, Tokens, TopEntryPoint, Tree};
+use crate::bundle::syntax::macro_rules::unwrap_fragments;
+use crate::bundle::syntax::{Node, Tokens, TopEntryPoint, Tree};
+use std::rc::Rc;
 
 /// Past these a call counts as opaque, and so stays with all that it mentions.
 const DEPTH_LIMIT: usize = 1_024;
@@ -21,11 +20,11 @@ impl<'a> Collector<'a> {
             self.index.resolve_globs(first_item);
             let known = self.index.next_item();
             for (call, path, position) in std::mem::take(&mut self.waiting) {
-                let macros = self
+                let found = self
                     .index
-                    .resolve(position.vantage, &path, Namespace::Macro)
-                    .targets;
-                if macros.iter().all(|&target| target == Target::Foreign) {
+                    .resolve(position.vantage, &path, Namespace::Macro);
+                let macros: Vec<_> = found.targets.into_iter().filter_map(Target::item).collect();
+                if macros.is_empty() {
                     self.waiting.push((call, path, position));
                     continue;
                 }
@@ -41,21 +40,26 @@ impl<'a> Collector<'a> {
                 break;
             }
         }
-        for (call, ..) in std::mem::take(&mut self.waiting) {
-            self.declare_opaque(call);
+        for (call, _, position) in std::mem::take(&mut self.waiting) {
+            let written = self.index.items[call].call();
+            let is_assertion = written.is_some_and(|call| call.name.text.contains("assert"));
+            match position.is_in_block && is_assertion {
+                true => self.index.items[call].kind = Kind::Statement,
+                false => self.declare_opaque(call),
+            }
         }
     }
 
     pub(super) fn macro_call(&mut self, node: Node<'a>, position: Position) -> Option<ItemId> {
-        let call = self.add(Kind::Opaque(position.container), node, position);
-        let path = Path::new(node.child(SyntaxKind::PATH).map_or(&[][..], Node::tokens));
+        let call = self.add(Kind::Opaque, node, position);
+        let written = self.index.items[call].call();
+        let path = Path::new(written.map_or(&[][..], |call| call.path));
         let textual = self.index.resolve_textually(position.vantage, &path);
         if textual.is_empty() {
             self.waiting.push((call, path, position));
             return position.vantage.last_macro;
         }
-        let macros: Vec<_> = textual.into_iter().map(Target::Item).collect();
-        self.expand(call, path, &macros, position)
+        self.expand(call, path, &textual, position)
     }
 
     /// There are several `macros` when the judge's compiler is to choose among them.
@@ -63,81 +67,54 @@ impl<'a> Collector<'a> {
         &mut self,
         call: ItemId,
         path: Path,
-        macros: &[Target],
+        macros: &[ItemId],
         mut position: Position,
     ) -> Option<ItemId> {
-        let outputs = macros.iter().filter_map(|target| target.item());
-        let outputs: Option<Vec<_>> = outputs
-            .map(|definition| Some((definition, self.output(call, definition)?)))
-            .collect();
+        let outputs = macros
+            .iter()
+            .map(|&definition| self.output(call, definition, position));
+        let outputs: Option<Vec<_>> = outputs.collect();
         let Some(outputs) = outputs.filter(|_| position.depth < DEPTH_LIMIT) else {
             self.declare_opaque(call);
             return position.vantage.last_macro;
         };
-        self.index.items[call].kind = Kind::Expanded(path);
         position.is_conditional |= outputs.len() > 1;
-        for (definition, output) in outputs {
+        for output in &outputs {
             let inside = Position {
                 parent: call,
-                is_pinned: true,
-                expansion: Some((call, definition)),
+                written_by: Some(output.definition),
                 depth: position.depth + 1,
                 ..position
             };
-            position.vantage.last_macro = self.list(output, inside);
+            position.vantage.last_macro = self.list(output.root, inside);
         }
+        self.index.items[call].kind = Kind::Expanded(Rc::new(Expansion { path, outputs }));
         position.vantage.last_macro
     }
 
-    fn output(&mut self, call: ItemId, definition: ItemId) -> Option<Node<'a>> {
-        let written = self.index.items[definition].definition()?;
-        let edition = self.crates[self.index.crate_of(definition)].unit.edition();
-        let rules = self
-            .rules
-            .entry(definition)
-            .or_insert_with(|| Rules::new(&written, edition));
-        let arguments = self.index.items[call]
-            .node
-            .child(SyntaxKind::TOKEN_TREE)?
-            .tokens();
-        let tokens = rules.expand(arguments.get(1..arguments.len() - 1)?)?;
-        self.budget = self.budget.checked_sub(tokens.len())?;
-        let conditions = &self.crates[self.index.crate_of(call)].conditions;
-        let tokens = conditions.apply(
-            unwrap_fragments(&tokens, false),
-            || TopEntryPoint::MacroItems,
-            Role::Solver,
-        );
-        let tree = Box::leak(Box::new(Tree::parse(
-            tokens.leak(),
-            TopEntryPoint::MacroItems,
-        )));
-        tree.error.is_none().then(|| tree.root())
-    }
-
-    /// Where in its macro's rules `node` is written, if it could be cut from there.
-    pub(super) fn template(
-        &self,
-        node: Node,
+    fn output(
+        &mut self,
         call: ItemId,
         definition: ItemId,
-    ) -> Option<[TokenId; 2]> {
-        let ends = [node.tokens().first()?.id, node.tokens().last()?.id];
-        let (call, item) = (&self.index.items[call], &self.index.items[definition]);
-        // An exported macro may be copied, and one that a macro makes is not in the crate's text.
-        let is_own_text = matches!(item.kind, Kind::Macro(None)) && !item.is_pinned;
-        if !is_own_text || call.node.tokens().iter().any(|token| token.id == ends[0]) {
-            return None;
-        }
-        item.definition()?.rules().find_map(|(_, body)| {
-            let [first, last] =
-                ends.map(|id| body.binary_search_by_key(&id, |token| token.id).ok());
-            let range = first?..last? + 1;
-            let is_whole = matches!(body.before(range.start), "" | "{" | "}" | ";")
-                && body[range.start..]
-                    .trees()
-                    .any(|tree| range.start + tree.end == range.end);
-            (is_whole && body.can_spare(range)).then_some(ends)
+        position: Position,
+    ) -> Option<Output<'a>> {
+        let arguments = self.index.items[call].call()?.arguments;
+        let (rule, tokens) = self.index.rules(definition)?.expand_by_rule(arguments)?;
+        self.budget = self.budget.checked_sub(tokens.len())?;
+        let entry = match position.is_in_block {
+            true => || TopEntryPoint::MacroStmts,
+            false => || TopEntryPoint::MacroItems,
+        };
+        let krate = &self.index.crates[self.index.crate_of(call)];
+        let written = unwrap_fragments(&tokens, false);
+        let length = written.len();
+        let tokens = krate.conditions.apply(written, entry, krate.role);
+        let tree = Box::leak(Box::new(Tree::parse(tokens.leak(), entry())));
+        tree.error.is_none().then(|| Output {
+            definition,
+            rule,
+            root: tree.root(),
+            switched_off: length.saturating_sub(tree.tokens.len()),
         })
     }
 
@@ -146,10 +123,8 @@ impl<'a> Collector<'a> {
         self.index.items[call].is_conditional = true;
         let Item { node, vantage, .. } = self.index.items[call];
         let tokens = node.tokens();
-        let is_statics = tokens
-            .macro_calls()
-            .next()
-            .is_some_and(|call| call.is_standard("thread_local"));
+        let written = self.index.items[call].call();
+        let is_statics = written.is_some_and(|call| call.is_standard("thread_local"));
         if is_statics {
             self.index.items[call].kind = Kind::Value;
         }
@@ -158,20 +133,15 @@ impl<'a> Collector<'a> {
             .enumerate()
             .filter(|(_, token)| token.is_identifier())
         {
-            let is_crate = self.index.crates[self.index.crate_of(call)]
-                .externs
-                .contains_key(token.name());
-            if !is_crate && (!is_statics || tokens.before(at) == "static") {
-                let namespaces = &[Namespace::Type, Namespace::Value];
-                self.index.bind(
-                    vantage.scope,
-                    token.name(),
-                    Binding {
-                        item: call,
-                        namespaces,
-                        within: None,
-                    },
-                );
+            let externs = &self.index.crates[self.index.crate_of(call)].externs;
+            if !externs.contains_key(token.name()) && (!is_statics || tokens.before(at) == "static")
+            {
+                let binding = Binding {
+                    item: call,
+                    namespaces: &[Namespace::Type, Namespace::Value],
+                    within: None,
+                };
+                self.index.bind(vantage.scope, token.name(), binding);
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Builds the [`Index`] from the crates' syntax trees.
 
+mod blocks;
 mod calls;
 
 use super::Provider;
@@ -8,19 +9,18 @@ use super::index::{
 };
 use crate::bundle::ids::Id;
 
-use super::paths::{Import, Path, Segment, imports};
+use super::mentions::BUILT_IN_DERIVES;
+use super::paths::{Import, Path, imports};
 use crate::bundle::load::{Crate, Role};
 use crate::bundle::record::{CrateId, SOLVER};
 use crate::bundle::syntax::macro_rules::Rules;
-use crate::bundle::syntax::{Node, SyntaxKind, Token, TokenId, Tokens, Tree};
-use rustc_hash::FxHashMap;
+use crate::bundle::syntax::{Module, Node, SyntaxKind, Token, TokenId, Tokens, Tree};
 use std::rc::Rc;
 
 pub fn index<'a>(crates: &'a [Crate], trees: &'a [Tree]) -> Index<'a> {
     let mut collector = Collector {
         index: Index::default(),
         crates,
-        rules: FxHashMap::default(),
         waiting: Vec::new(),
         budget: calls::TOKEN_BUDGET,
     };
@@ -34,7 +34,6 @@ pub fn index<'a>(crates: &'a [Crate], trees: &'a [Tree]) -> Index<'a> {
 struct Collector<'a> {
     index: Index<'a>,
     crates: &'a [Crate<'a>],
-    rules: FxHashMap<ItemId, Rules<'a>>,
     /// Macro calls that resolve only once the crate's imports are known.
     waiting: Vec<(ItemId, Path, Position)>,
     budget: usize,
@@ -46,11 +45,10 @@ struct Position {
     /// The impl or trait that the items are members of.
     container: Option<ItemId>,
     vantage: Vantage,
-    is_pinned: bool,
+    is_in_block: bool,
     is_conditional: bool,
     is_in_conditional: bool,
-    /// The call and the macro that the items come from.
-    expansion: Option<(ItemId, ItemId)>,
+    written_by: Option<ItemId>,
     depth: usize,
 }
 
@@ -69,6 +67,8 @@ impl<'a> Collector<'a> {
         self.index.crates.push(CrateNames {
             name: self.crates[id].unit.record.name.clone().leak(),
             role: self.crates[id].role,
+            edition: self.crates[id].unit.edition(),
+            conditions: &self.crates[id].conditions,
             externs: built_in.into_iter().chain(externs).collect(),
             macro_crates: Vec::new(),
             last_macro: None,
@@ -85,8 +85,8 @@ impl<'a> Collector<'a> {
                 scope: ScopeId::root(id),
                 last_macro: None,
             },
-            is_pinned: false,
-            template: None,
+            container: None,
+            written_by: None,
             is_conditional: false,
         });
     }
@@ -107,10 +107,10 @@ impl<'a> Collector<'a> {
             parent: ItemId::root(id),
             container: None,
             vantage: root.vantage,
-            is_pinned: id == SOLVER,
+            is_in_block: false,
             is_conditional: false,
             is_in_conditional: false,
-            expansion: None,
+            written_by: None,
             depth: 0,
         };
         self.index.crates[id].last_macro = self.body(root.node, position);
@@ -133,8 +133,7 @@ impl<'a> Collector<'a> {
     fn list(&mut self, list: Node<'a>, mut position: Position) -> Option<ItemId> {
         for node in list.children() {
             let is_conditional = position.is_conditional
-                || node
-                    .attributes()
+                || (node.tokens().attributes_from(0).chain(node.attributes()))
                     .any(|attribute| attribute.name().starts_with("cfg"));
             position.vantage.last_macro = self.item(
                 node,
@@ -154,20 +153,19 @@ impl<'a> Collector<'a> {
             (MODULE, _) => return self.module(node, position),
             (MACRO_RULES, _) => return Some(self.macro_rules(node, position)),
             (MACRO_CALL, _) => return self.macro_call(node, position),
-            (FN | CONST | TYPE_ALIAS, Some(container)) => {
-                _ = self.add(Kind::Member(container), node, position)
-            }
-            (CONST, _) if node.name().is_none() => _ = self.add(Kind::Anonymous, node, position),
+            (FN | CONST | TYPE_ALIAS, Some(_)) => _ = self.add(Kind::Member, node, position),
+            (CONST, _) if node.name().is_none() => self.block(node, position),
             (FN | CONST | STATIC, _) => _ = self.declare(Kind::Value, node, position, &[Value]),
             (TYPE_ALIAS, _) => _ = self.declare(Kind::Alias, node, position, &[Type]),
             (STRUCT | UNION, _) => {
                 let is_record = node.child(RECORD_FIELD_LIST).is_some();
-                self.declare(
+                let item = self.declare(
                     Kind::Type(None),
                     node,
                     position,
                     if is_record { &[Type] } else { &[Type, Value] },
                 );
+                self.derives(item, position);
             }
             (ENUM, _) => self.enumeration(node, position),
             (TRAIT | IMPL, _) => {
@@ -180,13 +178,21 @@ impl<'a> Collector<'a> {
                     Position {
                         parent,
                         container: Some(parent),
+                        is_in_block: false,
                         ..position
                     },
                 );
             }
             (EXTERN_BLOCK, _) => {
                 let parent = self.add(Kind::ExternBlock, node, position);
-                self.body(node, Position { parent, ..position });
+                self.body(
+                    node,
+                    Position {
+                        parent,
+                        is_in_block: false,
+                        ..position
+                    },
+                );
             }
             (USE, _) => {
                 let tree = node.child(USE_TREE).map_or(&[][..], Node::tokens);
@@ -195,33 +201,30 @@ impl<'a> Collector<'a> {
                 }
             }
             (EXTERN_CRATE, _) => self.extern_crate(node, position),
+            (ATTR, _) => {}
+            _ if position.is_in_block && position.container.is_none() => {
+                return self.statement(node, position);
+            }
             _ => {}
         }
         position.vantage.last_macro
     }
 
-    fn add(&mut self, kind: Kind, node: Node<'a>, position: Position) -> ItemId {
-        let can_go = matches!(
-            kind,
-            Kind::Member(_) | Kind::Impl | Kind::Trait | Kind::Type(_) | Kind::Alias | Kind::Value
-        );
-        let expansion = position.expansion.filter(|_| can_go);
-        let template =
-            expansion.and_then(|(call, definition)| self.template(node, call, definition));
+    fn add(&mut self, kind: Kind<'a>, node: Node<'a>, position: Position) -> ItemId {
         self.index.add_item(Item {
             kind,
             node,
             parent: Some(position.parent),
             vantage: position.vantage,
-            is_pinned: position.is_pinned && template.is_none(),
-            template,
+            container: position.container,
+            written_by: position.written_by,
             is_conditional: position.is_conditional,
         })
     }
 
     fn declare(
         &mut self,
-        kind: Kind,
+        kind: Kind<'a>,
         node: Node<'a>,
         position: Position,
         namespaces: &'static [Namespace],
@@ -249,10 +252,11 @@ impl<'a> Collector<'a> {
         let written = node
             .child(SyntaxKind::VISIBILITY)
             .map_or(&[][..], Node::tokens);
+        let module = self.index.module_of(scope);
         match (written.len(), written.text_at(2)) {
             (1, _) => None,
-            (0, _) | (_, "self") => Some(scope),
-            (_, "super") => self.index.scopes[scope].parent.or(Some(scope)),
+            (0, _) | (_, "self") => Some(module),
+            (_, "super") => self.index.parent_module(module).or(Some(module)),
             _ => Some(ScopeId::root(self.index.scopes[scope].krate)),
         }
     }
@@ -286,13 +290,12 @@ impl<'a> Collector<'a> {
                 parent,
                 vantage,
                 is_conditional: false,
+                is_in_block: false,
                 is_in_conditional,
                 ..position
             },
         );
-        let keeps_macros = node
-            .attributes()
-            .any(|attribute| attribute.meta.has("macro_use"));
+        let keeps_macros = Module::whole(node.tokens()).is_some_and(|module| module.keeps_macros());
         if keeps_macros {
             last_macro
         } else {
@@ -308,6 +311,7 @@ impl<'a> Collector<'a> {
             &[Namespace::Type],
         );
         let scope = self.inner_scope(item);
+        self.derives(item, position);
         let variants = node
             .child(SyntaxKind::VARIANT_LIST)
             .into_iter()
@@ -323,6 +327,32 @@ impl<'a> Collector<'a> {
                     within: None,
                 },
             );
+        }
+    }
+
+    fn derives(&mut self, owner: ItemId, position: Position) {
+        let attributes = self.index.items[owner].node.children();
+        for node in attributes.filter(|child| child.kind() == SyntaxKind::ATTR) {
+            let derive = node
+                .tokens()
+                .attribute_at(0)
+                .filter(|attribute| attribute.name() == "derive");
+            let traits = derive.map_or(Vec::new(), |derive| derive.arguments().comma_separated());
+            if traits
+                .iter()
+                .all(|path| BUILT_IN_DERIVES.contains(&path.text_at(0)))
+            {
+                for path in traits {
+                    self.add(
+                        Kind::Derive(&path[0]),
+                        node,
+                        Position {
+                            parent: owner,
+                            ..position
+                        },
+                    );
+                }
+            }
         }
     }
 
@@ -383,25 +413,7 @@ impl<'a> Collector<'a> {
                 undecided,
             });
         }
-        let is_self = real.text == "self";
-        let head = Segment {
-            name: if is_self { "crate" } else { real.name() },
-            id: real.id,
-        };
-        let path = Path {
-            is_global: !is_self,
-            segments: vec![head],
-        };
-        self.import(
-            Import {
-                path,
-                name,
-                namespaces: &[Namespace::Type],
-                end: real.id,
-            },
-            node,
-            position,
-        );
+        self.import(Import::of_crate(real, name), node, position);
     }
 
     fn macro_rules(&mut self, node: Node<'a>, mut position: Position) -> ItemId {
@@ -411,6 +423,12 @@ impl<'a> Collector<'a> {
             .any(|attribute| attribute.meta.has("macro_export"));
         let export = is_exported.then_some(ItemId::new(self.index.items.len() + 1));
         let item = self.add(Kind::Macro(export), node, position);
+        if let Some(definition) = self.index.items[item].definition() {
+            let edition = self.index.crates[self.index.crate_of(item)].edition;
+            self.index
+                .rules
+                .insert(item, Rc::new(Rules::new(&definition, edition)));
+        }
         if is_exported {
             let root = self.index.crate_of(item);
             let export = self.add(
@@ -418,7 +436,6 @@ impl<'a> Collector<'a> {
                 node,
                 Position {
                     parent: ItemId::root(root),
-                    is_pinned: false,
                     ..position
                 },
             );

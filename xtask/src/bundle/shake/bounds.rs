@@ -1,0 +1,392 @@
+//! Keeps the impls that never run, and that a bound asks for all the same.
+//!
+//! ```text
+//! fn largest<T: Ord + Debug>(..)    with the instance `largest::<Score>`
+//! impl Debug for Score { .. }       stays, as `Score: Debug`, with an empty `fmt`
+//! ```
+//!
+//! This is a rough trait solver: where it is unsure it keeps every impl that might apply, and what
+//! it misses the compiler asks for.
+
+use super::evidence::Run;
+use super::facts::{Code, Fact};
+use super::headers::{Header, Values, narrow, trait_values, unify, use_of};
+use super::reach::Walk;
+use super::standard;
+use crate::bundle::names::{Bound, Index, ItemId, Kind, Type, parameter_names, written_types};
+use crate::bundle::syntax::{Node, SyntaxKind};
+use rustc_hash::FxHashSet;
+
+/// A bound with more parts than this is given up, as an impl may ask for ever larger types.
+const SIZE_LIMIT: usize = 96;
+/// A parameter within its own item. Only an impl for any type applies to it.
+const GENERIC: Type = Type::Named {
+    name: "?",
+    item: None,
+    arguments: Vec::new(),
+};
+
+#[derive(Default)]
+pub struct Bounds {
+    asked: FxHashSet<Bound>,
+    /// An impl, and what its parameters have to be for it to meet some bound.
+    proofs: Vec<(ItemId, Values)>,
+}
+
+impl Walk<'_> {
+    /// Keeps the impls by which `bound` may hold, once their types are in use.
+    pub(super) fn offer_impls(&mut self, bound: &Bound) {
+        self.note_foreign_types(&bound.subject);
+        self.note_foreign_types(&bound.by);
+        let headers = &self.program.headers;
+        // A macro may write the type of an impl, which then seems to fit any.
+        let plain = headers
+            .of_trait(bound.by.name())
+            .filter(|(_, header)| header.subject != Type::ANY);
+        let mut fitting: Vec<_> = plain
+            .filter_map(|(id, header)| Some((id, header.fit(&bound.subject, Some(&bound.by))?)))
+            .collect();
+        narrow(&mut fitting, bound, |id| headers.get(id));
+        for (id, values) in fitting {
+            self.bounds.proofs.push((id, values));
+            let premises = headers.get(id).into_iter().flat_map(Header::in_use);
+            self.facts
+                .when(premises, Fact::Proof(self.bounds.proofs.len() - 1));
+        }
+    }
+
+    fn note_foreign_types(&mut self, used: &Type) {
+        let foreign = used
+            .parts()
+            .into_iter()
+            .filter(|part| part.item().is_none());
+        foreign
+            .filter_map(use_of)
+            .for_each(|used| self.facts.learn(used));
+    }
+
+    pub(super) fn require(&mut self, bound: Bound) {
+        let size = bound.subject.parts().len() + bound.by.parts().len();
+        if size > SIZE_LIMIT || !self.bounds.asked.insert(bound.clone()) {
+            return;
+        }
+        let Bound { subject, by } = &bound;
+        if let (Type::Unknown(likely), Some(_)) = (subject, by.item())
+            && !likely.is_empty()
+        {
+            for part in likely.iter().flat_map(Type::parts) {
+                self.require(Bound {
+                    subject: part.clone(),
+                    by: by.clone(),
+                });
+            }
+            return;
+        } else if by.item().is_some() {
+            return self.offer_impls(&bound);
+        }
+        if !matches!(subject, Type::Unknown(_)) {
+            self.offer_impls(&bound);
+        }
+        let plain = |name| Type::foreign(name, Vec::new());
+        let converse = |name| {
+            Bound::new(
+                by.arguments()[0].clone(),
+                &Type::foreign(name, vec![subject.clone()]),
+            )
+        };
+        match (by.name(), subject.name()) {
+            ("Into", _) => self.require(converse("From")),
+            ("TryInto", _) => self.require(converse("TryFrom")),
+            ("IntoIterator", _) if subject.item().is_some() => {
+                self.require(Bound::new(subject.clone(), &plain("Iterator")))
+            }
+            ("ToOwned", _) => self.require(Bound::new(subject.clone(), &plain("Clone"))),
+            ("ToString", _) => self.require(Bound::new(subject.clone(), &plain("Display"))),
+            (_, "PhantomData" | "*" | "NonNull")
+            | ("Clone" | "Copy", "&" | "Arc" | "Rc")
+            | ("Default", "Option" | "Vec") => {}
+            // A standard type mostly has a standard trait if its parts do.
+            (name, _) if subject.item().is_none() && standard::find(name).is_some() => {
+                for part in subject.arguments() {
+                    self.require(Bound::new(part.clone(), &plain(name)));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn follow_proof(&mut self, proof: usize) {
+        let (id, values) = self.bounds.proofs[proof].clone();
+        self.facts.need([id], Code::Traced);
+        let bounds = self
+            .program
+            .headers
+            .get(id)
+            .map_or(&[][..], |header| &header.bounds);
+        self.require_all(bounds, &values, &Type::ANY);
+    }
+
+    /// Requires what a function asks of the types that it runs on.
+    pub(super) fn require_for_run(&mut self, run: &Run) {
+        let (index, node) = (
+            &self.program.index,
+            self.program.index.items[run.function].node,
+        );
+        let types = index.types_in(run.function);
+        let (mut bounds, mut values) = (types.bounds(node), run.values.clone());
+        let mut arguments = run.arguments.iter().cloned();
+        values.extend(parameter_names(node).zip(&mut arguments));
+        for (anonymous, argument) in anonymous_parameters(node).zip(arguments) {
+            bounds.extend(types.bounds_on(argument, anonymous));
+        }
+        if let Some(header) = index.items[run.function]
+            .container
+            .and_then(|container| self.program.headers.get(container))
+        {
+            bounds.extend(header.bounds.iter().cloned());
+            values.push(("Self", header.subject.with(&run.values)));
+        }
+        values
+            .iter()
+            .for_each(|(_, value)| self.note_foreign_types(value));
+        self.require_all(&bounds, &values, &Type::ANY);
+    }
+
+    /// Requires what has to hold for an item to compile, whatever its parameters are.
+    pub(super) fn require_for_item(&mut self, id: ItemId) {
+        let (index, headers) = (&self.program.index, &self.program.headers);
+        let item = &index.items[id];
+        let header = headers.get(item.container.unwrap_or(id));
+        let mut values = Values::from_iter(header.map(|header| ("Self", header.subject.clone())));
+        let types = index.types_in(id);
+        let mut bounds = types.bounds(item.node);
+        match (
+            &item.kind,
+            header.and_then(|header| Some((&header.subject, header.implements.as_ref()?))),
+        ) {
+            (Kind::Impl | Kind::Derive(_), Some((subject, by))) => {
+                bounds.extend(supertraits(
+                    index,
+                    &Bound {
+                        subject: subject.clone(),
+                        by: by.clone(),
+                    },
+                ));
+            }
+            (Kind::Member, Some((subject, by))) if item.node.kind() == SyntaxKind::TYPE_ALIAS => {
+                let declared = by
+                    .item()
+                    .into_iter()
+                    .flat_map(|of| index.members_named(of, item.name()));
+                for (declaration, meaning) in declared.zip(written_types(item.node)) {
+                    let own = Bound {
+                        subject: subject.clone(),
+                        by: by.clone(),
+                    };
+                    let given = by
+                        .item()
+                        .map_or(Values::new(), |of| trait_values(index, of, &own));
+                    let asked = index
+                        .types_in(declaration)
+                        .bounds_on(Type::Parameter("?"), index.items[declaration].node);
+                    let given = [given, vec![("?", types.read(meaning))]].concat();
+                    bounds.extend(
+                        asked
+                            .iter()
+                            .map(|bound| bound.map(|part| part.with(&given))),
+                    );
+                }
+                if item.name() == "IntoIter" {
+                    let iterator = Type::foreign("Iterator", Vec::new());
+                    bounds.extend(
+                        written_types(item.node)
+                            .map(|meaning| Bound::new(types.read(meaning), &iterator)),
+                    );
+                }
+            }
+            _ => {}
+        }
+        if let (Kind::Derive(name), Some(owner)) = (&item.kind, item.parent) {
+            let fields = index.items[owner].node.descendants();
+            let fields = fields.filter(|node| {
+                matches!(
+                    node.kind(),
+                    SyntaxKind::RECORD_FIELD | SyntaxKind::TUPLE_FIELD
+                )
+            });
+            let (types, by) = (index.types_in(owner), Type::foreign(name.text, Vec::new()));
+            bounds.extend(
+                fields
+                    .flat_map(written_types)
+                    .map(|field| Bound::new(types.read(field), &by)),
+            );
+        } else if !matches!(item.kind, Kind::Impl | Kind::Trait) {
+            // A type in a signature or a field has to meet the bounds of its declaration.
+            let head = item
+                .node
+                .children()
+                .filter(|child| child.kind() != SyntaxKind::BLOCK_EXPR);
+            for node in head.flat_map(|child| child.descendants().chain([child])) {
+                match (node.kind(), &Vec::from_iter(written_types(node))[..]) {
+                    (SyntaxKind::PATH_TYPE, _) => {
+                        bounds.extend(declared_bounds(index, &types.read(node)))
+                    }
+                    (SyntaxKind::TYPE_ANCHOR, &[subject, by]) => {
+                        bounds.push(Bound::new(types.read(subject), &types.read(by)))
+                    }
+                    _ => {}
+                }
+            }
+            let returned = item
+                .node
+                .child(SyntaxKind::RET_TYPE)
+                .into_iter()
+                .flat_map(Node::descendants);
+            let hidden = returned.filter(|node| node.kind() == SyntaxKind::IMPL_TRAIT_TYPE);
+            bounds.extend(hidden.flat_map(|hidden| types.bounds_on(Type::ANY, hidden)));
+        }
+        values
+            .iter_mut()
+            .for_each(|(_, value)| *value = self.settle(value, &[], &GENERIC));
+        self.require_all(&bounds, &values, &GENERIC);
+    }
+
+    /// Requires the trait `of` for the types that come into a function or go out of it.
+    pub(super) fn require_of_signature(&mut self, function: ItemId, of: ItemId) {
+        let (index, item) = (self.program.index, &self.program.index.items[function]);
+        let header = item
+            .container
+            .and_then(|container| self.program.headers.get(container));
+        let parts = item
+            .node
+            .children()
+            .filter(|part| matches!(part.kind(), SyntaxKind::PARAM_LIST | SyntaxKind::RET_TYPE));
+        let written = parts
+            .flat_map(|part| part.children().chain([part]))
+            .flat_map(written_types);
+        let subjects = written
+            .map(|written| index.types_in(function).read(written))
+            .chain(header.map(|header| header.subject.clone()));
+        for subject in subjects {
+            let subject = self.settle(
+                &subject,
+                &Values::from_iter(header.map(|header| ("Self", header.subject.clone()))),
+                &GENERIC,
+            );
+            self.require_with_any_arguments(subject, of);
+        }
+    }
+
+    pub(super) fn require_with_any_arguments(&mut self, subject: Type, of: ItemId) {
+        let arguments = parameter_names(self.index.items[of].node).map(|_| Type::ANY);
+        self.require(Bound::new(
+            subject,
+            &self.index.type_of(of, arguments.collect()),
+        ));
+    }
+
+    fn require_all(&mut self, bounds: &[Bound], values: &Values, others: &Type) {
+        for bound in bounds {
+            let settled = bound.map(|part| self.settle(part, values, others));
+            self.require(settled);
+        }
+    }
+
+    /// Puts in the parameters' `values`, or else `others`, and looks up associated types.
+    fn settle(&self, written: &Type, values: &[(&str, Type)], others: &Type) -> Type {
+        written.with(values).map(&mut |part| match part {
+            Type::Parameter(_) => others.clone(),
+            Type::Projection(base, _) if *base == GENERIC => GENERIC,
+            Type::Projection(base, name) => self.project(&base, name, 0),
+            named => named,
+        })
+    }
+
+    fn project(&self, base: &Type, name: &'static str, depth: usize) -> Type {
+        const DEPTH_LIMIT: usize = 4;
+        let (index, mut meanings) = (&self.program.index, Vec::new());
+        let members = self
+            .program
+            .associated_types
+            .get(name)
+            .into_iter()
+            .flatten();
+        for &member in members.filter(|_| depth < DEPTH_LIMIT && matches!(base, Type::Named { .. }))
+        {
+            let item = &index.items[member];
+            let mut values = vec![("Self", base.clone())];
+            let header = item
+                .container
+                .and_then(|container| self.program.headers.get(container));
+            if header.is_some_and(|header| unify(&header.subject, base, &mut values)) {
+                let meaning =
+                    written_types(item.node).map(|meaning| index.types_in(member).read(meaning));
+                meanings.extend(meaning.map(|meaning| {
+                    meaning.with(&values).map(&mut |part| match part {
+                        Type::Parameter(_) => Type::ANY,
+                        Type::Projection(base, name) => self.project(&base, name, depth + 1),
+                        named => named,
+                    })
+                }));
+            }
+        }
+        meanings.dedup();
+        if base.item().is_none() {
+            meanings.extend(base.arguments().iter().cloned());
+        } else if meanings.len() == 1 {
+            return meanings.remove(0);
+        }
+        meanings.truncate(SIZE_LIMIT / 8);
+        Type::Unknown(meanings)
+    }
+}
+
+/// The `impl Trait` types among a function's parameters.
+pub fn anonymous_parameters(function: Node) -> impl Iterator<Item = Node> {
+    let parameters = function
+        .child(SyntaxKind::PARAM_LIST)
+        .into_iter()
+        .flat_map(Node::descendants);
+    parameters.filter(|node| node.kind() == SyntaxKind::IMPL_TRAIT_TYPE)
+}
+
+/// What a trait asks of a type that implements it.
+fn supertraits(index: &Index, bound: &Bound) -> Vec<Bound> {
+    let Some(of) = bound.by.item() else {
+        let names = standard::find(bound.by.name()).map_or(&[][..], |known| known.supertraits);
+        let inherit = |name| {
+            Bound::new(
+                bound.subject.clone(),
+                &Type::foreign(name, bound.by.arguments().to_vec()),
+            )
+        };
+        return names.iter().copied().map(inherit).collect();
+    };
+    let (types, node) = (index.types_in(of), index.items[of].node);
+    let values = trait_values(index, of, bound);
+    let asked = types
+        .bounds_on(Type::SELF, node)
+        .into_iter()
+        .chain(types.bounds(node));
+    asked
+        .map(|asked| asked.map(|part| part.with(&values)))
+        .collect()
+}
+
+/// What the declaration of one of the program's types asks of its arguments.
+fn declared_bounds(index: &Index, used: &Type) -> Vec<Bound> {
+    let Some(id) = used
+        .item()
+        .filter(|&id| matches!(index.items[id].kind, Kind::Type(_)))
+    else {
+        return Vec::new();
+    };
+    let node = index.items[id].node;
+    let values: Values = parameter_names(node)
+        .zip(used.arguments().iter().cloned())
+        .collect();
+    let bounds = index.types_in(id).bounds(node).into_iter();
+    bounds
+        .map(|bound| bound.map(|part| part.with(&values)))
+        .collect()
+}

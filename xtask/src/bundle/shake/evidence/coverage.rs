@@ -1,0 +1,167 @@
+//! Which code the builds on this machine compiled, and which may be otherwise on the judge.
+
+use crate::bundle::ids::CrateId;
+use crate::bundle::names::{Index, Item, ItemId, Kind, written_types};
+use crate::bundle::syntax::{SyntaxKind, Token, Tokens, made};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
+
+/// The words from which a constant can learn about the machine, or just how wide its pointers are.
+const OF_THE_MACHINE: &[&str] = &["consts", "option_env"];
+const OF_THE_WIDTH: &[&str] = &["align_of", "isize", "size_of", "usize"];
+
+pub struct Coverage<'a> {
+    /// The `cfg` options that rustc had set in each build.
+    builds: &'a [BTreeSet<String>],
+    unbuilt: FxHashSet<ItemId>,
+    /// The items under a condition of their own that the judge may decide in a way that no build did.
+    optional: FxHashSet<ItemId>,
+    /// All that is evaluated while compiling, by name.
+    constants: FxHashMap<&'static str, Vec<ItemId>>,
+}
+
+impl<'a> Coverage<'a> {
+    pub fn new(index: &Index, builds: &'a [BTreeSet<String>]) -> Self {
+        let mut coverage = Self {
+            builds,
+            unbuilt: FxHashSet::default(),
+            optional: FxHashSet::default(),
+            constants: FxHashMap::default(),
+        };
+        // An item comes after its parent, and after the macro that writes it.
+        for (id, item) in index.items() {
+            let (krate, makers) = (index.crate_of(id), [item.parent, item.written_by]);
+            let holds = |predicate| {
+                builds.iter().any(|build| {
+                    decide(index, krate, predicate, |option| {
+                        Some(build.contains(option))
+                    }) == Some(true)
+                })
+            };
+            let own: Vec<_> = predicates(item).collect();
+            if !own.iter().copied().all(holds)
+                || makers
+                    .iter()
+                    .flatten()
+                    .any(|maker| coverage.unbuilt.contains(maker))
+            {
+                coverage.unbuilt.insert(id);
+            }
+            let is_in_optional = |&parent: &ItemId| {
+                !matches!(index.items[parent].kind, Kind::Module(_))
+                    && coverage.optional.contains(&parent)
+            };
+            if own
+                .iter()
+                .any(|predicate| coverage.varies(index, krate, predicate))
+                || makers.iter().flatten().any(is_in_optional)
+            {
+                coverage.optional.insert(id);
+            }
+            if item.node.kind() == SyntaxKind::CONST
+                || item.is_const_fn()
+                || matches!(item.kind, Kind::Macro(_))
+            {
+                coverage.constants.entry(item.name()).or_default().push(id);
+            }
+        }
+        coverage
+    }
+
+    /// Whether no build compiled it.
+    pub fn is_unbuilt(&self, item: ItemId) -> bool {
+        self.unbuilt.contains(&item)
+    }
+
+    pub fn is_optional(&self, item: ItemId) -> bool {
+        self.optional.contains(&item)
+    }
+
+    /// Whether neither it nor a module around it is optional.
+    pub fn is_everywhere(&self, index: &Index, item: ItemId) -> bool {
+        let mut around = std::iter::successors(Some(item), |&item| index.items[item].parent);
+        around.all(|item| !self.is_optional(item))
+    }
+
+    /// Whether the judge may decide a predicate by an option that was the same in all builds.
+    pub fn varies(&self, index: &Index, krate: CrateId, predicate: &[Token]) -> bool {
+        let was_tried = |option: &str| {
+            let setting = self
+                .builds
+                .iter()
+                .filter(|build| build.contains(option))
+                .count();
+            (1..self.builds.len()).contains(&setting)
+        };
+        self.builds.iter().any(|build| {
+            decide(index, krate, predicate, |option| {
+                was_tried(option).then(|| build.contains(option))
+            })
+            .is_none()
+        })
+    }
+
+    /// Whether a constant of this name may have another value on the judge. The compiler makes no
+    /// instances for a branch that a constant rules out. Only a `bool` can do that by itself;
+    /// any other has to be `matched`.
+    pub fn steers(&self, index: &Index, name: &str, is_matched: bool) -> bool {
+        self.constants.get(name).into_iter().flatten().any(|&id| {
+            let item = &index.items[id];
+            let kind = written_types(item.node)
+                .next()
+                .map_or("", |kind| kind.tokens().text_at(0));
+            let can_steer = is_matched || kind == "bool";
+            item.node.kind() == SyntaxKind::CONST
+                && can_steer
+                && self.depends_on_machine(index, id, &mut FxHashSet::default())
+        })
+    }
+
+    fn depends_on_machine(&self, index: &Index, id: ItemId, seen: &mut FxHashSet<ItemId>) -> bool {
+        if !seen.insert(id) {
+            return false;
+        }
+        let (item, krate) = (&index.items[id], index.crate_of(id));
+        let value = item
+            .node
+            .children()
+            .last()
+            .map_or(&[][..], |value| value.tokens());
+        let width_varies = self.varies(index, krate, &made(r#"target_pointer_width = "64""#));
+        self.is_optional(id)
+            || self.is_unbuilt(id)
+            || value.iter().enumerate().any(|(at, word)| {
+                let open = at + 1 + usize::from(value.is(at + 1, "!"));
+                let mut others = self
+                    .constants
+                    .get(word.name())
+                    .into_iter()
+                    .flatten()
+                    .filter(|_| word.is_identifier());
+                word.text == "cfg"
+                    && value.is(open, "(")
+                    && self.varies(index, krate, &value[value.inside(open)])
+                    || OF_THE_MACHINE.contains(&word.text)
+                    || width_varies && OF_THE_WIDTH.contains(&word.text)
+                    || others.any(|&other| self.depends_on_machine(index, other, seen))
+            })
+    }
+}
+
+fn decide(
+    index: &Index,
+    krate: CrateId,
+    predicate: &[Token],
+    value: impl Fn(&str) -> Option<bool>,
+) -> Option<bool> {
+    let krate = &index.crates[krate];
+    krate.conditions.decide_with(predicate, krate.role, &value)
+}
+
+/// Those of its own `#[cfg]` attributes.
+fn predicates<'a>(item: &Item<'a>) -> impl Iterator<Item = &'a [Token]> {
+    let attributes = item
+        .attributes()
+        .filter(|attribute| attribute.name() == "cfg");
+    attributes.map(|attribute| attribute.arguments())
+}

@@ -1,0 +1,8 @@
+//! What Cargo's builds tell about the program, in terms of its items.
+
+mod coverage;
+mod instances;
+mod symbols;
+
+pub use coverage::Coverage;
+pub use instances::{Instances, Run};

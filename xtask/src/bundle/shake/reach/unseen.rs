@@ -1,0 +1,196 @@
+//! Finds where the judge's build may part from those that were made here, so that all that could
+//! run there keeps its body.
+//!
+//! ```text
+//! #[cfg(windows)] fn open() -> Pipe     no build has it: `Pipe` keeps each method that any code names
+//! if cfg!(windows) { slow(x) }          the whole function counts as unseen, and so does the type of `x`
+//! ```
+
+use super::Walk;
+use super::code::Context;
+use crate::bundle::names::{ItemId, Kind, Mentions, Resolution, Target, parameter_names};
+use crate::bundle::shake::bounds::anonymous_parameters;
+use crate::bundle::shake::facts::{Code, Fact};
+
+impl Walk<'_> {
+    /// Whether the judge's compiler may keep another branch of this code.
+    pub(super) fn may_vary(&self, context: Context, piece: &Mentions) -> bool {
+        let (index, coverage) = (&self.program.index, &self.program.coverage);
+        let krate = index.crate_of(context.item);
+        let names = piece
+            .paths
+            .iter()
+            .map(|(path, _)| path.last().name)
+            .chain(piece.members.iter().copied());
+        let mut constants =
+            names.filter(|name| context.is_body && name.starts_with(char::is_uppercase));
+        piece
+            .predicates
+            .iter()
+            .any(|predicate| coverage.varies(index, krate, predicate))
+            || constants.any(|name| coverage.steers(index, name, false))
+            || piece
+                .matched
+                .iter()
+                .any(|path| coverage.steers(index, path.last().name, true))
+    }
+
+    /// Takes code that was compiled in part for code that was not compiled at all.
+    pub(super) fn doubt(&mut self, context: Context) {
+        match context.is_body {
+            true => self.facts.learn(Fact::Body(context.item, Code::Unseen)),
+            false => self.facts.need([context.item], Code::Unseen),
+        }
+        self.expose_arguments(|function| function == context.item);
+    }
+
+    pub(super) fn is_generic(&self, function: ItemId) -> bool {
+        let item = &self.index.items[function];
+        let is_in_generic = item
+            .container
+            .map(|container| &self.index.items[container])
+            .is_some_and(|container| {
+                matches!(container.kind, Kind::Trait)
+                    || parameter_names(container.node).next().is_some()
+            });
+        is_in_generic
+            || parameter_names(item.node).next().is_some()
+            || anonymous_parameters(item.node).next().is_some()
+    }
+
+    /// Unseen code may do anything with the types, closures and functions that these generic
+    /// functions are given. The names of their instances list them all.
+    fn expose_arguments(&mut self, is_meant: impl Fn(ItemId) -> bool) {
+        let program = self.program;
+        for run in program
+            .instances
+            .runs
+            .iter()
+            .filter(|run| is_meant(run.function))
+        {
+            if !self.is_generic(run.function) || !self.exposed_symbols.insert(run.symbol) {
+                continue;
+            }
+            let arguments = run
+                .values
+                .iter()
+                .map(|(_, value)| value)
+                .chain(&run.arguments);
+            for part in arguments.flat_map(|argument| argument.parts()) {
+                self.facts.need(part.item(), Code::Unseen);
+            }
+            // A closure that only unseen code calls has no instance, and nor has what it calls.
+            let words = run
+                .symbol
+                .split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+            let own = program.index.items[run.function].name();
+            for word in words.filter(|&word| word != own || run.symbol.contains("{closure")) {
+                for &function in program.functions.get(word).into_iter().flatten() {
+                    self.facts
+                        .when([Fact::live(function)], Fact::Body(function, Code::Unseen));
+                }
+            }
+        }
+    }
+
+    /// An item that no build has takes the place of one that they have.
+    pub(super) fn stand_in(&mut self, id: ItemId) {
+        let (index, item) = (&self.program.index, &self.program.index.items[id]);
+        if !self.program.coverage.is_unbuilt(id) {
+            return;
+        }
+        if matches!(item.kind, Kind::Alias) {
+            let meaning = index.type_of(id, Vec::new());
+            meaning
+                .parts()
+                .into_iter()
+                .for_each(|part| self.facts.learn(Fact::StandsIn(part.name())));
+        } else if item.is_function() && self.is_generic(id) {
+            let twins = self.twins(id);
+            self.expose_arguments(|function| match twins.is_empty() {
+                true => index.items[function].name() == item.name(),
+                false => twins.contains(&function),
+            });
+        }
+    }
+
+    /// The other functions of its name, for a type of the same name if it is a member.
+    fn twins(&self, id: ItemId) -> Vec<ItemId> {
+        let (index, headers) = (&self.program.index, &self.program.headers);
+        let owner = |function: ItemId| {
+            let container = index.items[function].container;
+            container.map(|container| {
+                headers
+                    .get(container)
+                    .map_or(index.items[container].name(), |header| {
+                        header.subject.name()
+                    })
+            })
+        };
+        let namesakes = self
+            .program
+            .functions
+            .get(index.items[id].name())
+            .into_iter()
+            .flatten()
+            .copied();
+        namesakes
+            .filter(|&other| {
+                other != id
+                    && owner(other) == owner(id)
+                    && index.crate_of(other) == index.crate_of(id)
+            })
+            .collect()
+    }
+
+    /// Where a method is missing on the judge, a call finds a default or another trait's.
+    pub(super) fn allow_for_absence(&mut self, id: ItemId) {
+        let (item, coverage) = (&self.program.index.items[id], &self.program.coverage);
+        let Some(container) = item
+            .container
+            .filter(|_| coverage.is_optional(id) && self.program.instances.is_running(id))
+        else {
+            return;
+        };
+        if self
+            .twins(id)
+            .into_iter()
+            .any(|twin| coverage.is_unbuilt(twin))
+        {
+            return;
+        }
+        let header = self.program.headers.get(container);
+        if !coverage.is_optional(container)
+            || header.is_some_and(|header| header.foreign_trait().is_none())
+        {
+            self.facts.learn(Fact::Contested(item.name()));
+            self.facts
+                .need(header.and_then(|header| header.self_type()), Code::Unseen);
+            self.expose_arguments(|function| function == id);
+        }
+    }
+
+    /// Where the judge's compiler chooses what a path means, each meaning has to be able to run.
+    pub(super) fn allow_for_alternatives(&mut self, found: &Resolution) {
+        let (index, coverage) = (&self.program.index, &self.program.coverage);
+        if found.targets.len() < 2 || !found.items().any(|item| coverage.is_optional(item)) {
+            return;
+        }
+        let targets: Vec<_> = found
+            .targets
+            .iter()
+            .copied()
+            .filter_map(Target::item)
+            .collect();
+        self.facts.need(
+            targets
+                .iter()
+                .copied()
+                .filter(|&item| coverage.is_everywhere(index, item)),
+            Code::Unseen,
+        );
+        if targets.iter().any(|&item| index.items[item].is_function()) {
+            self.expose_arguments(|function| targets.contains(&function));
+        }
+    }
+}

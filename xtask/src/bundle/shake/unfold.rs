@@ -1,0 +1,216 @@
+//! Chooses, for each macro call that stands for items, between the call and its output.
+//!
+//! ```text
+//! width!(u8 u16 u32 u64);    ->    impl Width for u32 { .. }
+//! ```
+//!
+//! A call stays as written if all of its output is needed and that is not much longer, if
+//! that is much shorter, or if its
+//! output could mean something else as plain text.
+
+use super::facts::Fact;
+use super::prune;
+use super::reach::Walk;
+use crate::bundle::names::{Expansion, Index, Item, ItemId, Kind, Output};
+use crate::bundle::syntax::macro_rules::unwrap_fragments;
+use crate::bundle::syntax::{Edits, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, Variables};
+use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
+
+/// Fewer tokens than these are no reason to write a call out.
+const SLIGHT: usize = 100;
+/// Keeping a call whole also keeps what its idle parts mention, so it has to save this many tokens.
+const WORTHWHILE: usize = 600;
+
+/// Marks as whole the calls that have to stay, and returns whether there were any new ones.
+pub fn keep_calls(walk: &mut Walk) -> bool {
+    let index = &walk.program.index;
+    let is_open = |id| walk.facts.is_live(id) && !walk.facts.holds(Fact::Whole(id));
+    let (mut staying, mut by_macro) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+    for (id, item) in index.items().filter(|&(id, _)| is_open(id)) {
+        let Kind::Expanded(expansion) = &item.kind else {
+            continue;
+        };
+        let is_whole = |call: ItemId| !has_fragments(&index.items[call]) && is_intact(walk, call);
+        let outer = enclosing_call(walk, id);
+        if !can_write_out(walk, id, expansion) {
+            staying.push(id);
+        } else if outer.is_none_or(|outer| is_whole(id) && !is_intact(walk, outer)) {
+            by_macro
+                .entry((is_whole(id), expansion.outputs[0].definition))
+                .or_default()
+                .push(id);
+        }
+    }
+    staying.extend(
+        walk.fragile
+            .iter()
+            .filter_map(|&item| enclosing_call(walk, item))
+            .filter(|&call| is_open(call)),
+    );
+    // Fragments that another macro has passed on cannot be written down as arguments.
+    for call in &mut staying {
+        while let Some(outer) =
+            enclosing_call(walk, *call).filter(|_| has_fragments(&index.items[*call]))
+        {
+            *call = outer;
+        }
+    }
+    if staying.is_empty() {
+        staying.extend(by_macro.into_iter().flat_map(|((is_whole, _), calls)| {
+            let (as_written, written_out) = lengths(walk, &calls);
+            let stays = match is_whole {
+                true => as_written < written_out + SLIGHT,
+                false => 2 * as_written + WORTHWHILE < written_out,
+            };
+            calls.into_iter().filter(move |_| stays)
+        }));
+    }
+    staying.sort_unstable();
+    staying
+        .iter()
+        .for_each(|&call| walk.facts.learn(Fact::Whole(call)));
+    !staying.is_empty()
+}
+
+fn has_fragments(call: &Item) -> bool {
+    call.node.tokens().iter().any(Token::is_invisible)
+}
+
+/// The innermost call that wrote an item.
+pub fn enclosing_call(walk: &Walk, item: ItemId) -> Option<ItemId> {
+    let items = &walk.index.items;
+    let mut around = std::iter::successors(items[item].parent, |&item| items[item].parent);
+    around.find(|&item| matches!(items[item].kind, Kind::Expanded(_)))
+}
+
+/// Whether nothing of an item would be cut.
+fn is_intact(walk: &Walk, id: ItemId) -> bool {
+    let (index, item) = (&walk.program.index, &walk.program.index.items[id]);
+    let is_kept = match &item.kind {
+        Kind::Expanded(expansion) => expansion
+            .outputs
+            .iter()
+            .all(|output| output.switched_off < SLIGHT),
+        _ => walk.facts.is_live(id) && (item.body().is_none() || walk.facts.has_body(id)),
+    };
+    is_kept
+        && index
+            .children(id)
+            .iter()
+            .all(|&child| is_intact(walk, child))
+}
+
+/// Whether what is left of a call's output means the same as plain text.
+fn can_write_out(walk: &Walk, id: ItemId, expansion: &Expansion) -> bool {
+    let (Some(call), [output]) = (walk.index.items[id].call(), &expansion.outputs[..]) else {
+        return false;
+    };
+    // `stringify!` spells a fragment in its own way.
+    let is_respelt = |arguments: &[Token]| {
+        arguments.iter().any(Token::is_invisible) && unwrap_fragments(arguments, true).len() > 1
+    };
+    if output
+        .root
+        .tokens()
+        .macro_calls()
+        .any(|call| call.name.text == "stringify" && is_respelt(call.arguments))
+    {
+        return false;
+    }
+    let is_variable = |token: &&Token| {
+        !token.text.starts_with(char::is_uppercase)
+            && (token.is_identifier() || token.kind == SyntaxKind::LIFETIME_IDENT)
+    };
+    let passed: FxHashSet<_> = call
+        .arguments
+        .iter()
+        .filter(is_variable)
+        .map(|token| token.id)
+        .collect();
+    // A macro that calls itself may declare one variable twice over.
+    let (_, own) = rule(&walk.index, output);
+    if own.windows(2).any(|pair| {
+        matches!(pair[0].text, "let" | "mut" | "|" | "for") && passed.contains(&pair[1].id)
+    }) {
+        return false;
+    }
+    let mut names: FxHashSet<_> = call
+        .arguments
+        .iter()
+        .filter(is_variable)
+        .map(|token| token.name())
+        .collect();
+    let has_strings = |tokens: &[Token]| {
+        tokens
+            .iter()
+            .any(|token| token.kind == SyntaxKind::STRING && token.text.contains('{'))
+    };
+    let mut meeting = output
+        .root
+        .tokens()
+        .iter()
+        .filter(is_variable)
+        .filter(|token| !passed.contains(&token.id));
+    if !meeting.any(|token| names.remove(token.name())) && !has_strings(output.root.tokens()) {
+        return true;
+    }
+    let tokens = prune::output(walk, id);
+    let tree = Tree::parse(&tokens, TopEntryPoint::MacroStmts);
+    let passed: FxHashSet<_> = call.arguments.iter().map(|token| token.id).collect();
+    // A variable does not reach beyond its function.
+    tree.nodes()
+        .filter(|node| {
+            matches!(
+                node.kind(),
+                SyntaxKind::FN | SyntaxKind::CONST | SyntaxKind::STATIC
+            )
+        })
+        .all(|item| {
+            let (tokens, mut renamings) = (item.tokens(), Edits::default());
+            Variables::new(String::new()).separate(
+                tokens,
+                |at| !passed.contains(&tokens[at].id),
+                &[],
+                &mut renamings,
+            );
+            renamings.is_empty()
+        })
+}
+
+/// How many tokens some calls of one macro take with the rules that they need, and written out.
+fn lengths(walk: &Walk, calls: &[ItemId]) -> (usize, usize) {
+    let index = &walk.program.index;
+    let written_out = calls
+        .iter()
+        .map(|&call| prune::output(walk, call).len())
+        .sum();
+    let mut as_written = calls
+        .iter()
+        .map(|&call| index.items[call].node.tokens().len())
+        .sum();
+    let (mut counted, mut pending) = (FxHashSet::default(), calls.to_vec());
+    while let Some(item) = pending.pop() {
+        pending.extend(index.children(item));
+        let Kind::Expanded(expansion) = &index.items[item].kind else {
+            continue;
+        };
+        for output in expansion
+            .outputs
+            .iter()
+            .filter(|output| counted.insert((output.definition, output.rule)))
+        {
+            let (matcher, transcriber) = rule(index, output);
+            as_written += matcher.len() + transcriber.len();
+        }
+    }
+    (as_written, written_out)
+}
+
+/// The matcher and the transcriber that an output came from.
+fn rule<'a>(index: &Index<'a>, output: &Output) -> (&'a [Token], &'a [Token]) {
+    let definition = index.items[output.definition].definition();
+    definition
+        .and_then(|written| written.rules().nth(output.rule))
+        .unwrap_or_default()
+}
