@@ -77,7 +77,10 @@ fn compacts_to_fit_the_size_limit_or_shows_the_bytes() {
         .says("compacted");
     assert!(project.read("target/bundle/app.rs").len() <= 64_000);
     project.write("kit/src/lib.rs", library(40_000));
-    insta::assert_snapshot!(quick(&project, &["--judge", "codeforces"]).fails().stderr);
+    let refusal = quick(&project, &["--judge", "codeforces"]).fails();
+    let refusal = refusal.says("the limit on Codeforces is 64000").stderr;
+    let largest = refusal.lines().nth(1).unwrap().strip_suffix("kit").unwrap();
+    assert!(largest.trim().parse::<u32>().unwrap() > 80_000, "{refusal}");
 }
 
 #[rstest]
@@ -248,17 +251,17 @@ fn refuses_a_nightly_feature() {
 #[rstest]
 #[case::module(
     "use std::os::{raw, unix::io::AsRawFd};\nfn main() { let _: raw::c_int = std::io::stdin().as_raw_fd(); }",
-    "main.rs:1: "
+    "main.rs:1:"
 )]
-#[case::function("#[cfg(unix)] fn read() {}\nfn main() { read() }", "main.rs:2: ")]
+#[case::function("#[cfg(unix)] fn read() {}\nfn main() { read() }", "main.rs:2:")]
 #[case::method(
     "struct S; #[cfg(target_os = \"linux\")] impl S { fn read(self) {} }\nfn main() { S.read() }",
-    "main.rs:2: "
+    "main.rs:2:"
 )]
-#[case::hidden_error("fn main() {\n #[cfg(windows)] let _: u8 = \"\"; }", "main.rs:2: ")]
+#[case::hidden_error("fn main() {\n #[cfg(windows)] let _: u8 = \"\"; }", "main.rs:2:")]
 #[case::c_function(
     "extern \"C\" { fn getchar_unlocked() -> i32; }\nfn main() { unsafe { getchar_unlocked(); } }",
-    "main.rs:2: "
+    "main.rs:2:"
 )]
 fn refuses_code_that_needs_another_system(#[case] source: &str, #[case] place: &str) {
     let project = solver("2021", "", source);
@@ -267,6 +270,24 @@ fn refuses_code_that_needs_another_system(#[case] source: &str, #[case] place: &
         .says("Windows")
         .says(place);
     quick(&project, &["--judge", "kattis"]).succeeds();
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn never_loses_a_dependency_of_the_judges_system() {
+    let case = Case::new(
+        "\n=== app\n[target.'cfg(windows)'.dependencies]\nkit = { path = \"../kit\" }
+--- src/main.rs\nfn main() {\n #[cfg(windows)] kit::greet(); }
+=== kit\n--- src/lib.rs\npub fn greet() {}",
+    );
+    let ran = case.bundle(&["--judge", "codeforces"]);
+    // Which of the two it is depends on the targets that this machine has.
+    match ran.code {
+        Some(0) => ran.says("pub fn greet"),
+        _ => ran
+            .says("main.rs:2:")
+            .says("rustup target add x86_64-pc-windows-msvc"),
+    };
 }
 
 #[test]

@@ -117,7 +117,14 @@ impl<'a> Setup<'a> {
             let objections =
                 platform::find(&submission, system.value, &local, cross, self.scratch)?;
             let fact = format!("{title} compiles on {}", system.dated());
-            refuse(&fact, objections, printed, edition)?;
+            let [target, _] = system.value.targets();
+            refuse(&fact, objections, printed, edition).map_err(|error| match self.target {
+                Some(_) => error,
+                None => anyhow!(
+                    "{error}\nIf a crate that only {} needs is missing, run `rustup target add {target}`.",
+                    system.value
+                ),
+            })?;
         }
         Ok(remarks)
     }

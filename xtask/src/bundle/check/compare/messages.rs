@@ -36,10 +36,12 @@ fn is_among(path: &str, known: &[&str]) -> bool {
 /// standard library under a name without its type.
 fn is_older_panic(function: Symbol) -> bool {
     let declared = ["panic_cold_display", "panic_cold_explicit"];
+    // Its path has the separators of the target.
+    let is_standard = |file: &str| file.replace('\\', "/").ends_with("core/src/panic.rs");
     let is_in_macro = || {
         function
             .location()
-            .is_some_and(|at| at.file.ends_with("core/src/panic.rs"))
+            .is_some_and(|at| is_standard(&at.file.to_string_lossy()))
     };
     function.path() == "std::panicking::begin_panic"
         || (is_among(&function.short_path(), &declared) && is_in_macro())
