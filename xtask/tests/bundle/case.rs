@@ -85,6 +85,10 @@ impl Case {
         !self.has_registry_crates
     }
 
+    pub fn run_with_cargo(&self) -> Ran {
+        (self.project).cargo(&["run", "--quiet", "--release", "--package", "app"])
+    }
+
     /// Bundles `app` onto standard output.
     pub fn bundle(&self, more: &[&str]) -> Ran {
         let own: Vec<_> = self.arguments.iter().map(String::as_str).collect();

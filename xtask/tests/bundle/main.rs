@@ -17,9 +17,7 @@ use std::path::PathBuf;
 #[rstest]
 fn behaves_as_under_cargo(#[files("tests/bundle/cases/*.txt")] path: PathBuf) {
     let case = Case::read(&path);
-    let expected = case
-        .project
-        .cargo(&["run", "--quiet", "--release", "--package", "app"]);
+    let expected = case.run_with_cargo();
     assert!(!expected.stdout.is_empty(), "{}", expected.stderr);
 
     let readable = case.bundle(&[]).succeeds();
@@ -57,5 +55,20 @@ fn is_refused(#[files("tests/bundle/refusals/*.txt")] path: PathBuf) {
         .lines()
         .take_while(|line| !line.starts_with("error["))
         .collect();
-    insta::assert_snapshot!(case.name, ours.join("\n").replace('\\', "/"));
+    insta::assert_snapshot!(&*case.name, ours.join("\n").replace('\\', "/"));
+
+    // An edition that a refusal recommends has to work, and is found unasked.
+    if let Some((_, advice)) = refusal.stderr.split_once("With `--edition ") {
+        let arguments = ["bundle", "app", "--quick", "--output", "-"];
+        let bundle = case.project.xtask(&arguments).succeeds().stdout;
+        assert!(
+            bundle.contains(&format!("edition {}.", &advice[..4])),
+            "{bundle}"
+        );
+        let (expected, ran) = (
+            case.run_with_cargo(),
+            compile_and_run(&case.project, &bundle, "-O"),
+        );
+        assert_eq!((ran.code, ran.stdout), (expected.code, expected.stdout));
+    }
 }

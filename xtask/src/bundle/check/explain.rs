@@ -138,11 +138,11 @@ fn describe(mismatch: &Mismatch) -> String {
             [None, Some(bundle)] => format!("the bundle would call `{}` here", bundle.short_path()),
             [None, None] => "the bundle would compute something else here".to_owned(),
         },
-        Mismatch::Constants(constants, _) => match constants
-            .map(|it| it.string().filter(|text| is_legible(text)))
-        {
-            [Some(cargo), Some(bundle)] => format!("the text {cargo:?} would become {bundle:?}"),
-            _ => "a text or a constant would be different here".to_owned(),
+        Mismatch::Constants(constants, _) => match constants.map(words_of) {
+            [Some(cargo), Some(bundle)] if cargo != bundle => {
+                format!("the text {cargo:?} would become {bundle:?}")
+            }
+            _ => "a constant would be different here".to_owned(),
         },
         Mismatch::Identity => {
             "the bundle would not tell the same types and statics apart".to_owned()
@@ -155,8 +155,11 @@ fn describe(mismatch: &Mismatch) -> String {
     }
 }
 
-fn is_legible(text: &str) -> bool {
-    text.len() <= 100 && !text.contains(['\0', char::REPLACEMENT_CHARACTER])
+/// A short text, without the codes that a format string is compiled to.
+fn words_of(constant: Symbol) -> Option<String> {
+    let mut text = constant.string().filter(|text| text.len() <= 100)?;
+    text.retain(|letter| !letter.is_control() && letter != char::REPLACEMENT_CHARACTER);
+    Some(text).filter(|text| text.contains(char::is_alphabetic))
 }
 
 fn describe_symbols(symbols: Both<Symbol>) -> String {
@@ -167,6 +170,6 @@ fn describe_symbols(symbols: Both<Symbol>) -> String {
             without_modules(&dropped)
         ),
         None if cargo != bundle => format!("the bundle would use `{bundle}` in place of `{cargo}`"),
-        None => format!("`{cargo}` would be given something else here, or would differ itself"),
+        None => format!("`{cargo}` would not do the same here"),
     }
 }

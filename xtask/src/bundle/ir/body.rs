@@ -148,6 +148,13 @@ impl Instruction {
         operands
     }
 
+    /// Its operands, less the place for a call's result.
+    pub fn inputs(&self) -> Vec<&[Word]> {
+        let mut operands = self.operands();
+        operands.retain(|operand| !operand.contains(&Word::Text("sret")));
+        operands
+    }
+
     /// The value of the operand at `index`.
     pub fn value(&self, index: usize) -> Option<Word> {
         self.operands().get(index)?.last().copied()

@@ -30,7 +30,7 @@ impl<'a> Flow<'a> {
         let results = positions(body).filter_map(|(at, it)| Some((it.result?, at)));
         flow.definitions.extend(results);
         for (position, instruction) in positions(body) {
-            if let Some(Memory::Slot(slot)) = flow.written_by(instruction) {
+            if let Some(slot) = flow.own_memory(instruction) {
                 flow.writers.entry(slot).or_default().push(position);
             }
         }
@@ -62,6 +62,33 @@ impl<'a> Flow<'a> {
             Some(_) => Memory::Elsewhere,
             None if self.body.slots.contains_key(local) => Memory::Slot(local),
             None => Memory::Parameter(local),
+        }
+    }
+
+    /// The parameter through which the function returns a large result.
+    pub fn result_pointer(&self) -> Option<&'static str> {
+        let header = &self.body.header;
+        header.locals().next().filter(|_| header.has("sret"))
+    }
+
+    /// Whether it only carries a value from one place in the function to another.
+    pub fn only_moves(&self, instruction: &Instruction) -> bool {
+        match instruction.opcode() {
+            _ if is_synchronising(instruction) => false,
+            "extractvalue" | "getelementptr" | "insertvalue" | "load" => true,
+            // A `bool` is wider in memory.
+            "trunc" | "zext" => instruction.has("i1"),
+            "store" => self.own_memory(instruction).is_some(),
+            _ => is_copy(instruction),
+        }
+    }
+
+    /// The slot or the result that it writes to.
+    fn own_memory(&self, instruction: &Instruction) -> Option<&'static str> {
+        match self.written_by(instruction)? {
+            Memory::Slot(slot) => Some(slot),
+            Memory::Parameter(name) => self.result_pointer().filter(|&result| result == name),
+            Memory::Elsewhere => None,
         }
     }
 

@@ -18,6 +18,8 @@ mod lockstep;
 mod messages;
 mod outline;
 mod references;
+#[cfg(test)]
+mod tests;
 mod volatile;
 
 pub use closures::Closures;

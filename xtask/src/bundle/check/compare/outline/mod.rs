@@ -1,11 +1,14 @@
 //! Compares two functions that handle a closure which captures something else in the bundle.
 //!
 //! The closure then has another size, and is loaded, stored and passed in another way. All else
-//! still has to agree: the calls, arithmetic and branches in their order, the constants, and each
-//! operand as far as it can be traced to a variable or a result.
+//! still has to agree: the calls, arithmetic and branches in their order, the [`constants`], and the
+//! [`ingredients`] of each operand.
+
+mod constants;
+mod ingredients;
 
 use super::destructors::dropped_type;
-use super::flow::{Flow, Memory, is_copy, is_synchronising};
+use super::flow::{Flow, Memory, is_copy};
 use super::lockstep::Matcher;
 use super::{Both, Comparison, Link, Mismatch, Outcome};
 use crate::bundle::ir::{Body, Instruction, Symbol, Word};
@@ -29,12 +32,17 @@ pub fn compare(
         let parameters = bodies[0].header.locals().zip(bodies[1].header.locals());
         parameters.for_each(|pair| _ = matcher.locals.bind(pair.into()));
     }
+    let mut pairs = Vec::new();
     let outcome = matcher
         .walk(
-            |side, it| outline.only_moves(side, it),
-            |matcher, pair| outline.agree(matcher, pair),
+            |side, it| outline.flows[side].only_moves(it),
+            |matcher, pair| {
+                pairs.push(pair);
+                outline.agree(matcher, pair)
+            },
         )
-        .and_then(|()| constants(&mut matcher));
+        .and_then(|()| constants::compare(&mut matcher))
+        .and_then(|()| ingredients::compare(&outline.flows, &pairs));
 
     let mut referred = comparison.sides[0]
         .program
@@ -76,24 +84,6 @@ struct Outline<'a> {
 }
 
 impl Outline<'_> {
-    /// Whether it only carries a value from one place in the function to another.
-    fn only_moves(&self, side: usize, instruction: &Instruction) -> bool {
-        let flow = &self.flows[side];
-        match instruction.opcode() {
-            _ if is_synchronising(instruction) => false,
-            "extractvalue" | "getelementptr" | "insertvalue" | "load" => true,
-            // A `bool` is wider in memory.
-            "trunc" | "zext" => instruction.has("i1"),
-            "store" => match flow.written_by(instruction) {
-                Some(Memory::Parameter(name)) => {
-                    flow.body.header.has("sret") && flow.body.header.locals().next() == Some(name)
-                }
-                memory => memory != Some(Memory::Elsewhere),
-            },
-            _ => is_copy(instruction),
-        }
-    }
-
     fn source(&self, side: usize, local: &'static str) -> Option<Source> {
         let flow = &self.flows[side];
         let Some(definition) = flow.definition(local) else {
@@ -104,7 +94,7 @@ impl Outline<'_> {
                 Source::Value(local)
             });
         };
-        if !self.only_moves(side, definition) {
+        if !flow.only_moves(definition) {
             return Some(Source::Value(local));
         }
         match (
@@ -141,9 +131,19 @@ impl Outline<'_> {
             _ => pair.map(Instruction::opcode) == ["ret"; 2],
         };
         let mut words = cargo.words.iter().zip(&bundle.words);
-        passes_closure
-            || cargo.words.len() == bundle.words.len()
-                && words.all(|(&cargo, &bundle)| self.words(matcher, [cargo, bundle]))
+        if passes_closure {
+            // Up to the first operand that may be the closure, each is where it was.
+            let [cargo, bundle] = pair.map(Instruction::inputs);
+            let is_number =
+                |operand: &[Word]| operand[0] != Word::Text("ptr") && operand.len() == 2;
+            let operands = cargo.into_iter().zip(bundle);
+            let mut plain = operands.take_while(|(cargo, bundle)| {
+                is_number(cargo) && is_number(bundle) && cargo[0] == bundle[0]
+            });
+            return plain.all(|(cargo, bundle)| self.words(matcher, [cargo[1], bundle[1]]));
+        }
+        cargo.words.len() == bundle.words.len()
+            && words.all(|(&cargo, &bundle)| self.words(matcher, [cargo, bundle]))
     }
 
     fn words(&self, matcher: &mut Matcher, words: Both<Word>) -> bool {
@@ -182,59 +182,4 @@ impl Outline<'_> {
         cargo.len() != bundle.len()
             || (cargo.into_iter().zip(bundle)).all(|pair| self.words(matcher, pair.into()))
     }
-}
-
-/// Has each constant of the side that captures fields be among those of the other side.
-fn constants(matcher: &mut Matcher) -> Result<(), Mismatch> {
-    let precise = matcher.comparison.closures.precise_side;
-    let whole: Vec<_> = matcher.bodies[1 - precise]
-        .instructions()
-        .flat_map(constants_in)
-        .collect();
-    for instruction in matcher.bodies[precise].instructions() {
-        for constant in constants_in(instruction) {
-            let is_found = whole.iter().any(|&other| {
-                let mut pair = [other; 2];
-                pair[precise] = constant;
-                let is_likely = match pair {
-                    [Word::Global(first), Word::Global(second)] => {
-                        first.is_constant() || first.short_path() == second.short_path()
-                    }
-                    _ => !pair.contains(&Word::Any),
-                };
-                is_likely && matcher.words(pair)
-            });
-            let is_excused = constant == Word::Any || whole.contains(&Word::Any) && !is_found;
-            if !is_found && !is_excused {
-                return Err(Mismatch::Instructions(Box::new([
-                    instruction.clone(),
-                    instruction.clone(),
-                ])));
-            }
-        }
-    }
-    Ok(())
-}
-
-/// Its numbers and the data that it names. 0 and 1 also mark which variant an `Option` is.
-fn constants_in(instruction: &Instruction) -> Vec<Word> {
-    if instruction.opcode() == "getelementptr" && instruction.globals().next().is_none()
-        || is_copy(instruction)
-    {
-        return instruction.globals().map(Word::Global).collect();
-    }
-    let operands = instruction.operands().into_iter();
-    let typed = operands.filter(|operand| operand.len() > 1 && operand[0] != Word::Text("align"));
-    let is_constant = |word: &Word| match word {
-        Word::Text(number) => {
-            !matches!(*number, "0" | "1")
-                && number.starts_with(|first: char| first.is_ascii_digit() || first == '-')
-        }
-        Word::Global(_) | Word::Any => true,
-        _ => false,
-    };
-    typed
-        .filter_map(|operand| operand.last().copied())
-        .filter(is_constant)
-        .collect()
 }
