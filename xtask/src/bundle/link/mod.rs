@@ -10,6 +10,7 @@
 
 mod adopt;
 mod exports;
+mod globs;
 mod hazards;
 mod macro_habits;
 mod modules;
@@ -20,6 +21,8 @@ mod provided_globs;
 mod roots;
 mod single_words;
 mod surroundings;
+#[cfg(test)]
+mod tests;
 
 use super::ids::{CrateId, Id, SOLVER};
 use super::load::{Crate, Loaded, Role};
@@ -28,6 +31,7 @@ use super::record::Unit;
 use super::shake::{Crossings, Export, Kept};
 use super::syntax::{Edits, Module, Nesting, Quoting, Token, TokenId, made};
 use anyhow::Result;
+use globs::ContestedNames;
 use macro_habits::Habits;
 use rustc_hash::FxHashMap;
 use single_words::ArgumentImports;
@@ -74,6 +78,7 @@ pub fn link<'a>(loaded: &Loaded<'a>, index: &Index, kept: &Kept) -> Result<Linke
     hazards::refuse(loaded, &surviving)?;
 
     let mut linker = Linker::new(loaded, index, kept, &surviving);
+    linker.contested = globs::contested(&linker);
     let adopted = adopt::adopt(&mut linker)?;
     let mut crates = Vec::new();
     for (id, krate) in CrateId::enumerate(loaded.iter()) {
@@ -118,6 +123,7 @@ struct Linker<'a> {
     modules: Vec<String>,
     habits: Habits,
     argument_imports: ArgumentImports,
+    contested: ContestedNames,
     /// The calls, by their name and the crate that expands them, that go to an adopted copy.
     redirects: FxHashMap<(TokenId, CrateId), String>,
 }
@@ -148,6 +154,7 @@ impl<'a> Linker<'a> {
             modules: modules::names(index, kept),
             habits,
             argument_imports: ArgumentImports::new(crates, index, crossings),
+            contested: ContestedNames::default(),
             redirects: FxHashMap::default(),
         }
     }

@@ -12,6 +12,7 @@ impl Rewrite<'_> {
         let token = &tokens[index];
         match token.kind {
             T![crate] => self.crate_keyword(index),
+            T![*] => self.glob(index),
             T![::] => {
                 let name = tokens.get(index + 1).map_or("", Token::name);
                 if let Some(&provider) = self.linker.index.crates[self.host].externs.get(name)
