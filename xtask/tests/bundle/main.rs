@@ -8,6 +8,7 @@ mod common;
 mod judges;
 mod licences;
 mod locality;
+mod platforms;
 mod problems;
 
 use case::{Case, compile_and_run};
