@@ -1,25 +1,14 @@
 //! Baekjoon 14442, a budget: cross the map, breaking at most K walls.
 //! <https://www.acmicpc.net/problem/14442>
 
-use gridkit::{Bfs, Grid, GridError, Pos, ORTHOGONAL};
-use proconio::{input, marker::Bytes};
+use gridkit::{grid, Moves, Pos, ORTHOGONAL};
+use proconio::input;
 
-fn main() -> Result<(), GridError> {
-    input! { rows: usize, _cols: usize, budget: usize, map: [Bytes; rows] }
-    let map = Grid::from_rows(map)?;
-    let mut bfs = Bfs::new((map.shape(), budget + 1), [(Pos::ORIGIN, 0)]);
-    while let Some(((pos, broken), steps)) = bfs.pop() {
-        if pos == map.shape().last() {
-            println!("{}", steps + 1);
-            return Ok(());
-        }
-        for next in map.shape().neighbors(pos, ORTHOGONAL) {
-            let broken = broken + usize::from(map[next] == b'1');
-            if broken <= budget {
-                bfs.push((next, broken));
-            }
-        }
+fn main() {
+    input! { h: usize, w: usize, budget: usize, map: with grid!(h, w) }
+    let digger = Moves::new(&map, |&cell| cell == b'0').step(ORTHOGONAL, 0).smash(ORTHOGONAL, 1);
+    match digger.fewest([Pos::ORIGIN], map.last(), budget) {
+        Some(moves) => println!("{}", moves + 1),
+        None => println!("-1"),
     }
-    println!("-1");
-    Ok(())
 }

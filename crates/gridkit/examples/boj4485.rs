@@ -1,21 +1,19 @@
 //! Baekjoon 4485, weights: cross each cave for the least loss.
 //! <https://www.acmicpc.net/problem/4485>
 
-use gridkit::{Grid, GridError, Maze, Pos, ORTHOGONAL};
+use gridkit::{grid, Maze, Pos, ORTHOGONAL};
 use proconio::input;
 
-fn main() -> Result<(), GridError> {
+fn main() {
     for problem in 1.. {
-        input! { side: usize, cave: [[u8; side]; side] }
-        if side == 0 {
+        input! { n: usize }
+        if n == 0 {
             break;
         }
-        let cave = Grid::from_rows(cave)?;
+        input! { cave: with grid!(n, n, u8) }
         let maze = Maze::new(&cave, ORTHOGONAL, |&loss| Some(loss));
-        let onward = maze.distance([Pos::ORIGIN], cave.shape().last());
+        let onward = maze.distance([Pos::ORIGIN], cave.last()).expect("a cave has no walls");
         // A source is free, but this problem charges for the first cell too.
-        let loss = u32::from(cave[Pos::ORIGIN]) + onward.expect("a cave has no walls");
-        println!("Problem {problem}: {loss}");
+        println!("Problem {problem}: {}", u32::from(cave[Pos::ORIGIN]) + onward);
     }
-    Ok(())
 }

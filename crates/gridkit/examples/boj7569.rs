@@ -10,8 +10,8 @@ fn main() -> Result<(), GridError> {
     let gap = || [vec![-1; cols]];
     let stack = Grid::from_rows(boxes.iter().flat_map(|layer| [layer, &gap()[..]].concat()))?;
     let layer = Step::DOWN * (rows as i32 + 1);
-    let steps = [Step::UP, Step::RIGHT, Step::DOWN, Step::LEFT, layer, layer * -1];
-    let maze = Maze::new(&stack, &steps, |&tomato| (tomato >= 0).then_some(1));
+    let steps = [Step::UP, Step::RIGHT, Step::DOWN, Step::LEFT, layer, -layer];
+    let maze = Maze::unit(&stack, &steps, |&tomato| tomato >= 0);
     let days = maze.distances(stack.find_all(1));
     match stack.find_all(0).try_fold(0, |last, pos| Some(days.get(pos)?.max(last))) {
         Some(last) => println!("{last}"),

@@ -1,21 +1,20 @@
 #![doc = include_str!("../README.md")]
 
 mod bits;
-mod components;
+mod board;
 mod geometry;
 mod grid;
+#[doc(hidden)]
+pub mod input;
 mod maze;
-mod parse;
+mod moves;
 mod picture;
-mod shape;
 mod states;
-mod text;
 
-pub use components::{Component, Components};
-pub use geometry::{Pos, Step, KING, KNIGHT, ORTHOGONAL};
-pub use grid::Grid;
-pub use maze::{Distances, Maze};
-pub use parse::GridError;
+pub use board::Distances;
+pub use geometry::{Pos, Shape, Step, DIAGONAL, KING, KNIGHT, ORTHOGONAL};
+pub use grid::{Component, Components, Grid, GridError, PrefixSums};
+pub use maze::{Costs, Maze, Portals, Territories, Unit, Weighted, ZeroOne};
+pub use moves::Moves;
 pub use picture::Picture;
-pub use shape::Shape;
-pub use states::{Bfs, Dijkstra, Space};
+pub use states::{Bfs, Bools, Dijkstra, Facings, Space};

@@ -6,7 +6,6 @@
 //! thinly walled board takes a few passes, where a flood would visit every cell.
 
 use super::{Found, Maze};
-use crate::bits;
 
 /// Winding routes need a pass for every backward step. Giving up after this many passes' worth of
 /// rows wastes about a tenth of the flood that follows. A pass counts as at least a quarter, so the
@@ -18,14 +17,18 @@ const PAIRS: usize = 8;
 
 const NEVER: u32 = u32::MAX;
 
-/// What a flood would find, or `None` if it would find it sooner.
-pub fn race(maze: &Maze, runners: &[u32], chasers: &[u32], goals: &[u32]) -> Option<Found> {
-    let open = |cell: &u32| bits::has(&maze.open, *cell as usize);
+/// As many of `cells` as [`race`] needs to see: all, or enough to make it decline.
+pub fn few(cells: impl Iterator<Item = usize>) -> Vec<u32> {
+    cells.take(PAIRS + 1).map(|cell| cell as u32).collect()
+}
+
+/// What a flood would find if every cost were 1, or `None` if it would find it sooner.
+pub fn race<C>(maze: &Maze<C>, runners: &[u32], chasers: &[u32], goals: &[u32]) -> Option<Found> {
+    let open = |cell: &u32| maze.open.has(*cell as usize);
     // Sources being open, a goal in a wall is out of reach, and routes can be walked backwards.
     let goals = goals.iter().filter(|goal| open(goal));
     let pairs = (runners.len() + chasers.len()).saturating_mul(goals.clone().count());
-    let plain = maze.orthogonal && maze.costs.is_empty();
-    if !plain || pairs > PAIRS || !runners.iter().chain(chasers).all(open) {
+    if !maze.orthogonal || pairs > PAIRS || !runners.iter().chain(chasers).all(open) {
         return None;
     }
     let mut wins = Vec::new();
@@ -43,24 +46,21 @@ pub fn race(maze: &Maze, runners: &[u32], chasers: &[u32], goals: &[u32]) -> Opt
 }
 
 /// The distance between two open cells, [`NEVER`] if there is no way, or `None` on giving up.
-fn distance(maze: &Maze, source: usize, goal: usize) -> Option<u32> {
+fn distance<C>(maze: &Maze<C>, source: usize, goal: usize) -> Option<u32> {
     // Carries run rightwards, so start from the end on the left, and flip the rows to run down.
     let mut ends = [source, goal].map(|cell| maze.board.position(cell));
     ends.sort_by_key(|pos| pos.col);
-    let (height, width) = (maze.board.shape.rows, maze.board.stride.div_ceil(64));
+    let cols = maze.board.shape.cols();
+    let (height, width) = (maze.board.shape.rows(), cols.div_ceil(64));
     let flipped = ends[0].row > ends[1].row;
     let line = |row: usize| if flipped { height - row } else { row + 1 };
     let [start, end] = ends.map(|pos| (line(pos.row as usize), pos.col as usize));
 
     // The open cells not yet reached, with a blank row above and below.
     let mut free = vec![0_u64; (height + 2) * width];
-    let mut bytes = vec![0; width * 8];
-    let rows = maze.open[maze.board.origin / 8..].chunks(maze.board.stride / 8);
-    for (row, cells) in rows.take(height).enumerate() {
-        bytes[..cells.len()].copy_from_slice(cells);
-        for (word, eight) in free[line(row) * width..].iter_mut().zip(bytes.chunks_exact(8)) {
-            *word = bits::word(eight);
-        }
+    for (row, first) in maze.board.row_starts().enumerate() {
+        let words = &mut free[line(row) * width..][..width];
+        words.iter_mut().zip(maze.open.span(first, cols)).for_each(|(word, open)| *word = open);
     }
     // Before a row's turn in a pass, its seeds are the cells one backward step from the last pass.
     let mut seeds = vec![0_u64; free.len()];
@@ -107,6 +107,7 @@ fn advance(free: &mut [u64], seeds: &mut [u64], above: &mut [u64], reached: &mut
     let (mut carry, mut any) = (0, 0);
     for word in 0..width {
         let entered = (reached[word] | seeds[word] | carry) & free[word];
+        // Adding a bit to a run of ones flips the run from that bit up: a walk to the right.
         let run = (free[word].wrapping_add(entered) ^ free[word] | entered) & free[word];
         free[word] ^= run;
         above[word] |= run;

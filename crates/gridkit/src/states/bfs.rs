@@ -32,7 +32,7 @@ use super::{append, Space};
 /// # Panics
 /// If the space has more than 2³¹ states, or a method is given a state outside it.
 #[derive(Clone, Debug)]
-pub struct Bfs<S: Space, const PARENTS: bool = false> {
+pub struct Bfs<S: Space, const PARENTS: bool = false, const DISTANCES: bool = false> {
     space: S,
     seen: Marks,
     /// The states at the current distance, of which `head` have been popped.
@@ -41,6 +41,8 @@ pub struct Bfs<S: Space, const PARENTS: bool = false> {
     next: Vec<S::State>,
     /// How many levels have been started.
     levels: u32,
+    /// Empty without `DISTANCES`, and meaningful only where `seen`.
+    distances: Vec<u32>,
     trail: Trail<S::State, PARENTS>,
 }
 
@@ -50,6 +52,22 @@ impl<S: Space> Bfs<S> {
     #[track_caller]
     pub fn new(space: S, sources: impl IntoIterator<Item = S::State>) -> Self {
         Self::start(space, sources)
+    }
+}
+
+impl<S: Space> Bfs<S, false, true> {
+    /// Like [`Bfs::new`], but remembers distances, for four bytes a state.
+    #[inline(always)]
+    #[track_caller]
+    pub fn with_distances(space: S, sources: impl IntoIterator<Item = S::State>) -> Self {
+        Self::start(space, sources)
+    }
+
+    /// The distance to `state`, or `None` if it has not been pushed, in constant time.
+    #[inline(always)]
+    #[track_caller]
+    pub fn distance(&self, state: S::State) -> Option<u32> {
+        self.reached(state).then(|| self.distances[self.space.index(state)])
     }
 }
 
@@ -65,12 +83,11 @@ impl<S: Space> Bfs<S, true> {
     /// pushed. Takes time in proportion to the route's length.
     #[track_caller]
     pub fn path_to(&self, goal: S::State) -> Option<Vec<S::State>> {
-        let reached = self.seen.contains(self.space.index(goal));
-        reached.then(|| self.trail.route(&self.space, goal))
+        self.reached(goal).then(|| self.trail.route(&self.space, goal))
     }
 }
 
-impl<S: Space, const PARENTS: bool> Bfs<S, PARENTS> {
+impl<S: Space, const PARENTS: bool, const DISTANCES: bool> Bfs<S, PARENTS, DISTANCES> {
     #[inline(always)]
     #[track_caller]
     fn start(space: S, sources: impl IntoIterator<Item = S::State>) -> Self {
@@ -82,17 +99,26 @@ impl<S: Space, const PARENTS: bool> Bfs<S, PARENTS> {
                 next.push(source);
             }
         }
-        Bfs { space, seen, level: Vec::new(), head: 0, next, levels: 0, trail: Trail::new(size) }
+        let (distances, trail) = (vec![0; if DISTANCES { size } else { 0 }], Trail::new(size));
+        Bfs { space, seen, level: Vec::new(), head: 0, next, levels: 0, distances, trail }
+    }
+
+    /// Whether `state` has been pushed, in constant time.
+    #[inline(always)]
+    #[track_caller]
+    pub fn reached(&self, state: S::State) -> bool {
+        self.seen.contains(self.space.index(state))
     }
 
     /// Starts again from `sources` in the same memory, in time proportional to the space's size.
+    #[inline(always)]
     pub fn restart(&mut self, sources: impl IntoIterator<Item = S::State>) {
         self.seen.clear();
         self.level.clear();
         self.next.clear();
         self.trail.clear();
         (self.head, self.levels) = (0, 0);
-        sources.into_iter().for_each(|source| self.push(source));
+        self.extend(sources);
     }
 
     /// The next state and its distance. Each comes once, in the order of its first push.
@@ -119,6 +145,21 @@ impl<S: Space, const PARENTS: bool> Bfs<S, PARENTS> {
         if self.seen.insert(index) {
             append(&mut self.next, state);
             self.trail.record_push(index);
+            if DISTANCES {
+                self.distances[index] = self.levels;
+            }
+        }
+    }
+}
+
+/// Pushes each of the states.
+impl<S: Space, const PARENTS: bool, const DISTANCES: bool> Extend<S::State>
+    for Bfs<S, PARENTS, DISTANCES>
+{
+    #[inline(always)]
+    fn extend<I: IntoIterator<Item = S::State>>(&mut self, states: I) {
+        for state in states {
+            self.push(state);
         }
     }
 }

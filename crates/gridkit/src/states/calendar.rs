@@ -1,32 +1,36 @@
 //! A priority queue for keys that never fall below the last one popped.
 
-use std::cmp::{Ordering, Reverse};
-use std::collections::BinaryHeap;
+use super::radix::RadixHeap;
 
-/// Grid moves are mostly cheap, so keys up to this far ahead get a bucket each and skip the heap.
-const HORIZON: u64 = u64::BITS as u64;
+/// Grid moves are mostly cheap, so keys less than this far ahead get a bucket each.
+pub const HORIZON: u64 = u64::BITS as u64;
 
 #[derive(Clone, Debug)]
 pub struct Calendar<T> {
     /// The last key popped.
     now: u64,
-    /// A ring, indexed by key.
-    buckets: Box<[Vec<T>; HORIZON as usize]>,
-    /// Bit n is set if key `now + n` has anything in its bucket.
+    /// Boxed so that calls into it do not pin the whole search to memory.
+    store: Box<Store<T>>,
+}
+
+#[derive(Clone, Debug)]
+struct Store<T> {
+    /// Buckets, indexed by a key's low bits.
+    ring: [Vec<T>; HORIZON as usize],
+    /// How much of the ring is in use, less one. It grows only as the waits demand, since each
+    /// bucket comes to hold the memory of a whole level.
+    mask: u64,
+    /// Bit n is set if key `now + n` has anything in its bucket. Bit 0 means nothing.
     occupied: u64,
-    /// Boxed so that calls into the heap do not pin the rest to memory.
-    #[allow(clippy::box_collection)]
-    later: Box<BinaryHeap<Reverse<Keyed<T>>>>,
+    later: RadixHeap<T>,
 }
 
 impl<T: Copy> Calendar<T> {
+    #[inline(always)]
     pub fn new() -> Self {
-        Calendar {
-            now: 0,
-            buckets: Box::new(std::array::from_fn(|_| Vec::new())),
-            occupied: 0,
-            later: Box::default(),
-        }
+        let ring = std::array::from_fn(|_| Vec::new());
+        let store = Box::new(Store { ring, mask: 1, occupied: 0, later: RadixHeap::new() });
+        Calendar { now: 0, store }
     }
 
     #[inline(always)]
@@ -34,60 +38,72 @@ impl<T: Copy> Calendar<T> {
         self.now
     }
 
+    #[inline(always)]
     pub fn clear(&mut self) {
-        self.buckets.iter_mut().for_each(Vec::clear);
-        self.later.clear();
-        (self.now, self.occupied) = (0, 0);
+        self.store.ring.iter_mut().for_each(Vec::clear);
+        self.store.later.clear();
+        (self.now, self.store.occupied) = (0, 0);
     }
 
+    /// Adds `value` with the key `now + wait`.
     #[inline(always)]
-    pub fn push(&mut self, key: u64, value: T) {
-        if key - self.now < HORIZON {
-            self.buckets[(key % HORIZON) as usize].push(value);
-            self.occupied |= 1 << (key - self.now);
+    pub fn push(&mut self, wait: u64, value: T) {
+        // The first test lets the compiler drop the second for a 0-1 search.
+        if wait <= 1 || wait <= self.store.mask {
+            self.store.push_in_ring(self.now, wait, value);
         } else {
-            self.later.push(Reverse(Keyed(key, value)));
+            self.store.push_beyond_ring(self.now, wait, value);
         }
     }
 
     /// A value with the least key, which becomes [`Calendar::now`].
     #[inline(always)]
     pub fn pop(&mut self) -> Option<T> {
-        let wait = u64::from(self.occupied.trailing_zeros());
-        let overtakes = |first: &Reverse<Keyed<T>>| first.0 .0 - self.now < wait;
-        if self.occupied == 0 || self.later.peek().is_some_and(overtakes) {
-            let Reverse(Keyed(key, value)) = self.later.pop()?;
-            self.occupied >>= (key - self.now) % HORIZON;
-            self.now = key;
-            return Some(value);
+        loop {
+            if let Some(value) = self.store.ring[slot(self.now, self.store.mask)].pop() {
+                return Some(value);
+            }
+            self.now = self.store.next_key(self.now)?;
         }
-        self.now += wait;
-        let bucket = &mut self.buckets[(self.now % HORIZON) as usize];
-        self.occupied = (self.occupied >> wait) ^ u64::from(bucket.len() == 1);
-        bucket.pop()
     }
 }
 
-/// Ordered by its key alone, so that states need no order.
-#[derive(Clone, Debug)]
-struct Keyed<T>(u64, T);
+impl<T: Copy> Store<T> {
+    #[inline(always)]
+    fn push_in_ring(&mut self, now: u64, wait: u64, value: T) {
+        self.occupied |= 1 << wait;
+        self.ring[slot(now + wait, self.mask)].push(value);
+    }
 
-impl<T> Ord for Keyed<T> {
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.0.cmp(&other.0)
+    #[inline(never)]
+    fn push_beyond_ring(&mut self, now: u64, wait: u64, value: T) {
+        if wait >= HORIZON {
+            return self.later.push(now + wait, value);
+        }
+        let wider = (wait + 1).next_power_of_two() - 1;
+        for key in (0..=self.mask).map(|wait| now.wrapping_add(wait)) {
+            self.ring.swap(slot(key, self.mask), slot(key, wider));
+        }
+        self.mask = wider;
+        self.push_in_ring(now, wait, value);
+    }
+
+    /// The least key, once the bucket of `now` is empty. Its own bucket then holds something.
+    #[inline(always)]
+    fn next_key(&mut self, now: u64) -> Option<u64> {
+        let (occupied, later) = (self.occupied & !1, self.later.least());
+        let wait = u64::from(occupied.trailing_zeros());
+        if occupied != 0 && now + wait <= later {
+            self.occupied >>= wait;
+            return Some(now + wait);
+        }
+        self.later.take_least(&mut self.ring[slot(later, self.mask)])?;
+        self.occupied = occupied >> ((later - now) % HORIZON);
+        Some(later)
     }
 }
 
-impl<T> PartialOrd for Keyed<T> {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
+#[inline(always)]
+fn slot(key: u64, mask: u64) -> usize {
+    ((key & mask) % HORIZON) as usize
 }
-
-impl<T> PartialEq for Keyed<T> {
-    fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0
-    }
-}
-
-impl<T> Eq for Keyed<T> {}

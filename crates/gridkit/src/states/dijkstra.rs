@@ -1,7 +1,6 @@
 //! Dijkstra's algorithm.
 
-use super::calendar::Calendar;
-use super::marks::Marks;
+use super::calendar::{Calendar, HORIZON};
 use super::space::checked_size;
 use super::trail::Trail;
 use super::Space;
@@ -10,43 +9,46 @@ use super::Space;
 /// then [`push`](Dijkstra::push) each state that it leads to.
 ///
 /// ```
-/// use gridkit::{Dijkstra, Pos, Shape, ORTHOGONAL};
+/// use gridkit::{Dijkstra, Facings, Pos, Shape, Step};
 ///
 /// // A step costs 1 and a right turn 10. A state is a position and a facing.
 /// let shape = Shape::new(3, 3);
-/// let mut search = Dijkstra::new((shape, 4), [(Pos::ORIGIN, 1)]);
-/// let mut score = None;
-/// while let Some(((pos, facing), cost)) = search.pop() {
-///     if pos == shape.last() {
-///         score = Some(cost);
-///         break;
-///     }
-///     search.push((pos, (facing + 1) % 4), 10);
-///     if shape.contains(pos + ORTHOGONAL[facing]) {
-///         search.push((pos + ORTHOGONAL[facing], facing), 1);
+/// let mut search = Dijkstra::with_distances((shape, Facings), [(Pos::ORIGIN, Step::RIGHT)]);
+/// while let Some(((pos, facing), _cost)) = search.pop() {
+///     search.push((pos, facing.turn_right()), 10);
+///     if shape.contains(pos + facing) {
+///         search.push((pos + facing, facing), 1);
 ///     }
 /// }
-/// assert_eq!(score, Some(14));
+/// assert_eq!(search.distance((shape.last(), Step::DOWN)), Some(14));
 /// ```
 ///
 /// # Cost
-/// A move that costs under 64 takes amortised constant time, and a dearer one O(log queue).
-/// Memory is a bit for each state, and a queue of the moves that wait.
+/// A move that costs under 64 takes amortised constant time, and a dearer one O(log cost).
+/// Memory is a byte for each state, and a queue of the moves that wait.
 ///
 /// # Panics
 /// If the space has more than 2³¹ states, or a method is given a state outside it.
 #[derive(Clone, Debug)]
-pub struct Dijkstra<S: Space, const PARENTS: bool = false> {
+pub struct Dijkstra<S: Space, const PARENTS: bool = false, const DISTANCES: bool = PARENTS> {
     space: S,
-    settled: Marks,
-    /// Empty without `PARENTS`. The complement of each state's best distance, so that untouched
+    tags: Vec<Tag>,
+    /// Empty without `DISTANCES`. The complement of each state's best distance, so that untouched
     /// memory reads as unreached.
     nearness: Vec<u64>,
-    /// Holds a state once for each move to it; all but the first to come out are skipped.
+    /// May hold a state more than once; all but the first to come out are skipped.
     queue: Calendar<S::State>,
-
     trail: Trail<S::State, PARENTS>,
 }
+
+/// What a byte can say of a state: [`UNKNOWN`], [`POPPED`], or [`QUEUED`] with the low bits of its
+/// distance. That is enough to compare distances within the [`HORIZON`], and so to turn away most
+/// of the moves that improve nothing.
+type Tag = u8;
+
+const UNKNOWN: Tag = 0;
+const POPPED: Tag = 1;
+const QUEUED: Tag = 0x80;
 
 impl<S: Space> Dijkstra<S> {
     /// A search of `space` with `sources` at distance 0.
@@ -57,8 +59,18 @@ impl<S: Space> Dijkstra<S> {
     }
 }
 
+impl<S: Space> Dijkstra<S, false, true> {
+    /// Like [`Dijkstra::new`], but remembers distances, for eight more bytes a state.
+    #[inline(always)]
+    #[track_caller]
+    pub fn with_distances(space: S, sources: impl IntoIterator<Item = S::State>) -> Self {
+        Self::start(space, sources)
+    }
+}
+
 impl<S: Space> Dijkstra<S, true> {
-    /// Like [`Dijkstra::new`], but remembers routes, for 12 bytes a state and a copy of each popped.
+    /// Like [`Dijkstra::with_distances`], but also remembers routes, for four more bytes a state
+    /// and a copy of each popped.
     #[inline(always)]
     #[track_caller]
     pub fn with_parents(space: S, sources: impl IntoIterator<Item = S::State>) -> Self {
@@ -70,34 +82,49 @@ impl<S: Space> Dijkstra<S, true> {
     /// length.
     #[track_caller]
     pub fn path_to(&self, goal: S::State) -> Option<Vec<S::State>> {
-        let reached = self.nearness[self.space.index(goal)] != 0;
-        reached.then(|| self.trail.route(&self.space, goal))
+        self.distance(goal).map(|_| self.trail.route(&self.space, goal))
     }
 }
 
-impl<S: Space, const PARENTS: bool> Dijkstra<S, PARENTS> {
+impl<S: Space, const PARENTS: bool> Dijkstra<S, PARENTS, true> {
+    /// The least distance found to `state`, or `None` if it has not been pushed, in constant time.
+    /// It is final once `state` has been popped.
+    #[inline(always)]
+    #[track_caller]
+    pub fn distance(&self, state: S::State) -> Option<u64> {
+        let nearness = self.nearness[self.space.index(state)];
+        (nearness != 0).then_some(!nearness)
+    }
+}
+
+impl<S: Space, const PARENTS: bool, const DISTANCES: bool> Dijkstra<S, PARENTS, DISTANCES> {
     #[inline(always)]
     #[track_caller]
     fn start(space: S, sources: impl IntoIterator<Item = S::State>) -> Self {
         let size = checked_size(&space);
-        let (mut nearness, mut queue) = (vec![0; if PARENTS { size } else { 0 }], Calendar::new());
-        for source in sources {
-            if let Some(best) = nearness.get_mut(space.index(source)) {
-                *best = !0;
-            }
-            queue.push(0, source);
-        }
-        Dijkstra { space, settled: Marks::new(size), nearness, queue, trail: Trail::new(size) }
+        let (tags, nearness) = (vec![UNKNOWN; size], vec![0; if DISTANCES { size } else { 0 }]);
+        let (queue, trail) = (Calendar::new(), Trail::new(size));
+        let mut search = Dijkstra { space, tags, nearness, queue, trail };
+        search.add_sources(sources);
+        search
     }
 
     /// Starts again from `sources` in the same memory, in time proportional to the space's size.
+    #[inline(always)]
     pub fn restart(&mut self, sources: impl IntoIterator<Item = S::State>) {
-        self.settled.clear();
+        self.tags.fill(UNKNOWN);
         self.nearness.fill(0);
         self.queue.clear();
         self.trail.clear();
+        self.add_sources(sources);
+    }
 
-        sources.into_iter().for_each(|source| self.push(source, 0));
+    #[inline(always)]
+    #[track_caller]
+    fn add_sources(&mut self, sources: impl IntoIterator<Item = S::State>) {
+        for source in sources {
+            self.push(source, 0);
+        }
     }
 
     /// The next state and its distance. Each comes once, nearest first.
@@ -105,7 +132,7 @@ impl<S: Space, const PARENTS: bool> Dijkstra<S, PARENTS> {
     pub fn pop(&mut self) -> Option<(S::State, u64)> {
         loop {
             let state = self.queue.pop()?;
-            if self.settled.insert(self.space.index(state)) {
+            if std::mem::replace(&mut self.tags[self.space.index(state)], POPPED) != POPPED {
                 self.trail.record_pop(state);
                 return Some((state, self.queue.now()));
             }
@@ -120,15 +147,23 @@ impl<S: Space, const PARENTS: bool> Dijkstra<S, PARENTS> {
     #[inline(always)]
     #[track_caller]
     pub fn push(&mut self, state: S::State, cost: u64) {
-        let distance = self.queue.now().saturating_add(cost);
-        assert!(distance < u64::MAX, "a distance overflows u64");
-        let index = self.space.index(state);
-        if !self.settled.contains(index) {
-            self.queue.push(distance, state);
-            if PARENTS && !distance > self.nearness[index] {
-                self.nearness[index] = !distance;
-                self.trail.record_push(index);
+        let (index, now) = (self.space.index(state), self.queue.now());
+        let improves = if DISTANCES {
+            // A distance that overflows passes as the greatest, for the assertion below to catch.
+            (!now.saturating_add(cost)).max(1) > self.nearness[index]
+        } else {
+            let (tag, wait) = (self.tags[index], self.tags[index].wrapping_sub(now as u8) % QUEUED);
+            tag != POPPED && (tag == UNKNOWN || cost < wait.into())
+        };
+        if improves {
+            assert!(cost < u64::MAX - now, "a distance overflows u64");
+            if DISTANCES {
+                self.nearness[index] = !(now + cost);
+            } else if cost < HORIZON {
+                self.tags[index] = QUEUED | (now + cost) as u8;
             }
+            self.queue.push(cost, state);
+            self.trail.record_push(index);
         }
     }
 }

@@ -4,12 +4,13 @@ mod bfs;
 mod calendar;
 mod dijkstra;
 mod marks;
+mod radix;
 mod space;
 mod trail;
 
 pub use bfs::Bfs;
 pub use dijkstra::Dijkstra;
-pub use space::Space;
+pub use space::{Bools, Facings, Space};
 
 /// `Vec::push`, except that a full vector is moved out to grow. Lending it out instead would pin
 /// the whole search that owns it to memory.

@@ -1,6 +1,6 @@
 //! Numbering states, so that a search needs no hashing.
 
-use crate::{Pos, Shape};
+use crate::{Pos, Shape, Step};
 
 /// A set of states that can be numbered from 0 in constant time.
 ///
@@ -8,7 +8,9 @@ use crate::{Pos, Shape};
 /// |---|---|
 /// | a `usize`, `n` | `0..n`: keys held, budget spent, facing, layer |
 /// | a [`Shape`] | its positions |
-/// | a pair or triple of spaces | pairs or triples of their states |
+/// | [`Bools`] | `false` and `true` |
+/// | [`Facings`] | the four orthogonal steps |
+/// | a tuple of two to four spaces | tuples of their states |
 ///
 /// ```
 /// use gridkit::{Pos, Shape, Space};
@@ -39,7 +41,7 @@ impl Space for usize {
         *self
     }
 
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     fn index(&self, state: usize) -> usize {
         if state >= *self {
@@ -63,10 +65,50 @@ impl Space for Shape {
         self.area()
     }
 
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     fn index(&self, pos: Pos) -> usize {
-        self.offset(pos, self.cols)
+        self.offset(pos, self.cols())
+    }
+}
+
+/// The [`Space`] of `false` and `true`.
+#[derive(Clone, Copy, Debug)]
+pub struct Bools;
+
+impl Space for Bools {
+    type State = bool;
+
+    #[inline]
+    fn size(&self) -> usize {
+        2
+    }
+
+    #[inline]
+    fn index(&self, state: bool) -> usize {
+        state.into()
+    }
+}
+
+/// The [`Space`] of the four [`ORTHOGONAL`](crate::ORTHOGONAL) steps.
+#[derive(Clone, Copy, Debug)]
+pub struct Facings;
+
+impl Space for Facings {
+    type State = Step;
+
+    #[inline]
+    fn size(&self) -> usize {
+        4
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn index(&self, step: Step) -> usize {
+        let (rows, cols) = (i64::from(step.rows), i64::from(step.cols));
+        assert!(rows.abs() + cols.abs() == 1, "a facing is one step up, right, down or left");
+        // Up, left, right and down come to 0, 2, 4 and 6.
+        (3 * rows + cols + 3) as usize / 2
     }
 }
 
@@ -78,7 +120,7 @@ impl<A: Space, B: Space> Space for (A, B) {
         self.0.size().saturating_mul(self.1.size())
     }
 
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     fn index(&self, (a, b): Self::State) -> usize {
         self.0.index(a) * self.1.size() + self.1.index(b)
@@ -93,10 +135,26 @@ impl<A: Space, B: Space, C: Space> Space for (A, B, C) {
         (self.0.size(), (self.1.size(), self.2.size())).size()
     }
 
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     fn index(&self, (a, b, c): Self::State) -> usize {
         (self.0.index(a) * self.1.size() + self.1.index(b)) * self.2.size() + self.2.index(c)
+    }
+}
+
+impl<A: Space, B: Space, C: Space, D: Space> Space for (A, B, C, D) {
+    type State = (A::State, B::State, C::State, D::State);
+
+    #[inline]
+    fn size(&self) -> usize {
+        (self.0.size(), self.1.size(), (self.2.size(), self.3.size())).size()
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn index(&self, (a, b, c, d): Self::State) -> usize {
+        let first_two = self.0.index(a) * self.1.size() + self.1.index(b);
+        (first_two * self.2.size() + self.2.index(c)) * self.3.size() + self.3.index(d)
     }
 }
 

@@ -1,29 +1,47 @@
-use crate::plain::{for_random_cases, shortest};
-use gridkit::{Component, Pos};
-use std::collections::BTreeMap;
+use crate::plain::{for_random_cases, shortest, Case};
+use gridkit::{Component, Components, Pos};
+
+/// Checks `found` against flood fills from each cell that is `kept`.
+fn check(
+    found: Components,
+    case: &Case,
+    kept: impl Fn(Pos) -> bool,
+    joined: impl Fn(Pos, Pos) -> bool,
+) {
+    let steps: Vec<_> = case.steps.iter().flat_map(|&step| [step, -step]).collect();
+    let moves = |from: Pos| {
+        let around = case.costs.neighbors(from, &steps).filter(|&to| joined(from, to));
+        around.map(|to| (to, 1)).collect()
+    };
+    let (mut labels, mut cells) = (case.costs.map(|_| None), Vec::<Vec<Pos>>::new());
+    for first in case.costs.positions().filter(|&pos| kept(pos)) {
+        if labels[first].is_none() {
+            let region = shortest(&[first], moves);
+            region.keys().for_each(|&pos| labels[pos] = Some(cells.len()));
+            cells.push(region.into_keys().collect());
+        }
+    }
+    let groups = cells.iter().map(|cells| Component { first: cells[0], size: cells.len() });
+    assert!(groups.eq(found.groups().iter().copied()));
+    assert_eq!(found.cells(), cells);
+    assert!(labels.iter().all(|(pos, &label)| found.get(pos) == label));
+}
 
 #[test]
-fn agrees_with_a_flood_fill() {
+fn components_agree_with_a_flood_fill() {
     for_random_cases(&[0, 1, 2, 3], |case| {
         // Not transitive, as when only a small change of height can be climbed.
         let joined =
             |a: &Option<u8>, b: &Option<u8>| a.zip(*b).is_some_and(|(a, b)| a.abs_diff(b) <= 1);
-        let (grid, shape) = (&case.costs, case.costs.shape());
-        let steps: Vec<_> = case.steps.iter().flat_map(|&step| [step, step * -1]).collect();
-        let moves = |from: Pos| {
-            let around = shape.neighbors(from, &steps).filter(|&to| joined(&grid[from], &grid[to]));
-            around.map(|to| (to, 1)).collect()
-        };
-        let (mut labels, mut groups) = (BTreeMap::new(), Vec::new());
-        for first in shape.positions() {
-            if !labels.contains_key(&first) {
-                let region = shortest(&[first], moves);
-                labels.extend(region.keys().map(|&pos| (pos, groups.len())));
-                groups.push(Component { first, size: region.len() });
-            }
-        }
-        let found = grid.components(&case.steps, joined);
-        assert_eq!(found.groups(), groups);
-        assert!(shape.positions().all(|pos| found.label(pos) == labels[&pos]));
+        let found = case.costs.components(&case.steps, joined);
+        check(found, case, |_| true, |a, b| joined(&case.costs[a], &case.costs[b]));
+    });
+}
+
+#[test]
+fn islands_agree_with_a_flood_fill() {
+    for_random_cases(&[0, 1], |case| {
+        let land = |pos| case.costs[pos].is_some();
+        check(case.costs.islands(&case.steps, Option::is_some), case, land, |_, to| land(to));
     });
 }

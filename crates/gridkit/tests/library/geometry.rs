@@ -1,8 +1,11 @@
-use gridkit::{Grid, Pos, Shape, Step, KING, KNIGHT, ORTHOGONAL};
+use crate::plain::for_random_cases;
+use gridkit::{Pos, Shape, Step, DIAGONAL, KING, KNIGHT, ORTHOGONAL};
 use rstest::rstest;
+use std::collections::HashSet;
 
 #[rstest]
 #[case::orthogonal(ORTHOGONAL, &[(-1, 0), (0, 1), (1, 0), (0, -1)])]
+#[case::diagonal(DIAGONAL, &[(-1, 1), (1, 1), (1, -1), (-1, -1)])]
 #[case::king(KING, &[(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)])]
 #[case::knight(KNIGHT, &[(-2, 1), (-1, 2), (1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1)])]
 fn steps_go_clockwise(#[case] steps: &[Step], #[case] expected: &[(i32, i32)]) {
@@ -31,14 +34,32 @@ fn rays_stop_at_the_edge_and_wrapping_crosses_it() {
 }
 
 #[test]
-fn padding_and_rotation() {
-    let grid = Grid::from_rows([[1, 2, 3], [4, 5, 6]]).unwrap();
-    assert_eq!(grid.padded(0).to_text(), "0 0 0 0 0\n0 1 2 3 0\n0 4 5 6 0\n0 0 0 0 0\n");
-    assert_eq!(grid.rotated().rotated().to_text(), "6 5 4\n3 2 1\n");
+fn neighbours_come_with_their_steps_and_in_pairs() {
+    for_random_cases(&[1], |case| {
+        let (shape, steps) = (case.costs.shape(), &case.steps);
+        let inside = |&(_, to): &(Pos, Pos)| shape.contains(to);
+        let by_step = |&step| shape.positions().map(move |pos| (pos, pos + step)).filter(inside);
+        assert!(shape.pairs(steps).eq(steps.iter().flat_map(by_step)));
+        for pos in shape.border() {
+            let all = steps.iter().map(|&step| (step, pos + step));
+            assert!(shape.steps_from(pos, steps).eq(all.filter(|next| shape.contains(next.1))));
+        }
+    });
 }
 
-#[rstest]
-fn find_all_crosses_its_blocks(#[values(1, 7, 63, 64, 200)] period: i32) {
-    let grid = Grid::from_fn(Shape::new(9, 137), |pos| (pos.row * 137 + pos.col) % period == 0);
-    assert!(grid.find_all(true).eq(grid.shape().positions().filter(|&pos| grid[pos])));
+#[test]
+fn letters_name_the_orthogonal_steps() {
+    assert_eq!(ORTHOGONAL.iter().map(|step| step.letter()).collect::<String>(), "URDL");
+    for letters in ["URDL", "^>v<"] {
+        assert!(letters.chars().filter_map(Step::from_letter).eq(ORTHOGONAL.iter().copied()));
+    }
+    assert_eq!(Step::from_letter(b'.'), None);
+}
+
+#[test]
+fn squares_and_diamonds_of_steps() {
+    let set = |steps: &[Step]| steps.iter().copied().collect::<HashSet<_>>();
+    assert_eq!(set(&Step::square(1)), set(KING));
+    assert_eq!(set(&Step::diamond(1)), set(ORTHOGONAL));
+    assert_eq!(Step::square(0), []);
 }

@@ -1,55 +1,130 @@
-use crate::plain::{for_random_cases, route_cost};
-use gridkit::{Distances, Grid, Maze, Pos, Shape, Step, ORTHOGONAL};
+use crate::plain::{assert_nearest_first, for_random_cases, route_cost, shortest, Case};
+use gridkit::{Costs, Grid, Maze, Pos, Shape, Step, ORTHOGONAL};
 use rstest::rstest;
-use std::collections::BTreeMap;
 
 const UNIT: &[u8] = &[1];
 const ZERO_ONE: &[u8] = &[0, 1];
 const WEIGHTED: &[u8] = &[0, 1, 2, 3, 7, 8, 255];
 
 #[rstest]
-fn distances_and_routes(#[values(UNIT, ZERO_ONE, WEIGHTED)] costs: &[u8]) {
-    for_random_cases(costs, |case| {
-        let (maze, sources) = (case.maze(), case.sources.clone());
-        let expected = case.distances(&sources);
-        assert!(maze.distances(sources.clone()).iter().eq(expected.clone()));
-        for _ in 0..8 {
-            let goal = case.position();
-            let expected = expected.get(&goal).copied();
-            assert_eq!(maze.distance(sources.clone(), goal), expected, "to {goal:?}");
-            let cost = |route: Vec<Pos>| {
-                route_cost(&route, &sources, goal, |pos| case.moves(pos).collect())
-            };
-            assert_eq!(maze.path(sources.clone(), goal).map(cost), expected);
-        }
+fn a_maze_of_any_costs(#[values(UNIT, ZERO_ONE, &[1, 9], WEIGHTED)] costs: &[u8]) {
+    for_random_cases(costs, |case| check_every_query(&case.maze(), case));
+}
+
+#[test]
+fn a_unit_maze() {
+    for_random_cases(UNIT, |case| {
+        let mut maze = Maze::unit(&case.costs, &case.steps, Option::is_some);
+        let (pos, open) = (case.position(), case.rng.bool());
+        maze.set_open(pos, open);
+        case.costs[pos] = open.then_some(1);
+        check_every_query(&maze, case);
     });
 }
 
-#[rstest]
-fn fields_stop_at_the_nearest_goal(#[values(UNIT, ZERO_ONE, WEIGHTED)] costs: &[u8]) {
-    for_random_cases(costs, |case| {
-        let (goals, mut expected) = (case.positions(), case.distances(&case.sources));
-        if let Some(&limit) = goals.iter().filter_map(|goal| expected.get(goal)).min() {
-            expected.retain(|_, distance| *distance <= limit);
-        }
-        let mut field = Distances::default();
-        case.maze().distances_into(&mut field, case.sources.clone(), goals);
-        assert_eq!(field.iter().collect::<BTreeMap<_, _>>(), expected);
+#[test]
+fn a_zero_one_maze() {
+    for_random_cases(ZERO_ONE, |case| {
+        let maze =
+            Maze::zero_one(&case.costs, &case.steps, Option::is_some, |&cost| cost == Some(1));
+        check_every_query(&maze, case);
     });
 }
 
-#[rstest]
-fn a_race_agrees_with_two_fields(#[values(UNIT, ZERO_ONE, WEIGHTED)] costs: &[u8]) {
-    for_random_cases(costs, |case| {
-        let (chasers, goals) = (case.positions(), [case.positions(), case.positions()].concat());
-        let (mut won, chased) = (case.distances(&case.sources), case.distances(&chasers));
-        won.retain(|pos, far| {
-            goals.contains(pos) && !matches!(chased.get(pos), Some(rival) if rival <= far)
+fn check_every_query(maze: &Maze<impl Costs>, case: &mut Case) {
+    check_distances_and_routes(maze, case);
+    check_field_until_goals(maze, case);
+    check_race(maze, case);
+    check_territories(maze, case);
+}
+
+fn check_distances_and_routes(maze: &Maze<impl Costs>, case: &mut Case) {
+    let (sources, mut visited) = (case.sources.clone(), Vec::new());
+    let (field, expected) = (maze.distances(sources.clone()), case.distances(&sources));
+    assert!(field.iter().eq(expected.clone()));
+    assert_eq!(field.to_grid().map(|far| far.unwrap_or(77)), field.into_grid(77));
+    maze.explore(sources.clone(), |pos, far| visited.push((pos, far)));
+    assert_nearest_first(visited, &expected);
+    for _ in 0..8 {
+        let goal = case.position();
+        let expected = expected.get(&goal).copied();
+        assert_eq!(maze.distance(sources.clone(), goal), expected, "to {goal:?}");
+        let cost =
+            |route: Vec<Pos>| route_cost(&route, &sources, goal, |pos| case.moves(pos).collect());
+        assert_eq!(maze.path(sources.clone(), goal).map(cost), expected);
+    }
+}
+
+fn check_field_until_goals(maze: &Maze<impl Costs>, case: &mut Case) {
+    let (goals, mut expected) = (case.positions(), case.distances(&case.sources));
+    if let Some(&limit) = goals.iter().filter_map(|goal| expected.get(goal)).min() {
+        expected.retain(|_, distance| *distance <= limit);
+    }
+    assert!(maze.distances_until(case.sources.clone(), goals).iter().eq(expected));
+}
+
+fn check_race(maze: &Maze<impl Costs>, case: &mut Case) {
+    let (mut chasers, goals) = (case.positions(), [case.positions(), case.positions()].concat());
+    if case.rng.u8(..8) == 0 {
+        chasers.extend(case.costs.positions().take(case.costs.area() / 3));
+    }
+    let (mut won, chased) = (case.distances(&case.sources), case.distances(&chasers));
+    won.retain(|pos, far| !matches!(chased.get(pos), Some(rival) if rival <= far));
+    let best = goals.iter().filter_map(|goal| won.get(goal)).min().copied();
+
+    let found = maze.race(case.sources.clone(), chasers.clone(), goals.clone());
+    assert_eq!(found.map(|(_, far)| far), best);
+    assert!(found.iter().all(|(goal, far)| goals.contains(goal) && won[goal] == *far));
+
+    let cost = |route: Vec<Pos>| {
+        let goal = route[route.len() - 1];
+        assert!(goals.contains(&goal) && route.iter().all(|pos| won.contains_key(pos)));
+        route_cost(&route, &case.sources, goal, |pos| case.moves(pos).collect())
+    };
+    assert_eq!(maze.race_path(case.sources.clone(), chasers, goals.clone()).map(cost), best);
+}
+
+fn check_territories(maze: &Maze<impl Costs>, case: &mut Case) {
+    let (sources, all_one) = (&case.sources, case.costs.values().flatten().all(|&cost| cost == 1));
+    let fields: Vec<_> =
+        sources.iter().map(|&source| (source, case.distances(&[source]))).collect();
+    let territories = maze.territories(sources.clone());
+    for pos in case.costs.positions() {
+        let offers = fields.iter().filter_map(|(source, field)| Some((*source, *field.get(&pos)?)));
+        let (found, first) = (territories.get(pos), offers.clone().min_by_key(|offer| offer.1));
+        assert_eq!(found.map(|found| found.1), first.map(|first| first.1));
+        assert!(found.iter().all(|&found| offers.clone().any(|offer| offer == found)));
+        assert!(!all_one || found == first, "the earlier source wins {pos:?}");
+    }
+}
+
+#[test]
+fn portals_agree_with_extra_moves() {
+    for_random_cases(UNIT, |case| {
+        let (rarity, mut rng) = (case.rng.usize(8..200), case.rng.fork());
+        let channels =
+            Grid::from_fn(case.costs.shape(), |_| Some(rng.usize(..rarity)).filter(|&n| n < 3));
+        let channel = |pos: Pos| case.costs[pos].and(channels[pos]);
+        let portals: Vec<_> = channels.positions().filter(|&pos| channel(pos).is_some()).collect();
+        let expected = shortest(&case.sources, |from| {
+            let ends = portals.iter().filter(|&&to| channel(to) == channel(from));
+            ends.map(|&to| (to, 1)).chain(case.moves(from)).collect()
         });
-        let found = case.maze().race(case.sources.clone(), chasers, goals);
-        assert_eq!(found.map(|(_, far)| far), won.values().min().copied());
-        assert_eq!(found.map(|(_, far)| far), found.map(|(goal, _)| won[&goal]));
+        let maze = Maze::unit(&case.costs, &case.steps, Option::is_some);
+        let maze = maze.with_portals(&channels, |&channel| channel);
+        assert!(maze.distances(case.sources.clone()).iter().eq(expected.clone()));
+        let goal = case.position();
+        assert_eq!(maze.distance(case.sources.clone(), goal), expected.get(&goal).copied());
     });
+}
+
+/// A route's marks keep only the low bits of a distance.
+#[test]
+fn a_route_longer_than_a_byte_counts() {
+    let shape = Shape::new(2, 700);
+    let maze = Maze::unit(&Grid::filled(shape, ()), ORTHOGONAL, |_| true);
+    let route = maze.path([Pos::ORIGIN], shape.last()).unwrap();
+    assert_eq!((route[0], Step::spell(&route).len()), (Pos::ORIGIN, 700));
 }
 
 #[rstest]

@@ -1,9 +1,11 @@
 //! Every mistake ends in a message that names it, never in another cell's value.
 
-use gridkit::{Bfs, Dijkstra, Grid, GridError, Maze, Picture, Pos, Shape, Step, ORTHOGONAL};
+use gridkit::{
+    Bfs, Dijkstra, Facings, Grid, GridError, Maze, Moves, Picture, Pos, Shape, Step, ORTHOGONAL,
+};
 use std::panic::{catch_unwind, AssertUnwindSafe};
 
-fn panic_of<T>(mistake: impl FnOnce() -> T) -> String {
+pub fn panic_of<T>(mistake: impl FnOnce() -> T) -> String {
     let payload = catch_unwind(AssertUnwindSafe(mistake)).err().expect("a panic");
     let literal = payload.downcast_ref::<&str>().map(|text| text.to_string());
     literal.or(payload.downcast_ref().cloned()).expect("a message")
@@ -25,15 +27,23 @@ fn a_position_outside_the_grid() {
             panic_of(|| maze.distances_into(&mut Default::default(), [inside], [outside])),
             panic_of(|| maze.distances([inside]).get(outside)),
             panic_of(|| grid.components(ORTHOGONAL, |_, _| true).label(outside)),
+            panic_of(|| maze.territories([inside]).get(outside)),
+            panic_of(|| Moves::new(&grid, |_| true).distance([outside], inside)),
+            panic_of(|| Moves::new(&grid, |_| true).fewest([inside], outside, 0)),
+            panic_of(|| grid.swap(inside, outside)),
+            panic_of(|| grid.cropped(inside, outside)),
+            panic_of(|| grid.clone().into_prefix_sums().sum(outside, shape.last())),
             panic_of(|| Bfs::new(shape, [outside])),
             panic_of(|| Picture::new(shape).route(&[outside], "red")),
         ];
-        assert_eq!(messages, [(); 11].map(|()| format!("{outside:?} is outside the 2 x 3 grid")));
+        assert_eq!(messages, [(); 17].map(|()| format!("{outside:?} is outside the 2 x 3 grid")));
     }
 }
 
 #[test]
 fn other_panics() {
+    let (grid, start) = (Grid::filled(Shape::new(2, 2), 0), [Pos::ORIGIN]);
+    let floor = || Moves::new(&grid, |_| true);
     let messages = [
         panic_of(|| Shape::new(0, 3)),
         panic_of(|| Shape::new(usize::MAX, 2)).replace(&usize::MAX.to_string(), "MAX"),
@@ -47,12 +57,26 @@ fn other_panics() {
             search.pop();
             search.push(1, u64::MAX - 1);
         }),
+        panic_of(|| floor().step(ORTHOGONAL, 1 << 31).distance(start, grid.last())),
+        panic_of(|| floor().fewest(start, grid.last(), 16_001)),
+        panic_of(|| floor().slide(ORTHOGONAL, 2, 1).fewest(start, grid.last(), 1)),
+        panic_of(|| {
+            Maze::unit(&grid, &[], |_| true)
+                .with_portals(&grid.padded(0), |_| None)
+                .distances(start)
+        }),
+        panic_of(|| Bfs::new(Facings, [Step::new(1, 1)])),
+        panic_of(|| Step::new(1, 1).letter()),
+        panic_of(|| Pos::new(0, -1).indices()),
+        panic_of(|| grid[(0, usize::MAX - 1)]),
+        panic_of(|| grid.cropped((0, 1), (1, 0))),
+        panic_of(|| grid.islands(ORTHOGONAL, |_| false).label(Pos::ORIGIN)),
+        panic_of(|| Grid::from(vec![vec![1, 2], vec![3]])),
     ];
     insta::assert_snapshot!(messages.join("\n"));
 }
 
 #[test]
-
 fn a_distance_too_great_for_u32() {
     let line = Grid::filled(Shape::new(1, 17_000_000), ());
     let maze = Maze::new(&line, ORTHOGONAL, |_| Some(255));

@@ -36,12 +36,7 @@ impl Case {
         let costs = Grid::from_fn(shape, |_| {
             (rng.u8(..100) >= walls).then(|| costs[rng.usize(..costs.len())])
         });
-        let steps = match rng.u8(..6) {
-            0 => KING.to_vec(),
-            1 => KNIGHT.to_vec(),
-            2 => (0..rng.usize(..7)).map(|_| Step::new(rng.i32(-3..=3), rng.i32(-3..=3))).collect(),
-            _ => ORTHOGONAL.to_vec(),
-        };
+        let steps = random_steps(&mut rng);
         let mut case = Case { costs, steps, sources: Vec::new(), rng };
         case.sources = case.positions();
         case
@@ -72,8 +67,21 @@ impl Case {
     }
 }
 
-pub fn shortest(sources: &[Pos], moves: impl Fn(Pos) -> Vec<(Pos, u32)>) -> BTreeMap<Pos, u32> {
-    let mut waiting: BTreeSet<(u32, Pos)> = sources.iter().map(|&pos| (0, pos)).collect();
+pub fn random_steps(rng: &mut Rng) -> Vec<Step> {
+    match rng.u8(..7) {
+        0 => KING.to_vec(),
+        1 => KNIGHT.to_vec(),
+        2 => (0..rng.usize(..7)).map(|_| Step::new(rng.i32(-3..=3), rng.i32(-3..=3))).collect(),
+        3 => vec![Step::DOWN, Step::LEFT, Step::new(rng.i32(-9..=9), rng.i32(-150..=150))],
+        _ => ORTHOGONAL.to_vec(),
+    }
+}
+
+pub fn shortest<S: Copy + Ord>(
+    sources: &[S],
+    moves: impl Fn(S) -> Vec<(S, u32)>,
+) -> BTreeMap<S, u32> {
+    let mut waiting: BTreeSet<(u32, S)> = sources.iter().map(|&state| (0, state)).collect();
     let mut settled = BTreeMap::new();
     while let Some((distance, pos)) = waiting.pop_first() {
         settled.entry(pos).or_insert_with(|| {
@@ -82,6 +90,13 @@ pub fn shortest(sources: &[Pos], moves: impl Fn(Pos) -> Vec<(Pos, u32)>) -> BTre
         });
     }
     settled
+}
+
+/// Checks that `visited` holds each cell of `expected` once, nearest first.
+pub fn assert_nearest_first(mut visited: Vec<(Pos, u32)>, expected: &BTreeMap<Pos, u32>) {
+    assert!(visited.windows(2).all(|pair| pair[0].1 <= pair[1].1));
+    visited.sort();
+    assert!(visited.into_iter().eq(expected.clone()));
 }
 
 /// The cost of `route`, which must lead from one of `sources` to `goal` by `moves`.
@@ -94,7 +109,8 @@ pub fn route_cost(
     assert!(sources.contains(&route[0]), "{route:?} has no source");
     assert_eq!(route.last(), Some(&goal));
     let cost = |pair: &[Pos]| {
-        moves(pair[0]).iter().find(|step| step.0 == pair[1]).expect("a legal move").1
+        let legal = moves(pair[0]).into_iter().filter(|step| step.0 == pair[1]);
+        legal.map(|step| step.1).min().expect("a legal move")
     };
     route.windows(2).map(cost).sum()
 }

@@ -1,13 +1,6 @@
-use crate::plain::{for_random_cases, route_cost, shortest};
-use gridkit::{Bfs, Dijkstra, Pos, Shape, Space};
-use std::collections::BTreeMap;
-
-/// Checks that `popped` holds each state of `expected` once, nearest first.
-fn assert_pops(mut popped: Vec<(Pos, u32)>, expected: &BTreeMap<Pos, u32>) {
-    assert!(popped.windows(2).all(|pair| pair[0].1 <= pair[1].1));
-    popped.sort();
-    assert!(popped.into_iter().eq(expected.clone()));
-}
+use crate::plain::{assert_nearest_first, for_random_cases, route_cost, shortest};
+use gridkit::{Bfs, Bools, Dijkstra, Facings, Pos, Shape, Space, ORTHOGONAL};
+use rstest::rstest;
 
 #[test]
 fn bfs_agrees_with_a_plain_search() {
@@ -20,7 +13,7 @@ fn bfs_agrees_with_a_plain_search() {
                 case.moves(pos).for_each(|(next, _)| bfs.push(next));
             }
             let expected = case.distances(&case.sources);
-            assert_pops(popped, &expected);
+            assert_nearest_first(popped, &expected);
             let cost = |route: Vec<Pos>| {
                 route_cost(&route, &case.sources, goal, |pos| case.moves(pos).collect())
             };
@@ -50,7 +43,7 @@ fn dijkstra_agrees_with_a_plain_search() {
                     .for_each(|&(next, cost)| search.push(next, u64::from(cost) * scale));
             }
             let expected = shortest(&case.sources, moves);
-            assert_pops(popped, &expected);
+            assert_nearest_first(popped, &expected);
             let cost = |route: Vec<Pos>| route_cost(&route, &case.sources, goal, moves);
             assert_eq!(search.path_to(goal).map(cost), expected.get(&goal).copied());
             search.push(goal, 3);
@@ -58,6 +51,68 @@ fn dijkstra_agrees_with_a_plain_search() {
             search.restart(case.sources.clone());
         }
     });
+}
+
+#[test]
+fn bfs_knows_distances_during_and_after_a_search() {
+    for_random_cases(&[1], |case| {
+        let mut bfs = Bfs::with_distances(case.costs.shape(), case.positions());
+        bfs.pop();
+        bfs.push(case.position());
+        bfs.restart(case.sources.clone());
+        let expected = case.distances(&case.sources);
+        while let Some((pos, _)) = bfs.pop() {
+            bfs.extend(case.moves(pos).map(|(next, _)| next));
+            assert!(case.moves(pos).all(|(next, _)| bfs.distance(next) == Some(expected[&next])));
+        }
+        for pos in case.costs.positions() {
+            assert_eq!(bfs.distance(pos), expected.get(&pos).copied());
+            assert_eq!(bfs.reached(pos), expected.contains_key(&pos));
+        }
+    });
+}
+
+/// The costs fall within the smallest ring, on both sides of its limit, and far beyond it.
+#[rstest]
+fn dijkstra_without_parents_agrees_too(#[values(2, 7, 64, 130, 5000, 300_000)] bound: u32) {
+    for_random_cases(&[0, 1, 2, 9, 255], |case| {
+        let moves = |from: Pos| -> Vec<(Pos, u32)> {
+            let factor = (from.row * 7919 + from.col * 31) as u32;
+            case.moves(from).map(|(to, cost)| (to, (cost + 1) * factor % bound)).collect()
+        };
+        let expected = shortest(&case.sources, moves);
+        let mut bare = Dijkstra::new(case.costs.shape(), []);
+        bare.push(Pos::ORIGIN, bound.into()); // A restart must forget it.
+        bare.restart(case.sources.clone());
+        let mut popped = Vec::new();
+        while let Some((pos, distance)) = bare.pop() {
+            popped.push((pos, distance as u32));
+            moves(pos).iter().for_each(|&(next, cost)| bare.push(next, cost.into()));
+        }
+        assert_nearest_first(popped, &expected);
+
+        let mut search = Dijkstra::with_distances(case.costs.shape(), case.sources.clone());
+        while let Some((pos, distance)) = search.pop() {
+            assert_eq!(search.distance(pos), Some(distance));
+            moves(pos).iter().for_each(|&(next, cost)| search.push(next, cost.into()));
+        }
+        let far = |pos| expected.get(&pos).map(|&far| u64::from(far));
+        assert!(case.costs.positions().all(|pos| search.distance(pos) == far(pos)));
+    });
+}
+
+#[test]
+fn four_part_states_with_a_facing_and_a_flag() {
+    let (shape, mut numbers) = (Shape::new(2, 3), Vec::new());
+    let space = (shape, Facings, 3, Bools);
+    for pos in shape.positions() {
+        for (&facing, key) in ORTHOGONAL.iter().flat_map(|step| (0..3).map(move |key| (step, key)))
+        {
+            numbers.extend([false, true].map(|flag| space.index((pos, facing, key, flag))));
+        }
+    }
+    numbers.sort_unstable();
+    assert!(numbers.into_iter().eq(0..space.size()));
 }
 
 #[test]

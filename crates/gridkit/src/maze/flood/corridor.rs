@@ -1,6 +1,7 @@
 //! The fast lane for a frontier of one cell, where nothing hides the delay of going through a queue.
 
-use super::{add, Steps, Visit};
+use super::{Steps, Visit};
+use crate::board::add_cost;
 
 /// Moves the lone `runner` straight on for as long as it has no choice, and returns its distance.
 /// It stops on a goal, which the caller then visits again.
@@ -20,12 +21,13 @@ pub fn follow(
         }
     });
     loop {
-        let (next, mut choices) = (cell.wrapping_add(ahead), 0);
-        steps.around(cell, |neighbor| choices += usize::from(free[neighbor]));
-        if choices == 0 || choices != free[next].into() || visit(cell, distance) {
+        let (next, mut all_around) = (cell.wrapping_add(ahead), 0);
+        steps.around(cell, |neighbor| all_around += usize::from(free[neighbor]));
+        let only_way_is_ahead = all_around != 0 && all_around == free[next].into();
+        if !only_way_is_ahead || visit(cell, distance) {
             *runner = cell as u32;
             return distance;
         }
-        (cell, free[next], distance) = (next, 0, add(distance, cost(next)));
+        (cell, free[next], distance) = (next, 0, add_cost(distance, cost(next).into()));
     }
 }

@@ -1,16 +1,11 @@
 //! Breadth-first search, for a maze in which every cost is 1.
 
-use super::{corridor, reserve, spread, Found, Steps, Visit};
+use super::{corridor, reserve, spread, Flood, Found, Steps, Visit};
 
 /// A level is `queue[head..tail]`: chasers first, and runners from `split` on.
 #[inline(never)]
-pub fn search(
-    free: &mut [u8],
-    steps: impl Steps,
-    queue: &mut Vec<u32>,
-    mut split: usize,
-    mut visit: impl Visit,
-) -> Found {
+pub fn search(flood: &mut Flood, steps: impl Steps, mut visit: impl Visit) -> Found {
+    let (free, queue, mut split) = (&mut flood.free[..], &mut flood.queue, flood.chasers);
     let (mut head, mut tail, mut last_width) = (0, queue.len(), 0);
     let (mut distance, mut found) = (0, None);
     while split < tail && found.is_none() {
@@ -30,16 +25,20 @@ pub fn search(
                 found = Some((cell, distance));
             }
         };
-        let chasing = spread::<false>(free, steps, &level[head..split], next, |_| ());
-        let (runners, next) = (&level[split..], &mut next[chasing..]);
-        // On open ground a frontier is a line, which grows or shrinks by a cell at either end.
-        let running = if width > 16 && width.abs_diff(last_width) <= 2 {
-            spread::<true>(free, steps, runners, next, runner)
+        let (chasers, runners) = (&level[head..split], &level[split..]);
+        // On open ground a frontier is a line, which grows or shrinks by a few cells at its ends.
+        // There the processor predicts which neighbours are free, and testing them is faster.
+        let (chasing, running) = if width > 16 && width.abs_diff(last_width) <= 2 {
+            let chasing = spread::<true>(free, steps, chasers, next, |_| ());
+            (chasing, spread::<true>(free, steps, runners, &mut next[chasing..], runner))
         } else {
-            spread::<false>(free, steps, runners, next, runner)
+            let chasing = spread::<false>(free, steps, chasers, next, |_| ());
+            (chasing, spread::<false>(free, steps, runners, &mut next[chasing..], runner))
         };
         (head, split, tail) = (tail, tail + chasing, tail + chasing + running);
         (distance, last_width) = (distance + 1, width);
     }
+    queue.truncate(tail);
+    queue.drain(..head);
     found
 }

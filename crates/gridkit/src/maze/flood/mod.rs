@@ -3,16 +3,18 @@
 //! Cost belongs to the cell entered, so the first neighbour to claim a cell gives it its final
 //! distance: one byte for each cell is all the state there is.
 
-mod buckets;
+pub mod buckets;
 mod corridor;
-mod levels;
+pub mod levels;
 mod steps;
-mod zero_one;
+pub mod zero_one;
 
-use super::Maze;
-use crate::bits;
+pub use steps::Steps;
+
+use super::{Costs, Maze};
+use crate::bits::{self, Bits};
 use std::mem::take;
-use steps::{Cross, Steps};
+use steps::Cross;
 
 /// A cell and its distance.
 pub type Found = Option<(usize, u32)>;
@@ -22,56 +24,68 @@ pub trait Visit: FnMut(usize, u32) -> bool {}
 
 impl<F: FnMut(usize, u32) -> bool> Visit for F {}
 
-/// A search's buffers, which the next search can reuse.
-#[derive(Clone, Debug, Default)]
+/// A search about to start.
 pub struct Flood {
-    /// For each cell: 0 for a wall or once claimed, else 1, or 2 in `zero_one` if it costs nothing.
+    /// For each cell: 1 until it is claimed, and 0 after that or for a wall.
     free: Vec<u8>,
-    queue: Vec<u32>,
+    /// The cells at distance 0, which are claimed already.
+    pub queue: Vec<u32>,
+    /// How many at the front of `queue` are chasers, which claim cells without visiting them and
+    /// win ties. There can be none unless every cost is 1.
+    pub chasers: usize,
 }
 
 impl Flood {
-    /// Visits each cell that `runners` reach, nearest first and perhaps twice in a row. On meeting
-    /// a goal, finishes that distance and returns one. `chasers` claim cells too, and win ties;
-    /// there can be none unless every cost is 1.
-    pub fn run(
-        &mut self,
-        maze: &Maze,
-        runners: &[u32],
-        chasers: &[u32],
-        visit: impl Visit,
-    ) -> Found {
-        let Flood { free, queue } = self;
-        bits::unpack(&maze.open, free);
-        // Sources may be walls, so all are freed before each is claimed once.
-        for &cell in chasers.iter().chain(runners) {
-            free[cell as usize] = 1;
-        }
-        let mut claim = |cell: &&u32| take(&mut free[**cell as usize]) == 1;
-        queue.clear();
-        queue.extend(chasers.iter().filter(&mut claim));
-        let split = queue.len();
-        queue.extend(runners.iter().filter(claim));
+    pub fn over(open: &Bits) -> Flood {
+        Flood { free: open.to_bytes(), queue: Vec::new(), chasers: 0 }
+    }
 
-        if maze.orthogonal {
-            self.search(maze, Cross(maze.board.stride), split, visit)
+    /// A flood in which `crowd` holds its cells. Only those with somewhere to go are queued, so a
+    /// map that is all crowd costs no more than an empty one.
+    pub fn from_crowd<C>(maze: &Maze<C>, crowd: &Bits) -> Flood {
+        let free =
+            Bits(maze.open.0.iter().zip(&crowd.0).map(|(open, held)| open & !held).collect());
+        let mut flood = Flood::over(&free);
+        for (index, &word) in crowd.0.iter().enumerate().filter(|word| *word.1 != 0) {
+            let ahead =
+                maze.offsets.iter().map(|&offset| free.window(offset.wrapping_add(index * 64)));
+            let can_move = word & ahead.fold(0, |any, window| any | window);
+            flood.queue.extend(bits::ones(can_move).map(|bit| (index * 64 + bit) as u32));
+        }
+        flood
+    }
+
+    /// Claims and queues `cells`, even if they are walls.
+    pub fn add_sources(&mut self, cells: Vec<u32>) {
+        cells.iter().for_each(|&cell| self.free[cell as usize] = 1);
+        self.add_if_free(cells);
+    }
+
+    pub fn add_if_free(&mut self, mut cells: Vec<u32>) {
+        let free = &mut self.free[..];
+        cells.retain(|&cell| take(&mut free[cell as usize]) == 1);
+        if self.queue.is_empty() {
+            self.queue = cells;
         } else {
-            self.search(maze, &maze.offsets[..], split, visit)
+            self.queue.append(&mut cells);
         }
     }
 
-    fn search(&mut self, maze: &Maze, steps: impl Steps, split: usize, visit: impl Visit) -> Found {
-        let (Flood { free, queue }, costs) = (self, &maze.costs);
-        match costs.iter().copied().reduce(u8::max) {
-            None => levels::search(free, steps, queue, split, visit),
-            Some(0 | 1) => zero_one::search(free, steps, queue, costs, visit),
-            Some(dearest) => buckets::search(free, steps, queue, costs, dearest, visit),
+    /// Visits each cell that the queue's runners reach, nearest first. On meeting a goal, which it
+    /// may visit twice, it finishes that distance and returns one. If every cost is 1, the queue
+    /// then holds the next level, so the flood can run on.
+    pub fn run(&mut self, maze: &Maze<impl Costs>, visit: impl Visit) -> Found {
+        if maze.orthogonal {
+            maze.costs.search(self, Cross(maze.board.stride), visit)
+        } else {
+            maze.costs.search(self, &maze.offsets[..], visit)
         }
     }
 }
 
 /// Claims the free neighbours of `cells` into `next`, and counts them. Unless the ground is
-/// `REGULAR`, a test of each would be mispredicted, so all are written and only the free are kept.
+/// `REGULAR`, a test of each would be mispredicted. So each is written at the end of the list, and
+/// the list grows by its `free` byte: the next write replaces one that was not free.
 #[inline(always)]
 fn spread<const REGULAR: bool>(
     free: &mut [u8],
@@ -83,13 +97,20 @@ fn spread<const REGULAR: bool>(
     let mut count = 0;
     for &cell in cells {
         visit(cell as usize);
-        steps.around(cell as usize, |neighbor| {
-            if !REGULAR || free[neighbor] != 0 {
-                let free = take(&mut free[neighbor]);
-                next[count] = neighbor as u32;
-                count += usize::from(free);
-            }
-        });
+        let mut keep = |neighbor, free: u8| {
+            next[count] = neighbor as u32;
+            count += usize::from(free);
+        };
+        if REGULAR {
+            steps.around(cell as usize, |neighbor| {
+                if free[neighbor] != 0 {
+                    free[neighbor] = 0;
+                    keep(neighbor, 1);
+                }
+            });
+        } else {
+            steps.claim(free, cell as usize, keep);
+        }
     }
     count
 }
@@ -100,10 +121,4 @@ fn reserve(list: &mut Vec<u32>, length: usize, cells: usize) {
     if list.len() < length {
         list.resize(cells.min(length + 512), 0);
     }
-}
-
-#[inline(always)]
-fn add(distance: u32, cost: u8) -> u32 {
-    assert!(distance < u32::MAX - u32::from(cost), "a distance overflows u32");
-    distance + u32::from(cost)
 }

@@ -1,19 +1,19 @@
 //! 0-1 search, for a maze in which every cost is 0 or 1.
 
-use super::{corridor, reserve, Found, Steps, Visit};
-use std::mem::{swap, take};
+use super::{corridor, reserve, Flood, Found, Steps, Visit};
+use std::mem::swap;
+
+/// Here a free cell's byte also says which list the cell will join.
+const THIS_LEVEL: u8 = 2;
+const NEXT_LEVEL: u8 = 1;
 
 /// Cells that cost nothing join the level in hand, `level[..tail]`, and the rest make the next.
 #[inline(never)]
-pub fn search(
-    free: &mut [u8],
-    steps: impl Steps,
-    level: &mut Vec<u32>,
-    costs: &[u8],
-    mut visit: impl Visit,
-) -> Found {
+pub fn search(flood: &mut Flood, steps: impl Steps, costs: &[u8], mut visit: impl Visit) -> Found {
+    let (free, level) = (&mut flood.free[..], &mut flood.queue);
     for (free, &cost) in free.iter_mut().zip(costs) {
-        *free += *free & !cost;
+        let list = if cost == 0 { THIS_LEVEL } else { NEXT_LEVEL };
+        *free = if *free == 0 { 0 } else { list };
     }
     let (mut tail, mut next) = (level.len(), Vec::new());
     let (mut distance, mut found) = (0, None);
@@ -37,12 +37,11 @@ pub fn search(
             while head < end {
                 let cell = level[head] as usize;
                 head += 1;
-
-                // As in `spread`, write to both lists and keep by the flag, without a branch.
-                steps.around(cell, |neighbor| {
-                    let free = usize::from(take(&mut free[neighbor]));
+                // As in `spread`, both lists get the neighbour, and its byte says which one grows.
+                steps.claim(free, cell, |neighbor, list| {
                     (level[tail], next[paid]) = (neighbor as u32, neighbor as u32);
-                    (tail, paid) = (tail + free / 2, paid + free % 2);
+                    tail += usize::from(list / THIS_LEVEL);
+                    paid += usize::from(list & NEXT_LEVEL);
                 });
             }
         }

@@ -1,7 +1,7 @@
 //! A grid's size, and the questions that need nothing else.
 
-use crate::{Pos, Step};
-use std::iter::successors;
+use crate::grid::or_panic;
+use crate::{bits, Pos, Step};
 
 /// The rows and columns of a grid.
 ///
@@ -18,8 +18,8 @@ use std::iter::successors;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shape {
-    pub(crate) rows: usize,
-    pub(crate) cols: usize,
+    pub(crate) rows: u32,
+    pub(crate) cols: u32,
 }
 
 impl Shape {
@@ -32,25 +32,25 @@ impl Shape {
     /// If it has no cells, or more than [`Shape::MAX_AREA`].
     #[track_caller]
     pub fn new(rows: usize, cols: usize) -> Shape {
-        match Shape::checked(rows, cols) {
-            Ok(shape) => shape,
-            Err(error) => panic!("{}", error),
-        }
+        or_panic(Shape::checked(rows, cols))
     }
 
     /// The number of rows, at least 1.
+    #[inline]
     pub fn rows(self) -> usize {
-        self.rows
+        self.rows as usize
     }
 
     /// The number of columns, at least 1.
+    #[inline]
     pub fn cols(self) -> usize {
-        self.cols
+        self.cols as usize
     }
 
     /// The number of cells.
+    #[inline]
     pub fn area(self) -> usize {
-        self.rows * self.cols
+        self.rows() * self.cols()
     }
 
     /// The bottom-right cell.
@@ -62,7 +62,7 @@ impl Shape {
     /// Whether `pos` is one of the cells.
     #[inline]
     pub fn contains(self, pos: Pos) -> bool {
-        (pos.row as usize) < self.rows && (pos.col as usize) < self.cols
+        (pos.row as u32) < self.rows && (pos.col as u32) < self.cols
     }
 
     /// Whether `pos` is a cell in the first or last row or column.
@@ -73,7 +73,8 @@ impl Shape {
     }
 
     /// Every cell, in reading order.
-    pub fn positions(self) -> impl Iterator<Item = Pos> {
+    #[inline]
+    pub fn positions(self) -> impl DoubleEndedIterator<Item = Pos> + Clone {
         let cols = self.cols as i32;
         (0..self.rows as i32).flat_map(move |row| (0..cols).map(move |col| Pos { row, col }))
     }
@@ -90,55 +91,91 @@ impl Shape {
     }
 
     /// The cells that one of `steps` leads to from `pos`, in the order of `steps`.
-    #[inline]
+    #[inline(always)]
     pub fn neighbors(self, pos: Pos, steps: &[Step]) -> impl Iterator<Item = Pos> + '_ {
-        let around = steps.iter().map(move |&step| pos + step);
-        around.filter(move |&next| self.contains(next))
+        steps.iter().map(move |&step| pos + step).filter(move |&next| self.contains(next))
+    }
+
+    /// Like [`Shape::neighbors`], with the step that leads to each.
+    #[inline(always)]
+    pub fn steps_from(self, pos: Pos, steps: &[Step]) -> impl Iterator<Item = (Step, Pos)> + '_ {
+        self.neighbors(pos, steps).map(move |next| (next - pos, next))
+    }
+
+    /// Each cell with each of its [`neighbors`](Shape::neighbors), step by step in reading order.
+    #[inline]
+    pub fn pairs(self, steps: &[Step]) -> impl Iterator<Item = (Pos, Pos)> + '_ {
+        steps.iter().filter(move |&&step| self.fits(step)).flat_map(move |&step| {
+            let starts = |size: u32, by: i32| (-by).max(0)..size as i32 - by.max(0);
+            let cols = starts(self.cols, step.cols);
+            let line =
+                move |row| cols.clone().map(move |col| (Pos { row, col }, Pos { row, col } + step));
+            starts(self.rows, step.rows).flat_map(line)
+        })
     }
 
     /// The cells met by repeating `step` from `pos` until the edge; `pos` is not among them.
     ///
     /// # Panics
     /// If `step` does not move, since that ray would never end.
+    #[inline(always)]
     #[track_caller]
-    pub fn ray(self, pos: Pos, step: Step) -> impl Iterator<Item = Pos> {
+    pub fn ray(self, mut pos: Pos, step: Step) -> impl Iterator<Item = Pos> {
         assert!(step != Step::new(0, 0), "a ray needs a step that moves");
-        let line = successors(Some(pos + step), move |&pos| Some(pos + step));
-        line.take_while(move |&pos| self.contains(pos))
+        std::iter::from_fn(move || {
+            pos = Some(pos + step).filter(|&next| self.contains(next))?;
+            Some(pos)
+        })
     }
 
     /// The cell that `pos` stands for when opposite edges are joined.
     #[inline]
     pub fn wrap(self, pos: Pos) -> Pos {
-        let (rows, cols) = (self.rows as i32, self.cols as i32);
-        Pos::new(pos.row.rem_euclid(rows), pos.col.rem_euclid(cols))
+        // Most positions are inside already, and a test is cheaper than a division.
+        let wrap = |at: i32, size| if (at as u32) < size { at } else { at.rem_euclid(size as i32) };
+        Pos::new(wrap(pos.row, self.rows), wrap(pos.col, self.cols))
     }
 
     /// Whether `step` can both start and end on a cell.
+    #[inline]
     pub(crate) fn fits(self, step: Step) -> bool {
         self.contains(Pos::new(step.rows.wrapping_abs(), step.cols.wrapping_abs()))
     }
 
     /// The place of `pos` in rows laid `stride` apart. Every lookup by position comes through
     /// here, so a column past the edge can never read the next row.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub(crate) fn offset(self, pos: Pos, stride: usize) -> usize {
         if !self.contains(pos) {
-            outside(pos, self.rows, self.cols);
+            outside(pos.row, pos.col, self.rows, self.cols);
         }
-        pos.row as usize * stride + pos.col as usize
+        (pos.row as u32 * stride as u32 + pos.col as u32) as usize
     }
 }
 
 /// The inverse of [`Shape::offset`].
 #[inline]
-pub(crate) fn position(offset: usize, stride: usize) -> Pos {
+pub fn position(offset: usize, stride: usize) -> Pos {
+    let (offset, stride) = (offset as u32, stride as u32);
     Pos::new((offset / stride) as i32, (offset % stride) as i32)
 }
 
+/// The [`position`] of `first + n` for each bit n of `word`. Only those that spill into a later
+/// row cost a division of their own.
+#[inline]
+pub fn positions_in(word: u64, first: usize, stride: usize) -> impl Iterator<Item = Pos> {
+    let Pos { row, col } = position(first, stride);
+    bits::ones(word).map(move |bit| match col as usize + bit {
+        col if col < stride => Pos::new(row, col as i32),
+        _ => position(first + bit, stride),
+    })
+}
+
+/// Takes plain numbers, which a caller's loop need not store anywhere in advance.
 #[cold]
+#[inline(never)]
 #[track_caller]
-fn outside(pos: Pos, rows: usize, cols: usize) -> ! {
-    panic!("{:?} is outside the {} x {} grid", pos, rows, cols)
+fn outside(row: i32, col: i32, rows: u32, cols: u32) -> ! {
+    panic!("{:?} is outside the {} x {} grid", Pos { row, col }, rows, cols)
 }

@@ -1,14 +1,16 @@
 //! Connected components, by union-find over *runs*: stretches of joined cells within a row.
 
-use crate::shape::position;
+use crate::geometry::position;
 use crate::{bits, Grid, Pos, Step};
+
+const LEFT_OUT: u32 = u32::MAX;
 
 /// A grid's cells divided into connected groups, numbered in the reading order of their first cells.
 #[derive(Clone, Debug)]
 pub struct Components {
     /// The run that each cell belongs to.
     runs: Grid<u32>,
-    /// The group that each run belongs to.
+    /// The group that each run belongs to, or [`LEFT_OUT`].
     labels: Vec<u32>,
     groups: Vec<Component>,
 }
@@ -26,38 +28,77 @@ impl Components {
     /// The number of the group that holds `pos`, in constant time.
     ///
     /// # Panics
-    /// If `pos` is outside the grid.
+    /// If `pos` is outside the grid, or in no group.
     #[inline]
     #[track_caller]
     pub fn label(&self, pos: Pos) -> usize {
-        self.labels[self.runs[pos] as usize] as usize
+        self.get(pos).expect("the cell is in no group")
+    }
+
+    /// Like [`Components::label`], but `None` for a cell that [`Grid::islands`] left out.
+    #[inline]
+    #[track_caller]
+    pub fn get(&self, pos: Pos) -> Option<usize> {
+        let label = self.labels[self.runs[pos] as usize];
+        (label != LEFT_OUT).then_some(label as usize)
     }
 
     /// Every group, indexed by its number, in constant time.
     pub fn groups(&self) -> &[Component] {
         &self.groups
     }
+
+    /// The cells of every group in reading order, indexed by its number, in O(area) time.
+    pub fn cells(&self) -> Vec<Vec<Pos>> {
+        let mut cells: Vec<_> =
+            self.groups.iter().map(|group| Vec::with_capacity(group.size)).collect();
+        self.runs.positions().for_each(|pos| {
+            if let Some(label) = self.get(pos) {
+                cells[label].push(pos);
+            }
+        });
+        cells
+    }
 }
 
 impl<T> Grid<T> {
-    /// Groups the cells: two are connected when one of `steps` leads from either to the other and
-    /// their values are `joined`, which must not depend on their order. Walls form groups too, so
-    /// filter by [`Component::first`]. Takes close to O(area × steps) time and O(area) memory.
+    /// Groups all the cells: two are connected when one of `steps` leads from either to the other
+    /// and their values are `joined`, which must not depend on their order. Takes close to
+    /// O(area × steps) time and O(area) memory.
     ///
     /// ```
-    /// use gridkit::{Grid, KING, ORTHOGONAL};
+    /// use gridkit::{Grid, Pos, ORTHOGONAL};
     ///
-    /// let map = Grid::from_rows([*b"##.", *b"..#"])?;
-    /// let island_sizes = |steps| -> Vec<usize> {
-    ///     let regions = map.components(steps, |a, b| a == b);
-    ///     let islands = regions.groups().iter().filter(|group| map[group.first] == b'#');
-    ///     islands.map(|island| island.size).collect()
-    /// };
-    /// assert_eq!(island_sizes(ORTHOGONAL), [2, 1]);
-    /// assert_eq!(island_sizes(KING), [3]);
-    /// # Ok::<(), gridkit::GridError>(())
+    /// let regions = Grid::from_text("RRG GRG").components(ORTHOGONAL, |a, b| a == b);
+    /// assert!(regions.groups().iter().map(|group| group.size).eq([3, 2, 1]));
+    /// assert_eq!(regions.label(Pos::new(1, 2)), 1);
     /// ```
     pub fn components(&self, steps: &[Step], joined: impl Fn(&T, &T) -> bool) -> Components {
+        self.group(steps, |_| true, joined)
+    }
+
+    /// Like [`Grid::components`], but groups only the cells that are `land`, whatever their values.
+    ///
+    /// ```
+    /// use gridkit::{Grid, Pos, KING, ORTHOGONAL};
+    ///
+    /// let map = Grid::from_text("##. ..#");
+    /// let islands = map.islands(ORTHOGONAL, |&cell| cell == b'#');
+    /// assert_eq!(islands.cells(), [vec![Pos::new(0, 0), Pos::new(0, 1)], vec![Pos::new(1, 2)]]);
+    /// assert_eq!(islands.get(Pos::new(1, 0)), None);
+    /// assert_eq!(map.islands(KING, |&cell| cell == b'#').groups().len(), 1);
+    /// ```
+    pub fn islands(&self, steps: &[Step], land: impl Fn(&T) -> bool) -> Components {
+        self.group(steps, &land, |a, b| land(a) == land(b))
+    }
+
+    /// Groups the cells that are `kept`, none of which may be `joined` to one that is not.
+    fn group(
+        &self,
+        steps: &[Step],
+        kept: impl Fn(&T) -> bool,
+        joined: impl Fn(&T, &T) -> bool,
+    ) -> Components {
         // Each pair of cells is looked at once, from the earlier of the two.
         let forward = |step: &Step| (step.rows, step.cols).max((-step.rows, -step.cols));
         let mut steps: Vec<_> =
@@ -68,15 +109,19 @@ impl<T> Grid<T> {
         let (runs, starts) = self.runs(|a, b| along_rows && joined(a, b));
         let mut parents: Vec<u32> = (0..starts.len() as u32 - 1).collect();
         for (rows, cols) in steps.into_iter().filter(|&step| step > (0, 1)) {
-            self.link(&runs, Step { rows, cols }, &joined, &mut parents);
+            self.link(&runs, Step { rows, cols }, |a, b| kept(a) & joined(a, b), &mut parents);
         }
 
         // A parent comes before its children, so each entry can turn into a label in its turn.
         let (mut labels, mut groups) = (parents, Vec::new());
         for (run, span) in starts.windows(2).enumerate() {
+            if !kept(&self.cells[span[0] as usize]) {
+                labels[run] = LEFT_OUT;
+                continue;
+            }
             if labels[run] as usize == run {
                 labels[run] = groups.len() as u32;
-                let first = position(span[0] as usize, self.shape.cols);
+                let first = position(span[0] as usize, self.shape.cols());
                 groups.push(Component { first, size: 0 });
             } else {
                 labels[run] = labels[labels[run] as usize];
@@ -89,7 +134,7 @@ impl<T> Grid<T> {
     /// Each cell's run, and where each run starts and the last one ends.
     fn runs(&self, joined: impl Fn(&T, &T) -> bool) -> (Grid<u32>, Vec<u32>) {
         let (mut cells, mut starts) = (Vec::with_capacity(self.cells.len()), Vec::new());
-        let mut is_start = vec![0; self.shape.cols.next_multiple_of(64)];
+        let mut is_start = vec![0; self.shape.cols().next_multiple_of(64)];
         is_start[0] = 1;
         for row in self.rows() {
             for (flag, (a, b)) in is_start[1..].iter_mut().zip(row.iter().zip(&row[1..])) {
@@ -115,7 +160,7 @@ impl<T> Grid<T> {
         parents: &mut [u32],
     ) {
         let (from, to) = ((-step.cols).max(0) as usize, step.cols.max(0) as usize);
-        let width = self.shape.cols - from - to;
+        let width = self.shape.cols() - from - to;
         // Runs only count up along a row, so their sum tells one pair of them from the next.
         let (mut sums, mut is_new) = (vec![0; 1 + width], vec![0; width.next_multiple_of(64)]);
         let rows = || self.rows().zip(runs.rows());
