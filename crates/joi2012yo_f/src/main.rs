@@ -71,6 +71,22 @@ impl Tails {
     }
 
     /// Becomes `shorter` with one more digit in front.
+    ///
+    /// A tail that rises from d is d before a falling tail that starts higher, so row d is row
+    /// d + 1 plus the falling tails that start with d + 1. Those are a row of `shorter`, rotated.
+    /// With M = 7, from one digit to two:
+    ///
+    /// ```text
+    ///                            column    0 1 2 3 4 5 6
+    ///     any one-digit row, unrotated     1 0 0 0 0 0 0
+    ///     row 9: nothing rises from 9      0 0 0 0 0 0 0
+    ///     + the tail 9: rotated left by 2  0 0 0 0 0 1 0
+    ///     row 8: 89                        0 0 0 0 0 1 0
+    ///     + the tail 8: rotated left by 1  0 0 0 0 0 0 1
+    ///     row 7: 78 and 79                 0 0 0 0 0 1 1
+    /// ```
+    ///
+    /// Two-digit rows run backwards, so 9, which leaves 2, is counted in column 7 - 2 = 5.
     fn extend(&mut self, shorter: &Tails) {
         (self.length, self.place) = (shorter.length + 1, shorter.place * 10 % self.divisor);
         self.rests[9].fill(0);

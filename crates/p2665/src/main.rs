@@ -9,35 +9,31 @@
 //!
 //! **Cost.** One 0-1 search: O(n²) time and memory.
 
-use gridkit::{Grid, Maze, Pos, Shape, ORTHOGONAL};
-use proconio::source::{line::LineSource, Readable, Source};
+use gridkit::{try_grid, Grid, Maze, Pos, ZeroOne, ORTHOGONAL};
+use proconio::input;
 use std::error::Error;
-use std::io::{stdin, BufRead};
-use std::iter::from_fn;
 
 pub const BLACK: u8 = b'0';
 
-pub fn maze(rooms: &Grid<u8>) -> Maze {
-    Maze::new(rooms, ORTHOGONAL, |&room| Some(u8::from(room == BLACK)))
+pub fn maze(rooms: &Grid<u8>) -> Maze<ZeroOne> {
+    Maze::zero_one(rooms, ORTHOGONAL, |_| true, |&room| room == BLACK)
 }
 
 fn fewest_to_whiten(rooms: &Grid<u8>) -> u32 {
-    let cost = maze(rooms).distance([Pos::ORIGIN], rooms.shape().last());
+    let cost = maze(rooms).distance([Pos::ORIGIN], rooms.last());
     cost.expect("every room can be entered")
 }
 
-pub fn read(source: &mut LineSource<impl BufRead>) -> Result<Grid<u8>, Box<dyn Error>> {
-    let side = usize::read(source);
-    let rows = from_fn(|| source.next_token().map(str::to_owned));
-    let rooms = Grid::parse(Shape::checked(side, side)?, b"01", rows)?;
-    if rooms[Pos::ORIGIN] == BLACK || rooms[rooms.shape().last()] == BLACK {
+pub fn read() -> Result<Grid<u8>, Box<dyn Error>> {
+    input! { side: usize, rooms: with try_grid!(side, side, b"01") }
+    let rooms = rooms?;
+    if rooms[Pos::ORIGIN] == BLACK || rooms[rooms.last()] == BLACK {
         return Err("the first and last rooms must be white (1)".into());
     }
     Ok(rooms)
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let rooms = read(&mut LineSource::new(stdin().lock()))?;
-    println!("{}", fewest_to_whiten(&rooms));
+    println!("{}", fewest_to_whiten(&read()?));
     Ok(())
 }

@@ -1,3 +1,4 @@
+use gridkit::Grid;
 use rstest::rstest;
 
 #[allow(dead_code)] // Its `main`.
@@ -45,5 +46,6 @@ fn outputs_and_errors() {
 #[test]
 fn draws_the_sample() {
     let input = testkit::fixture("p2665/sample_1.in");
-    insta::assert_snapshot!(explain::explain(input.as_bytes()).unwrap());
+    let (_, rows) = input.split_once('\n').unwrap();
+    insta::assert_snapshot!(explain::explain(&Grid::from_text(rows)));
 }

@@ -4,22 +4,19 @@
 #[path = "../src/main.rs"]
 mod solver;
 
-use gridkit::Picture;
-use proconio::source::line::LineSource;
+use gridkit::{Grid, Picture, Pos};
 use std::error::Error;
-use std::io::{stdin, BufRead};
 
-pub fn explain(input: impl BufRead) -> Result<Picture, Box<dyn Error>> {
-    let (map, joe) = solver::read(&mut LineSource::new(input))?;
-    let (maze, fires) = (solver::maze(&map), || map.find_all(solver::FIRE));
-    let (route, verdict) = match solver::escape(&map, joe) {
+pub fn explain(map: &Grid<u8>, joe: Pos) -> Picture {
+    let (maze, fires) = (solver::maze(map), || map.find_all(solver::FIRE));
+    let (route, verdict) = match solver::escape(map, joe) {
         Some((exit, minute)) => (
             maze.path([joe], exit),
             format!("Joe is out at minute {minute}."),
         ),
         None => (None, "Joe cannot get out.".to_owned()),
     };
-    Ok(Picture::new(map.shape())
+    Picture::new(map.shape())
         .fill(map.find_all(solver::WALL), "#343a46")
         .field(&maze.distances(fires()), "#ff8a4c")
         .route(&route.unwrap_or_default(), "#1c7ed6")
@@ -27,10 +24,11 @@ pub fn explain(input: impl BufRead) -> Result<Picture, Box<dyn Error>> {
         .mark([joe], "J", "#1864ab")
         .caption(&format!(
             "{verdict} Orange and numbers show when each cell burns."
-        )))
+        ))
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    print!("{}", explain(stdin().lock())?);
+    let (map, joe) = solver::read()?;
+    print!("{}", explain(&map, joe));
     Ok(())
 }

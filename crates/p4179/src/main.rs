@@ -11,29 +11,26 @@
 //!
 //! **Cost.** Each cell is taken once: O(RC) time and memory.
 
-use gridkit::{Grid, Maze, Pos, Shape, ORTHOGONAL};
-use proconio::source::{line::LineSource, Readable, Source};
+use gridkit::{try_grid, Grid, Maze, Pos, Unit, ORTHOGONAL};
+use proconio::input;
 use std::error::Error;
-use std::io::{stdin, BufRead};
-use std::iter::from_fn;
 
 pub const WALL: u8 = b'#';
 pub const FIRE: u8 = b'F';
 
-pub fn maze(map: &Grid<u8>) -> Maze {
-    Maze::new(map, ORTHOGONAL, |&cell| (cell != WALL).then_some(1))
+pub fn maze(map: &Grid<u8>) -> Maze<Unit> {
+    Maze::unit(map, ORTHOGONAL, |&cell| cell != WALL)
 }
 
 /// The border cell by which Joe leaves soonest, and the minute at which he is out.
 pub fn escape(map: &Grid<u8>, joe: Pos) -> Option<(Pos, u32)> {
-    let (exit, steps) = maze(map).race([joe], map.find_all(FIRE), map.shape().border())?;
+    let (exit, steps) = maze(map).race([joe], map.find_all(FIRE), map.border())?;
     Some((exit, steps + 1))
 }
 
-pub fn read(source: &mut LineSource<impl BufRead>) -> Result<(Grid<u8>, Pos), Box<dyn Error>> {
-    let (rows, cols) = (usize::read(source), usize::read(source));
-    let lines = from_fn(|| source.next_token().map(str::to_owned));
-    let map = Grid::parse(Shape::checked(rows, cols)?, b"#.JF", lines)?;
+pub fn read() -> Result<(Grid<u8>, Pos), Box<dyn Error>> {
+    input! { rows: usize, cols: usize, map: with try_grid!(rows, cols, b"#.JF") }
+    let map = map?;
     let joes: Vec<Pos> = map.find_all(b'J').collect();
     match joes[..] {
         [joe] => Ok((map, joe)),
@@ -42,7 +39,7 @@ pub fn read(source: &mut LineSource<impl BufRead>) -> Result<(Grid<u8>, Pos), Bo
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let (map, joe) = read(&mut LineSource::new(stdin().lock()))?;
+    let (map, joe) = read()?;
     match escape(&map, joe) {
         Some((_, minute)) => println!("{minute}"),
         None => println!("IMPOSSIBLE"),

@@ -1,3 +1,4 @@
+use gridkit::Grid;
 use rstest::rstest;
 
 #[allow(dead_code)] // Its `main`.
@@ -41,11 +42,16 @@ fn outputs_and_errors() {
     ]));
 }
 
+fn picture(rows: &str) -> String {
+    let map = Grid::from_text(rows);
+    explain::explain(&map, map.find(b'J').unwrap()).to_string()
+}
+
 #[test]
 fn the_published_picture_is_current() {
     let input = testkit::fixture("p4179/near_exits_burn.in");
     assert!(
-        explain::explain(input.as_bytes()).unwrap().to_string() == include_str!("../explain.svg"),
+        picture(input.split_once('\n').unwrap().1) == include_str!("../explain.svg"),
         "redraw it: cargo run -p p4179 --example explain \
          < fixtures/p4179/near_exits_burn.in > crates/p4179/explain.svg"
     );
@@ -53,6 +59,5 @@ fn the_published_picture_is_current() {
 
 #[test]
 fn draws_a_lost_race() {
-    let picture = explain::explain("3 3 #F# #J# ###".as_bytes()).unwrap();
-    assert!(picture.to_string().contains("Joe cannot get out."));
+    assert!(picture("#F# #J# ###").contains("Joe cannot get out."));
 }

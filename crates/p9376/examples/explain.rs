@@ -5,23 +5,14 @@
 #[path = "../src/main.rs"]
 mod solver;
 
-use gridkit::Picture;
-use proconio::{input, source::line::LineSource};
+use gridkit::{Grid, Picture, Pos};
+use proconio::input;
 use std::error::Error;
-use std::io::{stdin, BufRead};
 
-pub fn explain(input: impl BufRead, number: usize) -> Result<Picture, Box<dyn Error>> {
-    let mut source = LineSource::new(input);
-    input! { from &mut source, maps: usize }
-    if !(1..=maps).contains(&number) {
-        return Err(format!("there is no map {number}: the input has {maps}").into());
-    }
-    for _ in 1..number {
-        solver::read(&mut source)?;
-    }
-    let (map, ends) = solver::read(&mut source)?;
-    let (doors, meeting) = solver::meeting(&map, ends, &mut Default::default())?;
-    let maze = solver::maze(&map);
+/// Draws a framed map with its three `ends`, under the given `name`.
+pub fn explain(map: &Grid<u8>, ends: [Pos; 3], name: &str) -> Result<Picture, &'static str> {
+    let (doors, meeting) = solver::meeting(map, ends)?;
+    let maze = solver::maze(map);
     let mut picture = Picture::new(map.shape())
         .fill(map.find_all(solver::WALL), "#343a46")
         .fill(map.find_all(solver::DOOR), "#b7a99a");
@@ -31,14 +22,25 @@ pub fn explain(input: impl BufRead, number: usize) -> Result<Picture, Box<dyn Er
     }
     Ok(picture
         .mark([ends[0], ends[1]], "$", "#1864ab")
-        .caption(&format!(
-            "Map {number} of {maps}. Doors to open (yellow): {doors}"
-        )))
+        .caption(&format!("{name}. Doors to open (yellow): {doors}")))
+}
+
+pub fn name(number: usize, maps: usize) -> Result<String, String> {
+    if !(1..=maps).contains(&number) {
+        return Err(format!("there is no map {number}: the input has {maps}"));
+    }
+    Ok(format!("Map {number} of {maps}"))
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
     let number = std::env::args().nth(1).map_or(Ok(1), |word| word.parse());
     let number = number.map_err(|_| "MAP must be a map's number, from 1")?;
-    print!("{}", explain(stdin().lock(), number)?);
+    input! { maps: usize }
+    let name = name(number, maps)?;
+    for _ in 1..number {
+        solver::read()?;
+    }
+    let (map, ends) = solver::read()?;
+    print!("{}", explain(&map, ends, &name)?);
     Ok(())
 }

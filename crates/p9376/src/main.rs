@@ -11,33 +11,24 @@
 //!
 //! **Cost.** Three 0-1 searches: O(hw) time and memory for each map.
 
-use gridkit::{Distances, Grid, Maze, Pos, Shape, ORTHOGONAL};
-use proconio::source::{line::LineSource, Readable, Source};
+use gridkit::{try_grid, Grid, Maze, Pos, ZeroOne, ORTHOGONAL};
+use proconio::input;
 use std::error::Error;
-use std::io::{stdin, BufRead};
-use std::iter::from_fn;
 
 pub const WALL: u8 = b'*';
 pub const DOOR: u8 = b'#';
 
-pub fn maze(map: &Grid<u8>) -> Maze {
-    Maze::new(map, ORTHOGONAL, |&cell| {
-        (cell != WALL).then_some(u8::from(cell == DOOR))
-    })
+pub fn maze(map: &Grid<u8>) -> Maze<ZeroOne> {
+    Maze::zero_one(map, ORTHOGONAL, |&cell| cell != WALL, |&cell| cell == DOOR)
 }
 
 /// The fewest doors that join the three `ends`, and the cell where their routes meet.
-/// `legs` is only memory to work in, kept from one map to the next.
-pub fn meeting(
-    map: &Grid<u8>,
-    ends: [Pos; 3],
-    legs: &mut [Distances; 3],
-) -> Result<(u32, Pos), &'static str> {
+pub fn meeting(map: &Grid<u8>, ends: [Pos; 3]) -> Result<(u32, Pos), &'static str> {
     let maze = maze(map);
-    for (leg, end) in legs.iter_mut().zip(ends) {
-        maze.distances_into(leg, [end], ends.iter().copied().filter(|&pos| pos != end));
-    }
-    let [first, second, outside] = &*legs;
+    let [first, second, outside] = ends.map(|end| {
+        let others = ends.iter().copied().filter(|&other| other != end);
+        maze.distances_until([end], others)
+    });
     let totals = first.iter().filter_map(|(pos, doors)| {
         let total = doors + second.get(pos)? + outside.get(pos)?;
         Some((total - 2 * u32::from(map[pos] == DOOR), pos))
@@ -46,10 +37,9 @@ pub fn meeting(
 }
 
 /// The next map in its frame, with the places of both prisoners and of the outside.
-pub fn read(source: &mut LineSource<impl BufRead>) -> Result<(Grid<u8>, [Pos; 3]), Box<dyn Error>> {
-    let (rows, cols) = (usize::read(source), usize::read(source));
-    let lines = from_fn(|| source.next_token().map(str::to_owned));
-    let map = Grid::parse(Shape::checked(rows, cols)?, b".*#$", lines)?.padded(b'.');
+pub fn read() -> Result<(Grid<u8>, [Pos; 3]), Box<dyn Error>> {
+    input! { rows: usize, cols: usize, map: with try_grid!(rows, cols, b".*#$") }
+    let map = map?.padded(b'.');
     let prisoners: Vec<Pos> = map.find_all(b'$').collect();
     match prisoners[..] {
         [first, second] => Ok((map, [first, second, Pos::ORIGIN])),
@@ -58,11 +48,10 @@ pub fn read(source: &mut LineSource<impl BufRead>) -> Result<(Grid<u8>, [Pos; 3]
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let mut source = LineSource::new(stdin().lock());
-
-    let (mut answers, mut legs) = (String::new(), Default::default());
-    for number in 1..=usize::read(&mut source) {
-        let best = read(&mut source).and_then(|(map, ends)| Ok(meeting(&map, ends, &mut legs)?));
+    input! { maps: usize }
+    let mut answers = String::new();
+    for number in 1..=maps {
+        let best = read().and_then(|(map, ends)| Ok(meeting(&map, ends)?));
         let (doors, _) = best.map_err(|error| format!("map {number}: {error}"))?;
         answers += &format!("{doors}\n");
     }

@@ -1,3 +1,4 @@
+use gridkit::{Grid, Pos};
 use rstest::rstest;
 
 #[allow(dead_code)] // Its `main`.
@@ -38,6 +39,11 @@ fn outputs_and_errors() {
 #[test]
 fn draws_one_map_of_the_sample() {
     let input = testkit::fixture("p9376/sample_1.in");
-    insta::assert_snapshot!(explain::explain(input.as_bytes(), 3).unwrap());
-    assert!(explain::explain(input.as_bytes(), 4).is_err());
+    let (_, rows) = input.split_once("9 9").unwrap();
+    let map = Grid::from_text(rows).padded(b'.');
+    let prisoners: Vec<Pos> = map.find_all(b'$').collect();
+    let ends = [prisoners[0], prisoners[1], Pos::ORIGIN];
+    let name = explain::name(3, 3).unwrap();
+    insta::assert_snapshot!(explain::explain(&map, ends, &name).unwrap());
+    assert!(explain::name(4, 3).is_err());
 }

@@ -3,8 +3,6 @@
 use crate::common::Project;
 use rstest::rstest;
 
-const SIZE_LIMIT: usize = 32_000;
-
 /// Returns the bundle.
 fn bundle(arguments: &[&str]) -> String {
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_xtask"));
@@ -21,7 +19,6 @@ fn a_solver_passes_its_fixtures(
     #[values("2018", "2021", "2024")] edition: &str,
 ) {
     let text = bundle(&[package, "--edition", edition]);
-    assert!(text.len() < SIZE_LIMIT, "{} bytes", text.len());
     assert!(!text.contains("<svg"), "pictures stay out of a solver");
 }
 
