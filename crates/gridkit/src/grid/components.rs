@@ -163,8 +163,8 @@ impl<T> Grid<T> {
         let width = self.shape.cols() - from - to;
         // Runs only count up along a row, so their sum tells one pair of them from the next.
         let (mut sums, mut is_new) = (vec![0; 1 + width], vec![0; width.next_multiple_of(64)]);
-        let rows = || self.rows().zip(runs.rows());
-        for ((here, ours), (there, theirs)) in rows().zip(rows().skip(step.rows as usize)) {
+        let rows = self.rows().zip(runs.rows());
+        for ((here, ours), (there, theirs)) in rows.clone().zip(rows.skip(step.rows as usize)) {
             let (ours, theirs) = (&ours[from..], &theirs[to..]);
             let pairs = here[from..].iter().zip(&there[to..]).zip(ours.iter().zip(theirs));
             for (sum, ((a, b), (our, their))) in sums[1..].iter_mut().zip(pairs) {
@@ -173,7 +173,8 @@ impl<T> Grid<T> {
             for (flag, (before, sum)) in is_new.iter_mut().zip(sums.iter().zip(&sums[1..])) {
                 *flag = u8::from(sum > before);
             }
-            bits::for_each_one(&is_new, |col| {
+            let parents = &mut *parents;
+            bits::for_each_one(&is_new, move |col| {
                 let (a, b) = (root(parents, ours[col]), root(parents, theirs[col]));
                 parents[a.max(b) as usize] = a.min(b);
             });

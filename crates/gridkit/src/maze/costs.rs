@@ -150,7 +150,10 @@ impl Costs for Weighted {
     }
 
     fn short_cut(maze: &Maze, runners: &[u32], chasers: &[u32], goals: &[u32]) -> Option<Found> {
-        maze.costs.all_one().then(|| sweep::race(maze, runners, chasers, goals))?
+        if !maze.costs.all_one() {
+            return None;
+        }
+        sweep::race(maze, runners, chasers, goals)
     }
 }
 

@@ -41,8 +41,9 @@ impl<C: Costs> Maze<C> {
     /// Neighbours' distances differ by at most 1, so a byte of each is enough to find the nearer.
     fn back_by_distance(&self, runners: &[u32], chasers: &Bits, goals: &Bits) -> Option<Vec<Pos>> {
         let mark = |distance: u32| distance as u8 | 0x80; // Never 0, which means not visited.
-        let marks = &mut vec![0; self.board.size][..];
-        let visit = |cell, distance| marks[cell] = mark(distance);
+        let mut marks = vec![0; self.board.size];
+        let all = &mut marks[..];
+        let visit = move |cell, distance| all[cell] = mark(distance);
         let (mut cell, length) = self.flood_race(runners, chasers, goals, visit)?;
         let mut route = Vec::with_capacity(length as usize + 1);
         let mut pos = self.board.position(cell);

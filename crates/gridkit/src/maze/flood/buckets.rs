@@ -29,7 +29,7 @@ pub fn search(
                 steps,
                 &mut bucket[0],
                 distance,
-                |cell| costs[cell],
+                move |cell| costs[cell],
                 &mut visit,
             );
         }

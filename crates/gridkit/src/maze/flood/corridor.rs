@@ -15,14 +15,16 @@ pub fn follow(
     visit: &mut impl Visit,
 ) -> u32 {
     let (mut cell, mut ahead) = (*runner as usize, 0);
-    steps.around(cell, |neighbor| {
+    for neighbor in steps.around(cell) {
         if free[neighbor] != 0 {
             ahead = neighbor.wrapping_sub(cell);
         }
-    });
+    }
     loop {
         let (next, mut all_around) = (cell.wrapping_add(ahead), 0);
-        steps.around(cell, |neighbor| all_around += usize::from(free[neighbor]));
+        for neighbor in steps.around(cell) {
+            all_around += usize::from(free[neighbor]);
+        }
         let only_way_is_ahead = all_around != 0 && all_around == free[next].into();
         if !only_way_is_ahead || visit(cell, distance) {
             *runner = cell as u32;

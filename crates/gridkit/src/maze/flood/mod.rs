@@ -57,13 +57,15 @@ impl Flood {
 
     /// Claims and queues `cells`, even if they are walls.
     pub fn add_sources(&mut self, cells: Vec<u32>) {
-        cells.iter().for_each(|&cell| self.free[cell as usize] = 1);
+        for &cell in &cells {
+            self.free[cell as usize] = 1;
+        }
         self.add_if_free(cells);
     }
 
     pub fn add_if_free(&mut self, mut cells: Vec<u32>) {
         let free = &mut self.free[..];
-        cells.retain(|&cell| take(&mut free[cell as usize]) == 1);
+        cells.retain(move |&cell| take(&mut free[cell as usize]) == 1);
         if self.queue.is_empty() {
             self.queue = cells;
         } else {
@@ -97,19 +99,12 @@ fn spread<const REGULAR: bool>(
     let mut count = 0;
     for &cell in cells {
         visit(cell as usize);
-        let mut keep = |neighbor, free: u8| {
-            next[count] = neighbor as u32;
-            count += usize::from(free);
-        };
-        if REGULAR {
-            steps.around(cell as usize, |neighbor| {
-                if free[neighbor] != 0 {
-                    free[neighbor] = 0;
-                    keep(neighbor, 1);
-                }
-            });
-        } else {
-            steps.claim(free, cell as usize, keep);
+        for neighbor in steps.around(cell as usize) {
+            if !REGULAR || free[neighbor] != 0 {
+                let free = take(&mut free[neighbor]);
+                next[count] = neighbor as u32;
+                count += usize::from(free);
+            }
         }
     }
     count

@@ -1,7 +1,7 @@
 //! 0-1 search, for a maze in which every cost is 0 or 1.
 
 use super::{corridor, reserve, Flood, Found, Steps, Visit};
-use std::mem::swap;
+use std::mem::{swap, take};
 
 /// Here a free cell's byte also says which list the cell will join.
 const THIS_LEVEL: u8 = 2;
@@ -24,7 +24,7 @@ pub fn search(flood: &mut Flood, steps: impl Steps, costs: &[u8], mut visit: imp
                 steps,
                 &mut level[0],
                 distance,
-                |cell| costs[cell],
+                move |cell| costs[cell],
                 &mut visit,
             );
         }
@@ -38,11 +38,12 @@ pub fn search(flood: &mut Flood, steps: impl Steps, costs: &[u8], mut visit: imp
                 let cell = level[head] as usize;
                 head += 1;
                 // As in `spread`, both lists get the neighbour, and its byte says which one grows.
-                steps.claim(free, cell, |neighbor, list| {
+                for neighbor in steps.around(cell) {
+                    let list = take(&mut free[neighbor]);
                     (level[tail], next[paid]) = (neighbor as u32, neighbor as u32);
                     tail += usize::from(list / THIS_LEVEL);
                     paid += usize::from(list & NEXT_LEVEL);
-                });
+                }
             }
         }
         // Visiting afterwards keeps the loop above within the registers.
