@@ -1,4 +1,4 @@
-//! The boards that the searches are timed on. A cell is 0 for a wall, else a weight from 1 to 9.
+//! The boards that the benchmarks run on. A cell is 0 for a wall, else a weight from 1 to 9.
 
 use fastrand::Rng;
 

@@ -1,8 +1,9 @@
 //! Times each search from corner to corner, set-up included, beside a tuned hand-written one and
 //! the `pathfinding` crate, and checks that all three agree.
 //!
-//! `cargo bench -p gridkit -- [SEARCH...] [SIDE...] [--no-pathfinding]`
+//! `cargo bench -p gridkit --bench searches -- [SEARCH...] [SIDE...] [--no-pathfinding]`
 
+#[path = "../boards/mod.rs"]
 mod boards;
 mod by_gridkit;
 mod by_hand;
