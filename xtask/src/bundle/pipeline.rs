@@ -16,7 +16,7 @@ use super::shake::Shaker;
 use super::syntax::Edition;
 use super::{names, parallel};
 use crate::workspace::Program;
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -144,7 +144,15 @@ impl Pipeline<'_> {
             loop {
                 let kept = shaker.shake()?;
                 let linked = link::link(&loaded, &index, &kept)?;
-                let failure = match self.finish(&linked, edition, &provided)? {
+                let outcome = self.finish(&linked, edition, &provided);
+                let outcome = match refusals.last() {
+                    // Such as the size limit, once more has been kept.
+                    Some(Refusal { message, .. }) => {
+                        outcome.with_context(|| format!("{message}\nRepairing that failed"))?
+                    }
+                    None => outcome?,
+                };
+                let failure = match outcome {
                     Ok(mut bundle) => {
                         bundle.remarks.extend(shaker.remark().map(str::to_owned));
                         return Ok(Ok(bundle));

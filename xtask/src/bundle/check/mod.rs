@@ -31,6 +31,8 @@ use std::path::Path;
 
 /// More tell the user nothing, and a later round finds them if these are repaired.
 const DIFFERENCE_LIMIT: usize = 50;
+/// Without one of these, moving the lines would change nothing.
+const PLACE_MACROS: [&str; 4] = ["column!", "dbg!", "file!", "line!"];
 
 pub struct Check<'a> {
     pub graph: &'a Graph,
@@ -154,7 +156,8 @@ impl Check<'_> {
         };
         let mut found = compare(None);
         let shifted;
-        if !found.is_empty() {
+        let may_move = PLACE_MACROS.iter().any(|call| printed.text.contains(call));
+        if !found.is_empty() && (may_move || !self.provided.is_empty()) {
             let mut compiler = self.compiler(build);
             compiler
                 .flags

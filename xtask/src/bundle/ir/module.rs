@@ -6,7 +6,6 @@ use anyhow::{Context, Result, bail};
 use rustc_hash::{FxHashMap, FxHasher};
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
 /// Lines that say nothing about what the program does.
 const INERT: [&str; 6] = [
@@ -22,8 +21,10 @@ const INERT: [&str; 6] = [
 pub struct Module {
     definitions: Vec<Definition>,
     by_name: FxHashMap<&'static str, usize>,
-    /// Each named type's text, and the hash of its structure.
-    types: FxHashMap<&'static str, (&'static str, OnceLock<u64>)>,
+    /// The text of each named type.
+    types: FxHashMap<&'static str, &'static str>,
+    /// The hash of each one's structure.
+    structures: FxHashMap<&'static str, u64>,
     metadata: FxHashMap<&'static str, &'static str>,
     pub(super) assembly: Vec<&'static str>,
 }
@@ -63,6 +64,9 @@ impl Module {
             (entry, rest) = rest.split_at(end);
             module.add(entry.trim_end())?;
         }
+        for name in Vec::from_iter(module.types.keys().copied()) {
+            module.measure(name);
+        }
         Ok(Box::leak(Box::new(module)))
     }
 
@@ -73,7 +77,7 @@ impl Module {
             self.metadata.insert(name, node);
         } else if text.starts_with('%') {
             let (name, shape) = text.rsplit_once(" = type ").context("unknown type")?;
-            self.types.insert(name, (shape, OnceLock::new()));
+            self.types.insert(name, shape);
         } else if text.starts_with('@') || text.starts_with("define ") {
             let linkage = match text.strip_prefix("define ") {
                 Some(linkage) => linkage,
@@ -113,14 +117,17 @@ impl Module {
 
     /// A named type by its structure alone, since its name holds a path.
     pub(super) fn structure(&self, name: &str) -> Option<u64> {
-        let (shape, hash) = self.types.get(name)?;
-        Some(*hash.get_or_init(|| {
+        self.structures.get(name).copied()
+    }
+
+    fn measure(&mut self, name: &'static str) -> Option<u64> {
+        let shape = *self.types.get(name)?;
+        self.structure(name).or_else(|| {
             let mut hasher = FxHasher::default();
-            for word in lexemes(shape) {
-                self.structure(word).ok_or(word).hash(&mut hasher);
-            }
-            hasher.finish()
-        }))
+            lexemes(shape).for_each(|word| self.measure(word).ok_or(word).hash(&mut hasher));
+            self.structures.insert(name, hasher.finish());
+            Some(hasher.finish())
+        })
     }
 
     /// Where the debug information `node`, such as `!12`, points.

@@ -221,7 +221,7 @@ impl<'a> Comparison<'a> {
             return known.clone();
         }
         let bodies = self.bodies(symbols);
-        let links = match bodies.iter().all(is_panic_location) {
+        let links = match are_panic_locations(&bodies) {
             true => Some(Vec::new()),
             // A vtable holds the size of its closure.
             false => (Matcher::new(self, bodies.each_ref()).exact().ok())
@@ -241,15 +241,16 @@ impl<'a> Comparison<'a> {
     }
 }
 
-/// A pointer to the name of a source file, then its length, a line and a column.
-fn is_panic_location(constant: &Body) -> bool {
-    let words = &constant.header.words;
-    let is_file = |name: String| name.ends_with(".rs\0");
-    let globals: Vec<_> = constant.header.globals().collect();
-    matches!(globals[..], [file] if file.string().is_some_and(is_file))
-        && words
-            .iter()
-            .filter(|&&word| word == Word::Text("x"))
-            .count()
-            == 2
+/// Whether each is a pointer to the name of a source file, then its length, a line and a column.
+/// An included file may have any name, and the bundle has only one.
+fn are_panic_locations(constants: &Both<Body>) -> bool {
+    let [cargo, bundle] = constants.each_ref().map(|Body { header, .. }| {
+        let arrays = header.words.iter().filter(|&&word| word == Word::Text("x"));
+        match Vec::from_iter(header.globals())[..] {
+            [file] if arrays.count() == 2 => file.string(),
+            _ => None,
+        }
+    });
+    cargo.is_some_and(|name| name.ends_with('\0'))
+        && bundle.is_some_and(|name| name.ends_with(".rs\0"))
 }

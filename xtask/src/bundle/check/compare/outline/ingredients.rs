@@ -24,7 +24,14 @@ pub fn compare(flows: &Both<Flow>, pairs: &[Both<&Instruction>]) -> Result<(), M
             results: results.zip(0..).collect(),
         }
     });
-    let differs = |pair: &&Both<&Instruction>| sides[0].of(pair[0]) != sides[1].of(pair[1]);
+    let differs = |pair: &&Both<&Instruction>| {
+        let [cargo, bundle] = [0, 1].map(|side| sides[side].of(pair[side]));
+        // A variable is traced as a whole in memory, and by field where no closure keeps it there.
+        let is_part = |part: &Trace, whole: &Trace| {
+            !part.is_through_memory && whole.is_through_memory && part.found.is_subset(&whole.found)
+        };
+        cargo.found != bundle.found && !is_part(&cargo, &bundle) && !is_part(&bundle, &cargo)
+    };
     let first = pairs.iter().find(differs);
     first.map_or(Ok(()), |pair| {
         Err(Mismatch::Instructions(Box::new(pair.map(Clone::clone))))
@@ -35,15 +42,29 @@ pub fn compare(flows: &Both<Flow>, pairs: &[Both<&Instruction>]) -> Result<(), M
 fn parameters(flows: &Both<Flow>, side: usize) -> FxHashMap<&'static str, usize> {
     let bodies = flows.each_ref().map(|flow| flow.body);
     let [cargo, bundle] = bodies.map(|body| Vec::from_iter(body.header.locals()));
-    if have_one_signature(bodies) {
-        return [cargo, bundle][side].iter().copied().zip(0..).collect();
-    }
     let is_written = |name: &&str| {
         name.trim_start_matches('%')
             .starts_with(char::is_alphabetic)
     };
-    let shared = cargo.into_iter().filter(|name| bundle.contains(name));
-    shared.filter(is_written).zip(0..).collect()
+    let pairs: Vec<Both<_>> = match have_one_signature(bodies) {
+        true => cargo.into_iter().zip(bundle).map(Into::into).collect(),
+        false => {
+            let shared = cargo.into_iter().filter(|name| bundle.contains(name));
+            shared.filter(is_written).map(|name| [name; 2]).collect()
+        }
+    };
+    // The two halves of a slice, `%cells.0` and `%cells.1`, are one.
+    let numbers = pairs.iter().scan(0, |number, names| {
+        *number += usize::from(!names.iter().any(|name| name.ends_with(".1")));
+        Some((names[side], *number))
+    });
+    numbers.collect()
+}
+
+#[derive(Default)]
+struct Trace {
+    found: FxHashSet<Ingredient>,
+    is_through_memory: bool,
 }
 
 struct Side<'a> {
@@ -53,7 +74,7 @@ struct Side<'a> {
 }
 
 impl Side<'_> {
-    fn of(&self, instruction: &Instruction) -> FxHashSet<Ingredient> {
+    fn of(&self, instruction: &Instruction) -> Trace {
         let inputs = instruction.inputs().into_iter().flatten();
         let mut pending: Vec<_> = inputs
             .filter_map(|word| match *word {
@@ -64,13 +85,16 @@ impl Side<'_> {
         let result = self.flow.result_pointer();
         pending.extend(result.filter(|_| instruction.opcode() == "ret"));
 
-        let (mut found, mut seen) = (FxHashSet::default(), FxHashSet::default());
+        let (mut trace, mut seen) = (Trace::default(), FxHashSet::default());
         while let Some(local) = pending.pop() {
             if !seen.insert(local) {
                 continue;
             }
             let parameter = self.parameters.get(local).filter(|_| Some(local) != result);
-            found.extend(parameter.copied().map(Ingredient::Parameter));
+            trace.is_through_memory |= self.flow.body.slots.contains_key(local);
+            trace
+                .found
+                .extend(parameter.copied().map(Ingredient::Parameter));
             for producer in self
                 .flow
                 .producers(local)
@@ -78,11 +102,11 @@ impl Side<'_> {
                 .map(|&at| self.flow.at(at))
             {
                 match self.results.get(&std::ptr::from_ref(producer)) {
-                    Some(&pair) => _ = found.insert(Ingredient::Result(pair)),
+                    Some(&pair) => _ = trace.found.insert(Ingredient::Result(pair)),
                     None => pending.extend(producer.locals()),
                 }
             }
         }
-        found
+        trace
     }
 }

@@ -10,7 +10,7 @@ mod ingredients;
 use super::destructors::dropped_type;
 use super::flow::{Flow, Memory, is_copy};
 use super::lockstep::Matcher;
-use super::{Both, Comparison, Link, Mismatch, Outcome};
+use super::{Both, Comparison, Link, Outcome};
 use crate::bundle::ir::{Body, Instruction, Symbol, Word};
 use std::mem::discriminant;
 
