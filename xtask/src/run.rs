@@ -2,6 +2,7 @@
 
 use crate::executable::{Build, Executable};
 use crate::fixtures;
+use crate::problem::layers;
 use crate::runner::{self, Spool};
 use crate::verdict::{NamedFiles, Stage};
 use crate::workspace::{Program, Selection, Workspace};
@@ -28,14 +29,16 @@ pub struct Arguments {
 /// Exits as the program did.
 pub fn run(workspace: &Workspace, mut arguments: Arguments) -> Result<ExitCode> {
     if arguments.input.is_none() {
-        let is_input =
-            |program: Program, word: &str| is_file(word) || fixtures::find(program, word).is_ok();
-        arguments.input = arguments.selection.surrender_case(workspace, is_input);
+        let find_input = |program: Program, word: &str| match is_file(word) {
+            true => Ok(()),
+            false => fixtures::find(program, word).map(drop),
+        };
+        arguments.input = arguments.selection.surrender_case(workspace, find_input)?;
     }
     let program = arguments.selection.program(workspace)?;
     let problem = program.problem()?;
     // A generator, say, has no part in the problem's files.
-    let is_solution = program.target.is_bin() || crate::problem::layers::stands_alone(program);
+    let is_solution = program.target.is_bin() || layers::stands_alone(program);
     let files = Some(NamedFiles::of(&problem)).filter(|_| is_solution);
     let reads_a_file = files.is_some_and(|files| files.input.is_some());
     let input = match &arguments.input {

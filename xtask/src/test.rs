@@ -28,8 +28,8 @@ pub struct Arguments {
 }
 
 pub fn run(workspace: &Workspace, mut arguments: Arguments) -> Result<()> {
-    let is_case = |program: Program, word: &str| fixtures::find(program, word).is_ok();
-    let case = arguments.selection.surrender_case(workspace, is_case);
+    let find_case = |program: Program, word: &str| fixtures::find(program, word).map(drop);
+    let case = arguments.selection.surrender_case(workspace, find_case)?;
     arguments.cases.splice(..0, case);
     let choice = arguments.selection.choice(workspace)?;
     if !arguments.cases.is_empty() {

@@ -46,6 +46,11 @@ fn a_case_is_any_file_or_folder_or_part_of_a_name() {
         let ran = project.xtask_in(folder, &[&["test"], words].concat());
         assert_eq!(ran.verdicts().join(", "), expected, "{words:?}: {ran:?}");
     }
+    let ran = project
+        .xtask_in("crates/sum", &["test", "sampel_1"])
+        .fails();
+    ran.says("there is no program")
+        .says("the cases are: sample_1,");
     project
         .xtask(&["test", "sum"])
         .says("warning: not run")

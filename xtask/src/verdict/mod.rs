@@ -5,6 +5,7 @@
 
 mod compare;
 mod dialogue;
+mod difference;
 pub mod excerpt;
 mod named_files;
 mod panics;

@@ -2,7 +2,7 @@
 
 use super::search::{Search, called, unambiguous, unknown};
 use super::{Features, Program, Workspace, names};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 #[derive(clap::Args)]
 pub struct Selection {
@@ -56,26 +56,34 @@ impl Selection {
     }
 
     /// Takes back the first argument if it is not meant as the program, but as one of its cases:
-    /// either a path below `fixtures/`, or something that `is_case` of the current folder's program.
+    /// either a path below `fixtures/`, or what `find_case` finds for the current folder's program.
     pub fn surrender_case(
         &mut self,
         workspace: &Workspace,
-        is_case: impl Fn(Program, &str) -> bool,
-    ) -> Option<String> {
-        let word = self.name.clone()?;
+        find_case: impl Fn(Program, &str) -> Result<()>,
+    ) -> Result<Option<String>> {
         let search = Search::new(workspace, &self.features);
-        if search.surely_names_a_program(&word) {
-            return None;
-        }
-        let owner = search
-            .owner_of_fixture(&word)
+        let Some(word) = (self.name.clone()).filter(|word| !search.surely_names_a_program(word))
+        else {
+            return Ok(None);
+        };
+        let owner = (search.owner_of_fixture(&word))
             .filter(|_| self.bin.is_none() && self.example.is_none());
-        let here = || self.choice_named(workspace, None).ok()?.main;
-        if owner.is_none() && !is_case(here()?, &word) {
-            return None;
+        if owner.is_none() {
+            let Some(here) = self
+                .choice_named(workspace, None)
+                .ok()
+                .and_then(|here| here.main)
+            else {
+                return Ok(None);
+            };
+            if let Err(no_case) = find_case(here, &word) {
+                let no_program = search.named(&word).err();
+                return no_program.map_or(Ok(None), |error| bail!("{error}\nand {no_case:#}"));
+            }
         }
         self.name = owner;
-        Some(word)
+        Ok(Some(word))
     }
 
     fn choice_named<'a>(
@@ -83,6 +91,10 @@ impl Selection {
         workspace: &'a Workspace,
         name: Option<&str>,
     ) -> Result<Choice<'a>> {
+        ensure!(
+            !workspace.packages().is_empty(),
+            "the workspace has no package yet; `new` makes one"
+        );
         let search = Search::new(workspace, &self.features);
         let all = match name {
             Some(name) => search.named(name)?,

@@ -1,127 +1,44 @@
-//! `cargo xtask stress`: hunts for an input that a solution gets wrong.
+//! Plays rounds of generated input until one fails.
 
+use super::Arguments;
 use crate::executable::{Build, Executable};
-use crate::fixtures;
 use crate::helper::Helper;
 use crate::runner::{Fault, Spool};
-use crate::verdict::{Case, Outcome, Referee, Solution, Stage, excerpt, report};
-use crate::workspace::{Program, Selection, Workspace};
-use anstream::{print, println};
+use crate::verdict::{Case, Outcome, Referee, Solution, Stage, excerpt};
+use crate::workspace::Program;
 use anyhow::{Context, Result, bail};
-use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::hash::{BuildHasher, RandomState};
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
 use std::{panic, thread};
 
 /// Sizes climb to their maximum over this many rounds, then start again.
-const SWEEP: u64 = 1000;
+pub const SWEEP: u64 = 1000;
 
-#[derive(clap::Args)]
-pub struct Arguments {
-    #[command(flatten)]
-    selection: Selection,
-    /// Prints an input, given a seed and a size [default: the `generate` example]
-    #[arg(long, value_name = "CMD")]
-    generator: Option<String>,
-    /// Prints the right answer to an input [default: the `brute` example]
-    #[arg(long, value_name = "CMD")]
-    reference: Option<String>,
-    /// How many inputs to try
-    #[arg(long, value_name = "N", default_value_t = SWEEP, value_parser = value_parser!(u64).range(1..))]
-    rounds: u64,
-    /// The first round's seed; each round adds one [default: random]
-    #[arg(long, value_name = "S")]
-    seed: Option<u64>,
-    /// The largest size that the generator is given
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..))]
-    max_size: u32,
-    #[command(flatten)]
-    build: Build,
-    /// Show the failing round's input, output and standard error whole
-    #[arg(long, short)]
-    verbose: bool,
-}
-
-pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
-    let program = arguments.selection.program(workspace)?;
-    let hunt = Hunt::new(program, &arguments)?;
-    let (rounds, seed, start) = (hunt.rounds, hunt.seed, Instant::now());
-    let Some(Find {
-        round,
-        case,
-        outcome,
-    }) = hunt.first_failure()?
-    else {
-        let seconds = start.elapsed().as_secs_f64();
-        println!("no difference in {rounds} rounds from seed {seed} ({seconds:.1} s)");
-        if rounds > 1 && !hunt.has_varied.load(Relaxed) {
-            crate::warn(
-                "every round had the same input; the generator's arguments are a seed and a size"
-                    .into(),
-            );
-        }
-        return Ok(());
-    };
-
-    let (seed, size) = hunt.seed_and_size(round);
-    let name = format!("stress_{seed}");
-    let saved = save(program, &name, &case);
-    println!("with seed {seed} and size {size}:");
-    let name = saved.as_ref().map_or(&name, |saved| &saved.name);
-    print!(
-        "{}",
-        report::describe(name, &case, &outcome, arguments.verbose)?
-    );
-    bail!(
-        "round {} failed; its input is in {}",
-        round + 1,
-        workspace.shown(saved?.input.path())
-    )
-}
-
-/// Keeps the case as a fixture, unless it is one already.
-fn save(program: Program, name: &str, case: &Case) -> Result<fixtures::Fixture> {
-    let input = case.input.bytes()?;
-    let answer = case.answer.as_ref().map(Spool::bytes).transpose()?;
-    let (input_text, answer_text) = (
-        String::from_utf8_lossy(&input),
-        answer.as_deref().map(String::from_utf8_lossy),
-    );
-    let mut stored = fixtures::of(program).unwrap_or_default().into_iter();
-    match stored
-        .find(|other| other.has_input(&input_text) && other.has_answer(answer_text.as_deref()))
-    {
-        Some(same) => Ok(same),
-        None => fixtures::save(&fixtures::home(program), name, &input, answer.as_deref()),
-    }
-}
-
-struct Hunt<'a> {
+pub struct Hunt<'a> {
     referee: Referee<'a>,
     solution: Solution<'a>,
     generator: Executable,
     /// A checker or an interactor can judge without one.
     reference: Option<Executable>,
-    rounds: u64,
-    seed: u64,
+    pub rounds: u64,
+    pub seed: u64,
     max_size: u64,
     /// Some round's input, and whether any other's has differed from it.
     some_input: OnceLock<Vec<u8>>,
     has_varied: AtomicBool,
 }
 
-struct Find {
-    round: u64,
-    case: Case,
-    outcome: Outcome,
+pub struct Find {
+    pub round: u64,
+    pub case: Case,
+    pub outcome: Outcome,
 }
 
 impl<'a> Hunt<'a> {
-    fn new(program: Program<'a>, arguments: &Arguments) -> Result<Self> {
+    pub fn new(program: Program<'a>, arguments: &Arguments) -> Result<Self> {
         let referee = Referee::new(program, None)?;
         let missing = |role, helper| {
             let name = program.name();
@@ -162,7 +79,12 @@ impl<'a> Hunt<'a> {
         })
     }
 
-    fn seed_and_size(&self, round: u64) -> (u64, u64) {
+    /// Whether two rounds have had different inputs.
+    pub fn has_varied(&self) -> bool {
+        self.has_varied.load(Relaxed)
+    }
+
+    pub fn seed_and_size(&self, round: u64) -> (u64, u64) {
         let sweep = self.rounds.min(SWEEP);
         let step = round % sweep;
         // With more sizes than rounds, it climbs by a constant factor, so as to miss no small one.
@@ -179,7 +101,7 @@ impl<'a> Hunt<'a> {
 
     /// Plays rounds on every core. All rounds before a failure finish, so the earliest is found
     /// however the threads are scheduled.
-    fn first_failure(&self) -> Result<Option<Find>> {
+    pub fn first_failure(&self) -> Result<Option<Find>> {
         let style = ProgressStyle::with_template("{bar:30} {pos}/{len} rounds, {eta} left")?;
         let progress = ProgressBar::new(self.rounds).with_style(style);
         let (next, end) = (AtomicU64::new(0), AtomicU64::new(self.rounds));
@@ -216,7 +138,7 @@ impl<'a> Hunt<'a> {
         let mut generator = self.generator.command();
         generator.args([seed.to_string(), size.to_string()]);
         let input = self.output_of("generator", None, generator, Stdio::null())?;
-        if !self.has_varied.load(Relaxed) {
+        if !self.has_varied() {
             let bytes = input.bytes()?;
             self.has_varied.fetch_or(
                 *self.some_input.get_or_init(|| bytes.clone()) != bytes,
