@@ -53,10 +53,9 @@ pub fn run(request: &Request) -> Result<Bundle> {
     let target = judge.and_then(fit::target);
     let graph = record::record(request.program, target, request.scratch)
         .map_err(|error| fit::explain_target(error, *judge, target, editions[0]))?;
-    let (builds, instances) = parallel::join(|| graph.options(), || graph.instances());
     let pipeline = Pipeline {
-        instances,
-        builds: builds?,
+        instances: graph.instances(),
+        builds: graph.options(),
         request,
         graph: &graph,
         target,

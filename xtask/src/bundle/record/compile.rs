@@ -5,7 +5,9 @@ use super::recorder::Record;
 use super::{Configuration, settings};
 use crate::bundle::editions::lints::{self, Finding};
 use crate::bundle::ir;
+use crate::bundle::output::write_whole;
 use crate::bundle::place::Place;
+use crate::workspace::output_of;
 use anyhow::{Context, Result};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use rustc_hash::FxBuildHasher;
@@ -151,6 +153,17 @@ impl Job<'_> {
             false => Err(Rejected(errors)),
         })
     }
+}
+
+/// What `rustc --print=cfg` says for `record`, whose suffix changes with the compiler and the target.
+pub fn rustc_cfgs(record: &Record, folder: &Path) -> Result<String> {
+    let note = record.output(folder, "cfg");
+    if !note.exists() {
+        let mut rustc = settings::compiler(&record.rustc);
+        rustc.args(&record.options).args(["-O", "--print=cfg"]);
+        write_whole(&note, output_of(&mut rustc)?.as_bytes())?;
+    }
+    Ok(fs::read_to_string(note)?)
 }
 
 fn contents(files: &[PathBuf]) -> Vec<Vec<u8>> {

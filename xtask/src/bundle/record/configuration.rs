@@ -1,5 +1,6 @@
 //! The ways in which judges compile, as far as a program can tell them apart.
 
+use crate::bundle::syntax::{Edition, lex};
 use crate::judges;
 use std::fmt;
 
@@ -20,7 +21,7 @@ impl Configuration {
         plain.chain(cfgs.into_iter().map(Self::Judge)).collect()
     }
 
-    /// What source text has to hold for this configuration to change it.
+    /// How a name in the code has to start for this configuration to change it.
     pub fn word(self) -> &'static str {
         match self {
             Self::Release => "",
@@ -40,9 +41,13 @@ impl Configuration {
     }
 
     pub fn is_mentioned_in(self, text: &str) -> bool {
-        // A judge's name also stands in addresses, as in `atcoder.jp/contests`.
-        let mut mentions = text.match_indices(self.word());
-        mentions.any(|(at, word)| !text[at + word.len()..].starts_with('.'))
+        let word = self.word();
+        // Comments and strings often hold a judge's name.
+        let names = || {
+            let (tokens, _) = lex(text.to_owned().leak(), Edition::LATEST, |_| None);
+            tokens.iter().any(|token| token.name().starts_with(word))
+        };
+        self == Self::Release || text.contains(word) && names()
     }
 
     pub fn flags(self) -> Vec<String> {

@@ -51,6 +51,8 @@ pub struct Graph {
     pub builds: Vec<Build>,
     /// The `--cfg` options of the user's Cargo settings, which the builds go without.
     pub local_cfgs: Vec<String>,
+    /// Those that rustc sets in a release build, a line each.
+    rustc_cfgs: String,
 }
 
 pub struct Unit {
@@ -105,6 +107,7 @@ pub fn record(program: Program, target: Option<&str>, scratch: &Path) -> Result<
         }
     }
     Ok(Graph {
+        rustc_cfgs: compile::rustc_cfgs(&units[SOLVER].record, &folder)?,
         units,
         builds,
         local_cfgs: settings.cfgs(),
@@ -129,20 +132,12 @@ impl Graph {
     }
 
     /// The `cfg` options that rustc itself had set in each build.
-    pub fn options(&self) -> Result<Vec<BTreeSet<String>>> {
-        let record = &self.units[SOLVER].record;
-        let mut rustc = settings::compiler(&record.rustc);
-        let output = rustc
-            .args(&record.options)
-            .args(["-O", "--print=cfg"])
-            .output();
-        let output = output.with_context(|| format!("cannot run {}", record.rustc.display()))?;
-        let shared = String::from_utf8_lossy(&output.stdout);
+    pub fn options(&self) -> Vec<BTreeSet<String>> {
         let options = self.builds.iter().map(|build| {
-            let options = shared.lines().chain(build.configuration.option());
+            let options = self.rustc_cfgs.lines().chain(build.configuration.option());
             options.map(str::to_owned).collect()
         });
-        Ok(options.collect())
+        options.collect()
     }
 
     /// Every function that runs in some build, the standard library's generic ones included.

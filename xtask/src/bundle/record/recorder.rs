@@ -78,6 +78,7 @@ pub fn version() -> u64 {
     FxBuildHasher.hash_one([
         include_str!("recorder.rs"),
         include_str!("compile.rs"),
+        include_str!("configuration.rs"),
         include_str!("../editions/lints.rs"),
         include_str!("probe/mod.rs"),
         include_str!("probe/injected.rs"),
@@ -86,9 +87,10 @@ pub fn version() -> u64 {
 
 /// Makes a Cargo command record itself, in a build folder that holds only recorded crates.
 pub fn install(cargo: &mut Command, folder: &Path) -> Result<()> {
+    // An empty wrapper would switch the user's off too, but with it Cargo's cache of rustc's answers.
     cargo
         .env("RUSTC_WRAPPER", env::current_exe()?)
-        .env("RUSTC_WORKSPACE_WRAPPER", "")
+        .env("RUSTC_WORKSPACE_WRAPPER", env::current_exe()?)
         .env("CARGO_TARGET_DIR", folder)
         .env("CARGO_BUILD_BUILD_DIR", folder);
     cargo.env(SWITCH, serde_json::to_string(&Inherited::by(cargo))?);
@@ -101,7 +103,8 @@ pub fn is_called() -> bool {
 }
 
 pub fn run() -> Result<ExitCode> {
-    let mut arguments = env::args().skip(1);
+    let own = env::var("RUSTC_WORKSPACE_WRAPPER")?;
+    let mut arguments = env::args().skip(1).skip_while(|argument| *argument == own);
     let call = Call {
         rustc: arguments.next().context("no compiler is named")?,
         arguments: arguments.collect(),

@@ -35,6 +35,7 @@ impl Sample {
             Provenance::Unpublished,
         );
         let graph = Graph {
+            rustc_cfgs: String::new(),
             units: vec![app, kit],
             builds: Vec::new(),
             local_cfgs: Vec::new(),
