@@ -255,3 +255,78 @@ fn follows_a_change_of_a_build_scripts_output() {
         assert_eq!(output_of(&project), value);
     }
 }
+
+#[test]
+fn a_build_script_may_ask_rustc_through_the_wrapper() {
+    let case = Case::new(
+        "\n=== app: kit\n--- src/main.rs\nfn main() { println!(\"{}\", kit::ASKED); }\
+         \n=== kit\n--- src/lib.rs\npub const ASKED: bool = cfg!(asked);\
+         \n--- build.rs\nfn main() {
+             let [wrapper, rustc] = [\"RUSTC_WRAPPER\", \"RUSTC\"].map(|name| std::env::var(name).unwrap());
+             let mut command = std::process::Command::new(wrapper);
+             command.args([&rustc, \"--version\"]).env_remove(\"RUSTC_WORKSPACE_WRAPPER\");
+             assert!(command.output().unwrap().stdout.starts_with(b\"rustc \"));
+             println!(\"cargo::rustc-cfg=asked\");
+         }",
+    );
+    let bundle = case.bundle(&[]).succeeds().stdout;
+    assert_eq!(
+        compile_and_run(&case.project, &bundle, "-O").stdout,
+        "true\n"
+    );
+}
+
+#[test]
+fn a_copy_of_a_workspace_bundles_its_own_sources() {
+    let [original, copy] = ["original", "copy"].map(|word| {
+        Case::new(&format!(
+            "\n=== app: kit\n--- src/main.rs\nfn main() {{ println!(\"{{}}\", kit::WORD); }}\
+             \n=== kit\n--- src/lib.rs\npub const WORD: &str = \"{word}\";"
+        ))
+    });
+    // With one target folder, and the later sources the older, Cargo would see nothing to do.
+    let shared = format!(
+        "[build]\ntarget-dir = {:?}\n",
+        original.project.path("shared")
+    );
+    for (case, word) in [(&copy, "\"copy\""), (&original, "\"original\"")] {
+        case.project.write(".cargo/config.toml", &shared);
+        let bundle = case.bundle(&[]).succeeds().stdout;
+        assert!(bundle.contains(word), "{bundle}");
+    }
+}
+
+#[rstest]
+#[case::wrapper("[build]\nrustc-workspace-wrapper = \"no-such-wrapper\"")]
+#[case::remapped_paths("[build]\nrustflags = [\"--remap-path-prefix=kit=/elsewhere\"]")]
+#[case::own_cfg("[build]\nrustflags = [\"--cfg\", \"local\"]")]
+#[case::own_profile("[profile.release]\ndebug-assertions = true\npanic = \"abort\"\nlto = true")]
+fn cargo_settings_do_not_change_the_file(#[case] settings: &str) {
+    let case = Case::new(
+        "\n=== app: kit\n--- src/main.rs\nfn main() { println!(\"{} {}\", kit::width(), cfg!(local)); }\
+         \n=== kit 2018\n--- src/lib.rs\n\
+         pub fn width() -> usize { std::mem::size_of_val(&[1u8].into_iter().next()) }",
+    );
+    let plain = case.bundle(&["--edition", "2021"]).succeeds();
+    case.project.write(".cargo/config.toml", settings);
+    let set = case.bundle(&["--edition", "2021"]).succeeds();
+    assert_eq!(set.stdout, plain.stdout);
+    assert_eq!(
+        set.stderr.contains("`--cfg local`"),
+        settings.contains("local")
+    );
+}
+
+#[test]
+fn a_package_may_have_any_name() {
+    let case =
+        Case::new("\n=== app\n--- src/main.rs\nfn main() { println!(\"{}\", module_path!()); }");
+    let manifest = "[package]\nname = \"미로\"\nedition = \"2021\"\n";
+    case.project.write("app/Cargo.toml", manifest);
+    let arguments = ["bundle", "미로", "--quick", "--output", "-"];
+    let bundle = case.project.xtask(&arguments).succeeds().stdout;
+    assert_eq!(
+        compile_and_run(&case.project, &bundle, "-O").stdout,
+        "미로\n"
+    );
+}

@@ -103,8 +103,10 @@ pub fn is_called() -> bool {
 }
 
 pub fn run() -> Result<ExitCode> {
-    let own = env::var("RUSTC_WORKSPACE_WRAPPER")?;
-    let mut arguments = env::args().skip(1).skip_while(|argument| *argument == own);
+    // For a member of the workspace, Cargo has one wrapper run the other.
+    let second = env::var("RUSTC_WORKSPACE_WRAPPER").ok();
+    let mut arguments = env::args().skip(1).peekable();
+    arguments.next_if(|first| Some(first) == second.as_ref());
     let call = Call {
         rustc: arguments.next().context("no compiler is named")?,
         arguments: arguments.collect(),
