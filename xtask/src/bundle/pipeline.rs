@@ -132,7 +132,7 @@ impl Failure {
 impl Pipeline<'_> {
     fn in_edition(&self, edition: Edition) -> Result<Result<Bundle, Refusal>> {
         let findings = self.graph.units.iter().flat_map(|unit| &unit.findings);
-        let mut rewrites = Rewrites::new(edition, findings);
+        let mut rewrites = Rewrites::new(edition, self.request.choice.judge, findings);
         let mut refusals = Vec::new();
         'load: for _ in 0..REWRITE_ROUNDS {
             let loaded = load::load(self.graph, &self.setup.provided(), &self.options, &rewrites)?;

@@ -285,13 +285,11 @@ fn a_copy_of_a_workspace_bundles_its_own_sources() {
         ))
     });
     // With one target folder, and the later sources the older, Cargo would see nothing to do.
-    let shared = format!(
-        "[build]\ntarget-dir = {:?}\n",
-        original.project.path("shared")
-    );
     for (case, word) in [(&copy, "\"copy\""), (&original, "\"original\"")] {
-        case.project.write(".cargo/config.toml", &shared);
-        let bundle = case.bundle(&[]).succeeds().stdout;
+        let mut xtask =
+            (case.project).xtask_command(&["bundle", "app", "--quick", "--output", "-"]);
+        xtask.env("CARGO_TARGET_DIR", original.project.path("shared"));
+        let bundle = case.project.ran(xtask.output().unwrap()).succeeds().stdout;
         assert!(bundle.contains(word), "{bundle}");
     }
 }

@@ -17,11 +17,14 @@ pub use reader::Reader;
 
 use super::place::Place;
 use super::syntax::{Edition, Origin};
+use crate::judges::{Judge, Release};
 use lints::Finding;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+
+const USE_BOUNDS: Release = Release(82);
 
 /// New text for some bytes of a source file.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -37,14 +40,21 @@ pub type Rewrite = Vec<Replacement>;
 /// The changes to the sources for a bundle in one edition.
 pub struct Rewrites {
     pub edition: Edition,
+    /// Whether the judge's compiler knows `use<..>`.
+    has_use_bounds: bool,
     /// By file, then by range.
     files: FxHashMap<PathBuf, BTreeMap<(u32, u32), Replacement>>,
 }
 
 impl Rewrites {
-    pub fn new<'a>(edition: Edition, findings: impl IntoIterator<Item = &'a Finding>) -> Self {
+    pub fn new<'a>(
+        edition: Edition,
+        judge: Option<&Judge>,
+        findings: impl IntoIterator<Item = &'a Finding>,
+    ) -> Self {
         let mut rewrites = Self {
             edition,
+            has_use_bounds: judge.is_none_or(|judge| judge.release() >= USE_BOUNDS),
             files: FxHashMap::default(),
         };
         let crossed = findings.into_iter().filter(|it| it.lint().since <= edition);
@@ -55,7 +65,10 @@ impl Rewrites {
     /// Takes each that does not collide with an earlier one. Returns whether any was new.
     pub fn add(&mut self, rewrites: impl IntoIterator<Item = Rewrite>) -> bool {
         let mut is_changed = false;
-        for rewrite in rewrites {
+        for mut rewrite in rewrites {
+            if !self.has_use_bounds {
+                rewrite.iter_mut().for_each(repairs::outlive_instead);
+            }
             if rewrite.iter().any(|new| self.collides(new)) {
                 continue;
             }

@@ -83,6 +83,17 @@ pub fn borrow_receiver(method: &Place) -> Option<Rewrite> {
     })
 }
 
+/// `+ use<'a, T>` as `+ 'a`, which says more and is usually true.
+pub fn outlive_instead(replacement: &mut Replacement) {
+    let captured = replacement.text.strip_prefix(" + use<");
+    let mut names = captured
+        .into_iter()
+        .flat_map(|list| list.split([',', '>', ' ']));
+    if let Some(lifetime) = names.find(|name| name.starts_with('\'')) {
+        replacement.text = format!(" + {lifetime}");
+    }
+}
+
 /// Edition 2024 drops the temporaries of an `if let` before its `else`, and those of a block's
 /// last expression before its variables. These undo that for the code around `origin`.
 pub fn drops(origin: Origin, own: Edition, bundle: Edition) -> Vec<Rewrite> {

@@ -6,7 +6,7 @@ use rstest::rstest;
 
 impl Sample {
     pub fn load(&self) -> Result<Loaded<'_>> {
-        let rewrites = Rewrites::new(Edition::Edition2021, []);
+        let rewrites = Rewrites::new(Edition::Edition2021, None, []);
         load(&self.graph, &[], &Options::default(), &rewrites)
     }
 }
