@@ -103,10 +103,10 @@ fn xtask_s_own_memory_is_not_the_solution_s() {
         ["fine", "hog", "overflow"].map(|input| format!("- {{ in: {input}, out: so far }}\n"));
     let large = format!("- {{ in: fine, out: 'so far{}' }}", " ".repeat(16 << 20));
     project.write(
-        "big.yml",
+        "big.YML",
         format!("type: Batch\ncases:\n{}{large}", cases.concat()),
     );
-    let ran = project.xtask(&["test", "sum", "big.yml"]).fails();
+    let ran = project.xtask(&["test", "sum", "big.YML"]).fails();
     assert_eq!(ran.verdicts(), ["AC 1", "MLE 2", "RE 3", "AC 4"]);
 }
 
