@@ -9,12 +9,13 @@ mod boards;
 mod inputs;
 
 use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::Instant;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-const ROUNDS: usize = 9;
+const ROUNDS: usize = 5;
 
 /// Builds both solutions of each problem in a package of their own, as a user's would be.
 fn build(package: &Path, problems: &[&str]) {
@@ -37,15 +38,26 @@ fn build(package: &Path, problems: &[&str]) {
 
 /// The program's lines of output, and the milliseconds that it took.
 fn run(program: &Path, input: &Path) -> (Vec<String>, f64) {
-    let (output, mut command) = (input.with_extension("out"), Command::new(program));
-    command.stdin(File::open(input).unwrap()).stdout(File::create(&output).unwrap());
-    let start = Instant::now();
-    assert!(command.status().unwrap().success(), "{} fails", program.display());
-    let time = start.elapsed().as_secs_f64() * 1e3;
+    let mut command = Command::new(program);
+    command.stdin(File::open(input).unwrap()).stdout(Stdio::piped());
+    let (start, mut child) = (Instant::now(), command.spawn().unwrap());
+    let text = io::read_to_string(child.stdout.take().unwrap()).unwrap();
+    let time = processor_time(child.id()).unwrap_or(start.elapsed()).as_secs_f64() * 1e3;
+    assert!(child.wait().unwrap().success(), "{} fails", program.display());
     // Many routes are equally short, so one is compared only by the length printed before it.
     let is_route = |line: &str| line.chars().all(|letter| "URDL".contains(letter));
-    let text = fs::read_to_string(output).unwrap();
     (text.lines().filter(|line| !is_route(line)).map(str::to_owned).collect(), time)
+}
+
+/// On Linux, the time that an ending process has run. Other work disturbs it less than the clock.
+fn processor_time(process: u32) -> Option<Duration> {
+    let read = |file| fs::read_to_string(format!("/proc/{process}/{file}")).ok();
+    // The count lags until the process has stopped.
+    while !read("stat")?.contains(") Z ") {
+        std::thread::sleep(Duration::from_micros(200));
+    }
+    let counters = read("schedstat")?;
+    counters.split(' ').next()?.parse().ok().filter(|&nanos| nanos > 0).map(Duration::from_nanos)
 }
 
 /// Each program's best time. They take turns, so that noise falls on both alike.
