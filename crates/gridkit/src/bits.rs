@@ -44,9 +44,9 @@ impl Bits {
     #[inline]
     pub fn add_span(&mut self, first: usize, windows: impl Iterator<Item = u64>) {
         for (window, index) in windows.zip(first / 64..) {
-            let both = u128::from(window) << (first % 64);
-            self.0[index] |= both as u64;
-            self.0[index + 1] |= (both >> 64) as u64;
+            let [low, high] = straddle(first, window);
+            self.0[index] |= low;
+            self.0[index + 1] |= high;
         }
     }
 
@@ -67,6 +67,13 @@ impl Bits {
         }
         bytes
     }
+}
+
+/// A window that starts at `first`, as the two words that it lies across.
+#[inline]
+pub fn straddle(first: usize, window: u64) -> [u64; 2] {
+    let both = u128::from(window) << (first % 64);
+    [both as u64, (both >> 64) as u64]
 }
 
 /// A [`Bits::span`] in which every cell is a member.

@@ -25,14 +25,10 @@ pub fn maze(map: &Grid<u8>) -> Maze<ZeroOne> {
 /// The fewest doors that join the three `ends`, and the cell where their routes meet.
 pub fn meeting(map: &Grid<u8>, ends: [Pos; 3]) -> Result<(u32, Pos), &'static str> {
     let maze = maze(map);
-    let [first, second, outside] = ends.map(|end| {
-        let others = ends.iter().copied().filter(|&other| other != end);
-        maze.distances_until([end], others)
-    });
-    let totals = first.iter().filter_map(|(pos, doors)| {
-        let total = doors + second.get(pos)? + outside.get(pos)?;
-        Some((total - 2 * u32::from(map[pos] == DOOR), pos))
-    });
+    let leg = |end| maze.distances_until([end], ends.iter().copied().filter(|&pos| pos != end));
+    let legs = leg(ends[0]) + leg(ends[1]) + leg(ends[2]);
+    let opened_once = |(pos, doors): (Pos, u32)| (doors - 2 * u32::from(map[pos] == DOOR), pos);
+    let totals = legs.iter().map(opened_once);
     totals.min().ok_or("a prisoner is walled in")
 }
 

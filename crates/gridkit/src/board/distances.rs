@@ -2,6 +2,7 @@
 
 use super::Board;
 use crate::{Grid, Pos, Shape};
+use std::ops::Add;
 
 /// The distance to each cell that a search reached; a *field*.
 ///
@@ -89,6 +90,31 @@ impl Distances {
     pub(crate) fn recorder(&mut self) -> impl FnMut(usize, u32) + '_ {
         let field = &mut self.field[..];
         move |cell, distance| field[cell] = distance + 1
+    }
+}
+
+/// The sum of two fields, on the cells that both reached, in O(area) time: the cost of meeting there.
+///
+/// # Panics
+/// If their shapes differ, or a sum would reach `u32::MAX`.
+impl Add for Distances {
+    type Output = Distances;
+
+    #[track_caller]
+    fn add(mut self, other: Distances) -> Distances {
+        let (shape, mut overflows) = (self.board.shape, 0);
+        assert!(shape == other.board.shape, "the fields differ in shape");
+        for (ours, theirs) in self.board.row_starts().zip(other.board.row_starts()) {
+            let row = &mut self.field[ours..][..shape.cols()];
+            for (stored, &other) in row.iter_mut().zip(&other.field[theirs..]) {
+                // A mask instead of a branch, so that the compiler uses vector instructions.
+                let both = u32::from((*stored != 0) & (other != 0)).wrapping_neg();
+                *stored = stored.wrapping_add(other).wrapping_sub(1) & both;
+                overflows |= u32::from(*stored < other) & both;
+            }
+        }
+        assert!(overflows == 0, "a distance overflows u32");
+        self
     }
 }
 

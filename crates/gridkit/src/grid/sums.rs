@@ -35,7 +35,7 @@ impl<T: Copy + Default + Sub<Output = T>> PrefixSums<T> {
     ///
     /// # Panics
     /// If either is outside the grid, or `last` is above or left of `first`.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn sum(&self, first: impl Into<Pos>, last: impl Into<Pos>) -> T {
         let (first, last) = self.0.corners(first, last);

@@ -15,10 +15,13 @@ const UNREACHED: u32 = u32::MAX;
 /// let nearest = Maze::unit(&grid, ORTHOGONAL, |_| true).territories(grid.find_all(b'o'));
 /// assert_eq!(nearest.get(Pos::new(0, 3)), Some((Pos::new(0, 4), 1)));
 /// assert_eq!(nearest.get(Pos::new(0, 2)), Some((Pos::new(0, 0), 2)));
+/// assert!(nearest.meetings().eq([(Pos::new(0, 0), Pos::new(0, 4), 3)]));
 /// ```
 #[derive(Clone, Debug)]
 pub struct Territories {
     board: Board,
+    /// The maze's offsets, each taken forwards and only once.
+    offsets: Vec<usize>,
     sources: Vec<Pos>,
     /// For each cell, its source's place in `sources` counted from 1, or 0, and then its distance.
     claims: Vec<[u32; 2]>,
@@ -35,6 +38,17 @@ impl Territories {
     pub fn get(&self, pos: Pos) -> Option<(Pos, u32)> {
         let [owner, distance] = self.claims[self.board.cell(pos)];
         (distance != UNREACHED).then(|| (self.sources[owner as usize - 1], distance))
+    }
+
+    /// For each two cells a step apart that different sources won: those sources, and the sum of
+    /// the cells' distances. Where steps can be reversed, the cheapest links between sources are
+    /// among these, so they give the closest pair or a spanning tree. Takes O(area × steps) time.
+    pub fn meetings(&self) -> impl Iterator<Item = (Pos, Pos, u64)> + '_ {
+        let claims = &self.claims[..];
+        let pairs = self.offsets.iter().flat_map(move |&step| claims.iter().zip(&claims[step..]));
+        let met = pairs.filter(|(a, b)| a[0] != b[0] && a[1].max(b[1]) != UNREACHED);
+        let source = move |owner: u32| self.sources[owner as usize - 1];
+        met.map(move |(a, b)| (source(a[0]), source(b[0]), u64::from(a[1]) + u64::from(b[1])))
     }
 }
 
@@ -56,6 +70,10 @@ impl<C: Costs> Maze<C> {
             }
             false
         });
-        Territories { board, sources, claims }
+        let forwards = |&offset: &usize| (offset as isize).unsigned_abs();
+        let mut offsets: Vec<_> = self.offsets.iter().map(forwards).collect();
+        offsets.sort_unstable();
+        offsets.dedup();
+        Territories { board, offsets, sources, claims }
     }
 }

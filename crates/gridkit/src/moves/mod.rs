@@ -117,6 +117,9 @@ impl Moves {
         // A longer step needs a wider margin.
         let steps: Vec<_> = self.kinds.iter().flat_map(|kind| kind.steps.clone()).collect();
         let board = Board::new(shape, &steps);
+        if (board.stride, board.origin) == (self.board.stride, self.board.origin) {
+            return self;
+        }
         let mut open = Bits::new(board.size);
         for (from, to) in self.board.row_starts().zip(board.row_starts()) {
             open.add_span(to, self.open.span(from, shape.cols()));

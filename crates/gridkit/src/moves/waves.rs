@@ -70,11 +70,16 @@ struct Word {
 
 impl Word {
     fn all(moves: &Moves) -> Vec<Word> {
-        let (board, cols) = (moves.board, moves.board.shape.cols());
-        let mut inside = Bits::new(board.size);
-        board.row_starts().for_each(|start| inside.add_span(start, bits::full_span(cols)));
-        let word = |(&open, &unclaimed)| Word { open, unclaimed, fresh: 0, level: 0 };
-        moves.open.0.iter().zip(&inside.0).map(word).collect()
+        let word = |&open| Word { open, unclaimed: 0, fresh: 0, level: 0 };
+        let mut words: Vec<_> = moves.open.0.iter().map(word).collect();
+        for start in moves.board.row_starts() {
+            for (cells, index) in bits::full_span(moves.board.shape.cols()).zip(start / 64..) {
+                let [low, high] = bits::straddle(start, cells);
+                words[index].unclaimed |= low;
+                words[index + 1].unclaimed |= high;
+            }
+        }
+        words
     }
 
     /// Takes the fresh cells, with all of this word that they can walk to along their row.
@@ -230,10 +235,10 @@ impl Mover {
                 if sliding == 0 {
                     break;
                 }
-                let both = u128::from(sliding) << (first % 64);
-                waves.claim(first / 64, both as u64, !0);
-                if both >> 64 != 0 {
-                    waves.claim(first / 64 + 1, (both >> 64) as u64, !0);
+                let [low, high] = bits::straddle(first, sliding);
+                waves.claim(first / 64, low, !0);
+                if high != 0 {
+                    waves.claim(first / 64 + 1, high, !0);
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! A priority queue for keys that never fall below the last one popped.
 
 use super::radix::RadixHeap;
+use std::mem::swap;
 
 /// Grid moves are mostly cheap, so keys less than this far ahead get a bucket each.
 pub const HORIZON: u64 = u64::BITS as u64;
@@ -9,18 +10,22 @@ pub const HORIZON: u64 = u64::BITS as u64;
 pub struct Calendar<T> {
     /// The last key popped.
     now: u64,
+    /// How many of `today` have been popped.
+    head: usize,
     /// Boxed so that calls into it do not pin the whole search to memory.
     store: Box<Store<T>>,
 }
 
 #[derive(Clone, Debug)]
 struct Store<T> {
+    /// Values with the last key popped.
+    today: Vec<T>,
     /// Buckets, indexed by a key's low bits.
     ring: [Vec<T>; HORIZON as usize],
     /// How much of the ring is in use, less one. It grows only as the waits demand, since each
     /// bucket comes to hold the memory of a whole level.
     mask: u64,
-    /// Bit n is set if key `now + n` has anything in its bucket. Bit 0 means nothing.
+    /// Bit n is set if key `now + n` has anything in its bucket.
     occupied: u64,
     later: RadixHeap<T>,
 }
@@ -28,9 +33,9 @@ struct Store<T> {
 impl<T: Copy> Calendar<T> {
     #[inline(always)]
     pub fn new() -> Self {
-        let ring = std::array::from_fn(|_| Vec::new());
-        let store = Box::new(Store { ring, mask: 1, occupied: 0, later: RadixHeap::new() });
-        Calendar { now: 0, store }
+        let (today, ring) = (Vec::new(), std::array::from_fn(|_| Vec::new()));
+        let store = Box::new(Store { today, ring, mask: 1, occupied: 0, later: RadixHeap::new() });
+        Calendar { now: 0, head: 0, store }
     }
 
     #[inline(always)]
@@ -40,9 +45,10 @@ impl<T: Copy> Calendar<T> {
 
     #[inline(always)]
     pub fn clear(&mut self) {
+        self.store.today.clear();
         self.store.ring.iter_mut().for_each(Vec::clear);
         self.store.later.clear();
-        (self.now, self.store.occupied) = (0, 0);
+        (self.now, self.head, self.store.occupied) = (0, 0, 0);
     }
 
     /// Adds `value` with the key `now + wait`.
@@ -59,12 +65,11 @@ impl<T: Copy> Calendar<T> {
     /// A value with the least key, which becomes [`Calendar::now`].
     #[inline(always)]
     pub fn pop(&mut self) -> Option<T> {
-        loop {
-            if let Some(value) = self.store.ring[slot(self.now, self.store.mask)].pop() {
-                return Some(value);
-            }
-            self.now = self.store.next_key(self.now)?;
+        if self.head >= self.store.today.len() {
+            (self.now, self.head) = (self.store.next_day(self.now)?, 0);
         }
+        self.head += 1;
+        Some(self.store.today[self.head - 1])
     }
 }
 
@@ -88,17 +93,18 @@ impl<T: Copy> Store<T> {
         self.push_in_ring(now, wait, value);
     }
 
-    /// The least key, once the bucket of `now` is empty. Its own bucket then holds something.
+    /// Fills `today` with values that have the least key, and returns that key.
     #[inline(always)]
-    fn next_key(&mut self, now: u64) -> Option<u64> {
-        let (occupied, later) = (self.occupied & !1, self.later.least());
-        let wait = u64::from(occupied.trailing_zeros());
-        if occupied != 0 && now + wait <= later {
-            self.occupied >>= wait;
+    fn next_day(&mut self, now: u64) -> Option<u64> {
+        let (wait, later) = (u64::from(self.occupied.trailing_zeros()), self.later.least());
+        self.today.clear();
+        if self.occupied != 0 && now + wait <= later {
+            self.occupied = self.occupied >> wait & !1;
+            swap(&mut self.today, &mut self.ring[slot(now + wait, self.mask)]);
             return Some(now + wait);
         }
-        self.later.take_least(&mut self.ring[slot(later, self.mask)])?;
-        self.occupied = occupied >> ((later - now) % HORIZON);
+        self.later.take_least(&mut self.today)?;
+        self.occupied >>= (later - now) % HORIZON;
         Some(later)
     }
 }

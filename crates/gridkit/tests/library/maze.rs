@@ -1,6 +1,7 @@
 use crate::plain::{assert_nearest_first, for_random_cases, route_cost, shortest, Case};
 use gridkit::{Costs, Grid, Maze, Pos, Shape, Step, ORTHOGONAL};
 use rstest::rstest;
+use std::collections::BTreeSet;
 
 const UNIT: &[u8] = &[1];
 const ZERO_ONE: &[u8] = &[0, 1];
@@ -96,6 +97,16 @@ fn check_territories(maze: &Maze<impl Costs>, case: &mut Case) {
         assert!(found.iter().all(|&found| offers.clone().any(|offer| offer == found)));
         assert!(!all_one || found == first, "the earlier source wins {pos:?}");
     }
+    let pairs = case.costs.pairs(&case.steps).map(|(a, b)| (a.min(b), a.max(b)));
+    let meeting = |(a, b)| {
+        let ((first, near), (second, far)) = territories.get(a).zip(territories.get(b))?;
+        (first != second).then_some((first, second, u64::from(near + far)))
+    };
+    let pairs: BTreeSet<_> = pairs.collect();
+    let mut lists =
+        [pairs.into_iter().filter_map(meeting).collect(), Vec::from_iter(territories.meetings())];
+    lists.iter_mut().for_each(|list| list.sort());
+    assert_eq!(lists[0], lists[1]);
 }
 
 #[test]
@@ -115,6 +126,18 @@ fn portals_agree_with_extra_moves() {
         assert!(maze.distances(case.sources.clone()).iter().eq(expected.clone()));
         let goal = case.position();
         assert_eq!(maze.distance(case.sources.clone(), goal), expected.get(&goal).copied());
+    });
+}
+
+#[test]
+fn fields_add_up_where_both_reached() {
+    for_random_cases(WEIGHTED, |case| {
+        // Other steps give the second maze another layout.
+        let first = case.maze().distances(case.sources.clone());
+        let second =
+            Maze::unit(&case.costs, ORTHOGONAL, Option::is_some).distances(case.positions());
+        let expected = Grid::from_fn(first.shape(), |pos| Some(first.get(pos)? + second.get(pos)?));
+        assert_eq!((first + second).to_grid(), expected);
     });
 }
 

@@ -58,6 +58,11 @@ fn other_panics() {
             search.push(1, u64::MAX - 1);
         }),
         panic_of(|| floor().step(ORTHOGONAL, 1 << 31).distance(start, grid.last())),
+        panic_of(|| {
+            let far = floor().smash(&[Step::DOWN], (1 << 31) - 1).distances(start);
+            far.clone() + far.clone() + far
+        }),
+        panic_of(|| floor().distances(start) + Default::default()),
         panic_of(|| floor().fewest(start, grid.last(), 16_001)),
         panic_of(|| floor().slide(ORTHOGONAL, 2, 1).fewest(start, grid.last(), 1)),
         panic_of(|| {

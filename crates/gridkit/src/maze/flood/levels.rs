@@ -25,15 +25,14 @@ pub fn search(flood: &mut Flood, steps: impl Steps, mut visit: impl Visit) -> Fo
                 found = Some((cell, distance));
             }
         };
-        let (chasers, runners) = (&level[head..split], &level[split..]);
-        // On open ground a frontier is a line, which grows or shrinks by a few cells at its ends.
+        let chasing = spread::<false>(free, steps, &level[head..split], next, |_| ());
+        let (runners, next) = (&level[split..], &mut next[chasing..]);
+        // On open ground a frontier is a line, which grows or shrinks by a cell at either end.
         // There the processor predicts which neighbours are free, and testing them is faster.
-        let (chasing, running) = if width > 16 && width.abs_diff(last_width) <= 2 {
-            let chasing = spread::<true>(free, steps, chasers, next, |_| ());
-            (chasing, spread::<true>(free, steps, runners, &mut next[chasing..], runner))
+        let running = if width > 16 && width.abs_diff(last_width) <= 2 {
+            spread::<true>(free, steps, runners, next, runner)
         } else {
-            let chasing = spread::<false>(free, steps, chasers, next, |_| ());
-            (chasing, spread::<false>(free, steps, runners, &mut next[chasing..], runner))
+            spread::<false>(free, steps, runners, next, runner)
         };
         (head, split, tail) = (tail, tail + chasing, tail + chasing + running);
         (distance, last_width) = (distance + 1, width);
