@@ -10,6 +10,7 @@ mod licences;
 mod locality;
 mod platforms;
 mod problems;
+mod unseen;
 
 use case::{Case, compile_and_run};
 use rstest::rstest;

@@ -85,7 +85,7 @@ pub fn unwrap_fragments(tokens: &[Token], also_in_arguments: bool) -> Vec<Token>
             );
             lead = lead.or(Some(token.lead));
             if open.ends_with(&[true]) {
-                output.push(made("(")[0].with_lead(lead.take().unwrap_or("")));
+                output.push(made("(")[0].with_lead(lead.replace("").unwrap_or("")));
             }
         } else if open.pop() == Some(true) {
             output.extend(made(")"));

@@ -225,7 +225,7 @@ impl Walk<'_> {
         module: Option<TokenId>,
     ) {
         self.facts.need(found.items(), context.code);
-        self.allow_for_alternatives(found);
+        self.allow_for_alternatives(context, found);
         found
             .members
             .iter()
@@ -288,18 +288,15 @@ impl Walk<'_> {
             self.facts
                 .need(std::mem::take(&mut traits.for_any_member), Code::Traced);
             for offer in traits.by_member.remove(name).unwrap_or_default() {
-                // An instance shows whether traced code calls the method of this very trait.
-                let is_traced = |&member: &ItemId| {
-                    context.code == Code::Traced
-                        && !is_unexplained
-                        && self.index.items[member].is_function()
-                        && !self.program.coverage.is_unbuilt(member)
+                let is_unbuilt = |&item: &ItemId| self.program.coverage.is_unbuilt(item);
+                let code = match offer.route.iter().chain(&offer.member).any(is_unbuilt) {
+                    true => Code::Unseen,
+                    false => context.code,
                 };
+                // An instance shows whether traced code calls the method of this very trait.
+                let is_traced = |&member: &ItemId| code == Code::Traced && !is_unexplained && self.index.items[member].is_function();
                 let premise = offer.member.filter(is_traced).map(Fact::live);
-                offer
-                    .route
-                    .iter()
-                    .for_each(|&item| self.facts.when(premise, Fact::Needed(item, context.code)));
+                offer.route.iter().for_each(|&item| self.facts.when(premise, Fact::Needed(item, code)));
             }
         }
     }

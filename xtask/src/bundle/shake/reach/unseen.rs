@@ -8,7 +8,7 @@
 
 use super::Walk;
 use super::code::Context;
-use crate::bundle::names::{ItemId, Kind, Mentions, Resolution, Target, parameter_names};
+use crate::bundle::names::{ItemId, Kind, Mentions, Owner, Resolution, Target, parameter_names};
 use crate::bundle::shake::bounds::anonymous_parameters;
 use crate::bundle::shake::facts::{Code, Fact};
 
@@ -171,17 +171,19 @@ impl Walk<'_> {
     }
 
     /// Where the judge's compiler chooses what a path means, each meaning has to be able to run.
-    pub(super) fn allow_for_alternatives(&mut self, found: &Resolution) {
+    pub(super) fn allow_for_alternatives(&mut self, context: Context, found: &Resolution) {
         let (index, coverage) = (&self.program.index, &self.program.coverage);
-        if found.targets.len() < 2 || !found.items().any(|item| coverage.is_optional(item)) {
+        let has_choice = found.targets.len() + found.members.len() > 1;
+        let is_open = |item| coverage.is_unbuilt(item) || has_choice && coverage.is_optional(item);
+        if self.least(context.item) == Code::Unseen || !found.items().any(is_open) {
             return;
         }
-        let targets: Vec<_> = found
-            .targets
-            .iter()
-            .copied()
-            .filter_map(Target::item)
-            .collect();
+        let owners = found.members.iter().filter_map(|&(owner, _)| match owner {
+            Owner::Item(item) => Some(item),
+            Owner::Outside | Owner::Unknown => None,
+        });
+        let targets = found.targets.iter().copied().filter_map(Target::item);
+        let targets: Vec<_> = targets.chain(owners).collect();
         self.facts.need(
             targets
                 .iter()

@@ -1,0 +1,119 @@
+//! Code that no build on this machine compiles has to work on the judge. `cfg(panic = "abort")`
+//! stands in for another system here, as any compiler can turn it on.
+
+use crate::case::{Case, compile_and_run};
+use rstest::rstest;
+
+#[rstest]
+#[case::twin_functions(
+    "kit::run()",
+    r#"#[cfg(panic = "unwind")] pub fn run() -> u8 { 1 }
+       #[cfg(panic = "abort")] pub fn run() -> u8 { (Half(8) + Half(2)).get() }
+       struct Half(u8);
+       impl Half { fn get(self) -> u8 { self.0 / 2 } }
+       impl std::ops::Add for Half { type Output = Self; fn add(self, other: Self) -> Self { Self(self.0 + other.0) } }"#
+)]
+#[case::branch_on_a_parameter(
+    "kit::run(kit::Three)",
+    r#"pub trait Value { fn value(&self) -> u8; }
+       pub struct Three;
+       impl Value for Three { fn value(&self) -> u8 { three() } }
+       fn three() -> u8 { 3 }
+       pub fn run(given: impl Value) -> u8 { if cfg!(panic = "abort") { given.value() } else { 1 } }"#
+)]
+#[case::closure(
+    "kit::run(|| kit::four())",
+    r#"pub fn four() -> u8 { 4 }
+       pub fn run<F: Fn() -> u8>(_call: F) -> u8 { #[cfg(panic = "abort")] return _call(); #[cfg(panic = "unwind")] 1 }"#
+)]
+#[case::function_by_name(
+    "kit::run(kit::four)",
+    r#"pub fn four() -> u8 { 4 }
+       #[cfg(panic = "unwind")] pub fn run<F: Fn() -> u8>(_: F) -> u8 { 1 }
+       #[cfg(panic = "abort")] pub fn run<F: Fn() -> u8>(call: F) -> u8 { call() }"#
+)]
+#[case::constant(
+    "kit::run()",
+    r#"const fn aborts() -> bool { cfg!(panic = "abort") }
+       const ABORTS: bool = aborts();
+       fn five() -> u8 { 5 }
+       pub fn run() -> u8 { if ABORTS { five() } else { 1 } }"#
+)]
+#[case::alias_of_a_number(
+    "kit::width(0 as kit::Digit)",
+    r#"#[cfg(panic = "unwind")] pub type Digit = u8;
+       #[cfg(panic = "abort")] pub type Digit = u16;
+       pub trait Width { fn width(self) -> u8; }
+       impl Width for u8 { fn width(self) -> u8 { 1 } }
+       impl Width for u16 { fn width(self) -> u8 { 2 } }
+       pub fn width(digit: impl Width) -> u8 { digit.width() }"#
+)]
+#[case::renamed_type(
+    "kit::Source::open().read()",
+    r#"pub struct Quick; pub struct Slow;
+       impl Quick { pub fn open() -> Self { Self } pub fn read(&self) -> u8 { 1 } }
+       impl Slow { pub fn open() -> Self { Self } pub fn read(&self) -> u8 { 6 } }
+       #[cfg(panic = "unwind")] pub use Quick as Source;
+       #[cfg(panic = "abort")] pub use Slow as Source;"#
+)]
+#[case::hidden_prelude_name(
+    "kit::run()",
+    r#"mod own { pub fn drop(value: u8) -> u8 { value } }
+       #[cfg(panic = "abort")] use own::drop;
+       pub fn run() -> String { format!("{:?}", drop(3)) }"#
+)]
+#[case::trait_in_scope(
+    "kit::run()",
+    r#"mod nearer { pub trait Len { fn len(self) -> usize; } impl Len for Vec<u8> { fn len(self) -> usize { 9 } } }
+       #[cfg(panic = "abort")] use nearer::Len;
+       pub fn run() -> usize { vec![1u8].len() }"#
+)]
+#[case::twin_types_with_one_impl(
+    "kit::Block.size()",
+    r#"#[cfg(panic = "unwind")] mod plain { pub struct Block; impl Block { pub fn size(&self) -> u8 { 1 } } }
+       #[cfg(panic = "abort")] mod wide { pub struct Block; impl Block { pub fn size(&self) -> u8 { self.twice(Self::LANES) } } }
+       #[cfg(panic = "unwind")] pub use plain::*;
+       #[cfg(panic = "abort")] pub use wide::*;
+       impl Block { const LANES: u8 = 4; fn twice(&self, value: u8) -> u8 { 2 * value } }"#
+)]
+#[case::missing_override(
+    "kit::Speed::speed(&kit::Cart)",
+    r#"pub trait Speed { fn speed(&self) -> u8 { 7 } }
+       pub struct Cart;
+       impl Speed for Cart { #[cfg(panic = "unwind")] fn speed(&self) -> u8 { 1 } }"#
+)]
+#[case::missing_shadow(
+    "kit::run()",
+    r#"mod portable { pub fn step() -> u8 { 8 } }
+       use portable::*;
+       #[cfg(panic = "unwind")] fn step() -> u8 { 1 }
+       pub fn run() -> u8 { step() }"#
+)]
+#[case::twin_macros(
+    "kit::run()",
+    r#"#[cfg(panic = "unwind")] macro_rules! pick { ($a:expr, $b:expr) => { $a }; }
+       #[cfg(panic = "abort")] macro_rules! pick { ($a:expr, $b:expr) => { $b }; }
+       fn nine() -> u8 { 9 }
+       pub fn run() -> u8 { pick!(1, nine()) }"#
+)]
+#[case::field(
+    "format!(\"{:?}\", kit::State::default())",
+    r#"#[derive(Debug, Default)] pub struct State { #[cfg(panic = "abort")] extra: Extra }
+       #[derive(Debug)] struct Extra(u8);
+       impl Default for Extra { fn default() -> Self { Self(2) } }"#
+)]
+fn runs_where_it_is_switched_on(#[case] call: &str, #[case] library: &str) {
+    let case = Case::new(&format!(
+        "\n=== app: kit\n--- src/main.rs\nfn main() {{ println!(\"{{}}\", {call}); }}\
+         \n=== kit\n--- src/lib.rs\n{library}\npub fn unreached() {{}}"
+    ));
+    let run = ["run", "--quiet", "--release", "--config", "profile.release.panic='abort'"];
+    let expected = case.project.cargo(&run).succeeds().stdout;
+    let bundled = case.bundle(&[]).succeeds();
+    assert!(!bundled.stderr.contains("kept whole"), "{}", bundled.stderr);
+    let text = bundled.stdout;
+    assert!(!text.contains("fn unreached"), "{text}");
+    let [elsewhere, here] = ["-Cpanic=abort", "-Cpanic=unwind"].map(|flag| compile_and_run(&case.project, &text, flag).stdout);
+    assert_eq!(elsewhere, expected, "{text}");
+    assert_ne!(here, expected);
+}
