@@ -107,13 +107,20 @@ fn runs_where_it_is_switched_on(#[case] call: &str, #[case] library: &str) {
         "\n=== app: kit\n--- src/main.rs\nfn main() {{ println!(\"{{}}\", {call}); }}\
          \n=== kit\n--- src/lib.rs\n{library}\npub fn unreached() {{}}"
     ));
-    let run = ["run", "--quiet", "--release", "--config", "profile.release.panic='abort'"];
+    let run = [
+        "run",
+        "--quiet",
+        "--release",
+        "--config",
+        "profile.release.panic='abort'",
+    ];
     let expected = case.project.cargo(&run).succeeds().stdout;
     let bundled = case.bundle(&[]).succeeds();
     assert!(!bundled.stderr.contains("kept whole"), "{}", bundled.stderr);
     let text = bundled.stdout;
     assert!(!text.contains("fn unreached"), "{text}");
-    let [elsewhere, here] = ["-Cpanic=abort", "-Cpanic=unwind"].map(|flag| compile_and_run(&case.project, &text, flag).stdout);
+    let [elsewhere, here] = ["-Cpanic=abort", "-Cpanic=unwind"]
+        .map(|flag| compile_and_run(&case.project, &text, flag).stdout);
     assert_eq!(elsewhere, expected, "{text}");
     assert_ne!(here, expected);
 }

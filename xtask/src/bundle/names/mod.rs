@@ -13,15 +13,17 @@
 mod collect;
 mod foreign;
 mod index;
+mod item;
 mod lookup;
+mod macros;
 mod mentions;
 mod paths;
 mod types;
 
-pub use index::{
-    Expansion, Index, Item, ItemId, Kind, Namespace, Output, Provider, ScopeId, Vantage,
-};
-pub use lookup::{Owner, Resolution, Target, is_standard_macro};
+pub use index::{Index, ItemId, Namespace, Provider, ScopeId, Vantage};
+pub use item::{Expansion, Item, Kind, Output};
+pub use lookup::{Owner, Resolution, Target};
+pub use macros::is_standard_macro;
 pub use mentions::{Call, Mentions, Within};
 pub use paths::{Import, Path, Segment};
 pub use types::{Bound, Type, Types, parameter_names, written_types};

@@ -1,6 +1,7 @@
 //! What a written type or bound means, with aliases and default arguments put in.
 
-use super::index::{Index, ItemId, Kind, Namespace, Vantage};
+use super::index::{Index, ItemId, Namespace, Vantage};
+use super::item::Kind;
 use super::lookup::Target;
 use super::paths::{Path, Segment};
 use crate::bundle::syntax::{Node, SyntaxKind, Tokens};

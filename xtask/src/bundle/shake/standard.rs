@@ -48,6 +48,7 @@ const TRAITS: &[Trait] = &[
     known("FromIterator", &[], &["from_iter"], Some(&[])),
     known("FromStr", &[], &["from_str"], Some(&[])),
     known("FusedIterator", &["Iterator"], &[], Some(&[])),
+    known("GlobalAlloc", &[], &["alloc", "dealloc"], Some(&["alloc_zeroed", "realloc"])),
     known("Hash", &[], &["hash"], Some(&["hash_slice"])),
     known("Hasher", &[], &["finish", "write"], None),
     known("Index", &[], &["index"], Some(&[])),
@@ -104,6 +105,7 @@ pub const COMPANIONS: &[[&str; 2]] = &[
 
 /// The standard modules whose only traits with methods are in the prelude.
 pub const WITHOUT_TRAITS: &[&str] = &[
+    "alloc",
     "array",
     "atomic",
     "binary_heap",

@@ -88,17 +88,17 @@ pub fn in_scope(index: &Index, scope: ScopeId) -> TraitsInScope {
     traits
 }
 
-/// The methods that an import of a crate or from the standard library brings, if that is plain.
+/// The methods that an import from outside the program brings, if that is plain.
 fn standard_methods(index: &Index, item: ItemId) -> Option<Vec<&'static str>> {
     let import = index.items[item]
         .import()
         .filter(|import| import.name != "*")?;
     match import.path.segments[..] {
+        [.., last] if last.name.starts_with(char::is_lowercase) => Some(Vec::new()),
         [first, .., module, last] | [first @ module, last]
             if matches!(first.name, "std" | "core" | "alloc") =>
         {
-            let is_no_trait = !last.name.starts_with(char::is_uppercase)
-                || standard::WITHOUT_TRAITS.contains(&module.name)
+            let is_no_trait = standard::WITHOUT_TRAITS.contains(&module.name)
                 || standard::PLAIN_TYPES.contains(&last.name);
             standard::methods(last.name).or(is_no_trait.then(Vec::new))
         }

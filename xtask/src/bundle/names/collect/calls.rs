@@ -2,7 +2,8 @@
 
 use super::{Collector, Position};
 use crate::bundle::ids::CrateId;
-use crate::bundle::names::index::{Binding, Expansion, Item, ItemId, Kind, Namespace, Output};
+use crate::bundle::names::index::{Binding, ItemId, Namespace};
+use crate::bundle::names::item::{Expansion, Item, Kind, Output};
 use crate::bundle::names::lookup::Target;
 use crate::bundle::names::paths::Path;
 use crate::bundle::syntax::macro_rules::unwrap_fragments;

@@ -179,9 +179,7 @@ impl<'a> Walk<'a> {
                 .iter()
                 .filter(|(path, _)| path.segments.len() > 1)
                 .map(|(path, _)| path.last().name);
-            let looped = ["into_iter", "next"]
-                .into_iter()
-                .filter(|_| tokens.has("for"));
+            let looped = tokens.has("for").then_some("next");
             for name in mentions
                 .members
                 .iter()

@@ -294,9 +294,16 @@ impl Walk<'_> {
                     false => context.code,
                 };
                 // An instance shows whether traced code calls the method of this very trait.
-                let is_traced = |&member: &ItemId| code == Code::Traced && !is_unexplained && self.index.items[member].is_function();
+                let is_traced = |&member: &ItemId| {
+                    code == Code::Traced
+                        && !is_unexplained
+                        && self.index.items[member].is_function()
+                };
                 let premise = offer.member.filter(is_traced).map(Fact::live);
-                offer.route.iter().for_each(|&item| self.facts.when(premise, Fact::Needed(item, code)));
+                offer
+                    .route
+                    .iter()
+                    .for_each(|&item| self.facts.when(premise, Fact::Needed(item, code)));
             }
         }
     }

@@ -1,0 +1,152 @@
+//! One item of the program, and the parts of its text.
+
+use super::index::{ItemId, ScopeId, Vantage};
+use super::paths::{Import, Path};
+use crate::bundle::syntax::{
+    Attribute, MacroCall, MacroDefinition, Node, SyntaxKind, Token, Tokens,
+};
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub struct Item<'a> {
+    pub kind: Kind<'a>,
+    pub node: Node<'a>,
+    /// The module, impl, trait or macro call that holds it.
+    pub parent: Option<ItemId>,
+    pub vantage: Vantage,
+    /// The impl or trait that it is a member of.
+    pub container: Option<ItemId>,
+    /// The macro whose output it is part of.
+    pub written_by: Option<ItemId>,
+    /// Whether only the judge's compiler can tell that it exists.
+    pub is_conditional: bool,
+}
+
+#[derive(Clone)]
+pub enum Kind<'a> {
+    Module(ScopeId),
+    /// One leaf of a `use`, or an `extern crate`.
+    Import(Rc<Import>),
+    /// An import inside a function or a macro's rules.
+    LocalImport(Rc<Import>),
+    /// A struct, a union, or an enum with the scope of its variants.
+    Type(Option<ScopeId>),
+    Alias,
+    Trait,
+    Impl,
+    /// A function, constant or type of an impl or a trait.
+    Member,
+    /// One of the built-in traits in a `#[derive]` of its parent.
+    Derive(&'a Token),
+    /// A function, constant or static.
+    Value,
+    /// `const _`, or a block within one.
+    Block,
+    /// What stands in such a block and declares nothing.
+    Statement,
+    ExternBlock,
+    /// `macro_rules!`, with the item that names it at the crate's root if it is exported.
+    Macro(Option<ItemId>),
+    Export(ItemId),
+    /// A macro call whose output has been collected as its children.
+    Expanded(Rc<Expansion<'a>>),
+    /// A macro call that could not be expanded.
+    Opaque,
+}
+
+pub struct Expansion<'a> {
+    pub path: Path,
+    /// There are several if the judge's compiler is to choose among macros.
+    pub outputs: Vec<Output<'a>>,
+}
+
+pub struct Output<'a> {
+    pub definition: ItemId,
+    pub rule: usize,
+    pub root: Node<'a>,
+    /// How many tokens a `cfg` took out of it.
+    pub switched_off: usize,
+}
+
+impl<'a> Item<'a> {
+    pub fn name(&self) -> &'static str {
+        self.node.name().map_or("", |name| name.name())
+    }
+
+    pub fn definition(&self) -> Option<MacroDefinition<'a>> {
+        self.node.tokens().macro_definitions().next()
+    }
+
+    /// The macro call that it is.
+    pub fn call(&self) -> Option<MacroCall<'a>> {
+        let tokens = self.node.tokens();
+        let start = tokens
+            .attributes_from(0)
+            .last()
+            .map_or(0, |last| last.range.end);
+        tokens[start..].macro_calls().next()
+    }
+
+    /// Its outer attributes, then the inner ones of a module.
+    pub fn attributes(&self) -> impl Iterator<Item = Attribute<'a>> + use<'a> {
+        let outer = self
+            .node
+            .tokens()
+            .attributes_from(0)
+            .filter(|attribute| !attribute.is_inner);
+        outer.chain(
+            self.node
+                .attributes()
+                .filter(|attribute| attribute.is_inner),
+        )
+    }
+
+    pub fn is_function(&self) -> bool {
+        self.node.kind() == SyntaxKind::FN && matches!(self.kind, Kind::Value | Kind::Member)
+    }
+
+    /// The block of a function.
+    pub fn body(&self) -> Option<Node<'a>> {
+        self.is_function()
+            .then(|| self.node.child(SyntaxKind::BLOCK_EXPR))?
+    }
+
+    /// All its tokens but the body of a function, an impl or a trait.
+    pub fn head(&self) -> &'a [Token] {
+        let body = self
+            .body()
+            .or_else(|| self.node.child(SyntaxKind::ASSOC_ITEM_LIST));
+        let tokens = self.node.tokens();
+        &tokens[..tokens.len() - body.map_or(0, |body| body.tokens().len())]
+    }
+
+    /// Whether it is a function with this word before its `fn`.
+    pub fn has_qualifier(&self, word: &str) -> bool {
+        let mut qualifiers = self
+            .node
+            .tokens()
+            .iter()
+            .take_while(|token| token.text != "fn");
+        self.is_function() && qualifiers.any(|token| token.text == word)
+    }
+
+    pub fn is_const_fn(&self) -> bool {
+        self.has_qualifier("const")
+    }
+
+    /// What it imports, in a module or in a block.
+    pub fn import(&self) -> Option<&Import> {
+        match &self.kind {
+            Kind::Import(import) | Kind::LocalImport(import) => Some(import),
+            _ => None,
+        }
+    }
+
+    /// The names that it holds, for a module or an enum.
+    pub fn inner_scope(&self) -> Option<ScopeId> {
+        match self.kind {
+            Kind::Module(scope) | Kind::Type(Some(scope)) => Some(scope),
+            _ => None,
+        }
+    }
+}
