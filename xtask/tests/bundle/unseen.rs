@@ -48,6 +48,14 @@ use rstest::rstest;
        impl Width for u16 { fn width(self) -> u8 { 2 } }
        pub fn width(digit: impl Width) -> u8 { digit.width() }"#
 )]
+#[case::result_of_another_type(
+    "kit::Width::width(kit::digit())",
+    r#"#[cfg(panic = "unwind")] pub fn digit() -> u8 { 0 }
+       #[cfg(panic = "abort")] pub fn digit() -> u16 { 0 }
+       pub trait Width { fn width(self) -> u8; }
+       impl Width for u8 { fn width(self) -> u8 { 1 } }
+       impl Width for u16 { fn width(self) -> u8 { 2 } }"#
+)]
 #[case::renamed_type(
     "kit::Source::open().read()",
     r#"pub struct Quick; pub struct Slow;

@@ -20,7 +20,7 @@ mod procedural;
 #[cfg(test)]
 mod tests;
 
-pub use conditions::{Conditions, processors};
+pub use conditions::{Conditions, processors, systems};
 pub use hazard::{Hazard, Witness};
 
 use super::editions::{Reader, Rewrites};

@@ -37,8 +37,6 @@ pub enum Fact {
     Contested(&'static str),
     /// A type of this name that is not the program's is in use.
     Foreign(&'static str),
-    /// On the judge it may take the place of another.
-    StandsIn(&'static str),
     /// A bound can be met in this way, by its place in the list of them.
     Proof(usize),
 }

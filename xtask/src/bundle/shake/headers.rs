@@ -48,6 +48,10 @@ impl Headers {
         self.by_item.get(&item)
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = (ItemId, &Header)> {
+        self.by_item.iter().map(|(&id, header)| (id, header))
+    }
+
     /// The impls of the traits of this name.
     pub fn of_trait(&self, name: &str) -> impl Iterator<Item = (ItemId, &Header)> {
         let impls = self.by_trait.get(name).into_iter().flatten();

@@ -69,6 +69,8 @@ pub struct Program<'a> {
     /// By name, the functions that have a body, and the associated types of impls.
     functions: FxHashMap<&'static str, Vec<ItemId>>,
     associated_types: FxHashMap<&'static str, Vec<ItemId>>,
+    /// By name, the items that not every machine has.
+    conditional: FxHashMap<&'static str, Vec<ItemId>>,
     empty_body: &'static str,
 }
 
@@ -92,7 +94,13 @@ impl<'a> Shaker<'a> {
         let hides_macro = index
             .items()
             .any(|(_, item)| matches!(item.kind, Kind::Macro(_)) && item.name() == "unreachable");
+        let mut conditional = index.by_name(|item| !item.name().is_empty());
+        conditional.retain(|_, items| {
+            items.retain(|&item| !coverage.is_everywhere(index, item));
+            !items.is_empty()
+        });
         let program = Program {
+            conditional,
             index,
             instances: Instances::new(index, &headers, &coverage, &functions, instances),
             headers,

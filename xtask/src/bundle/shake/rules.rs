@@ -3,11 +3,10 @@
 use super::Program;
 use super::facts::Code::{Idle, Traced, Unseen};
 use super::facts::{Fact, Facts};
-use super::headers::{Header, use_of};
+use super::headers::Header;
 use super::standard;
 use crate::bundle::names::{Item, ItemId, Kind, Type};
 use crate::bundle::syntax::{Node, SyntaxKind, Tokens};
-use rustc_hash::FxHashMap;
 
 const LINKER_ATTRIBUTES: &[&str] = &[
     "export_name",
@@ -18,17 +17,7 @@ const LINKER_ATTRIBUTES: &[&str] = &[
 ];
 
 pub fn add(program: &Program, facts: &mut Facts) {
-    let mut unbuilt_types = program
-        .index
-        .by_name(|item| matches!(item.kind, Kind::Type(_)));
-    unbuilt_types
-        .values_mut()
-        .for_each(|types| types.retain(|&id| program.coverage.is_unbuilt(id)));
-    let mut rules = Rules {
-        program,
-        facts,
-        unbuilt_types,
-    };
+    let mut rules = Rules { program, facts };
     for (id, item) in program.index.items() {
         let header = program.headers.get(item.container.unwrap_or(id));
         match (&item.kind, item.container, header) {
@@ -67,7 +56,6 @@ fn live(items: impl IntoIterator<Item = ItemId>) -> Vec<Fact> {
 struct Rules<'r, 'a> {
     program: &'r Program<'a>,
     facts: &'r mut Facts,
-    unbuilt_types: FxHashMap<&'static str, Vec<ItemId>>,
 }
 
 impl Rules<'_, '_> {
@@ -95,12 +83,12 @@ impl Rules<'_, '_> {
             !coverage.is_everywhere(index, own) && coverage.is_everywhere(index, id)
         });
         let twins = conditional.flat_map(|&own| {
-            self.unbuilt_types
+            self.program.conditional
                 .get(index.items[own].name())
                 .into_iter()
                 .flatten()
         });
-        let twins: Vec<_> = twins.copied().collect();
+        let twins: Vec<_> = twins.copied().filter(|&twin| coverage.is_unbuilt(twin)).collect();
         types.extend(twins);
         types
     }
@@ -127,16 +115,6 @@ impl Rules<'_, '_> {
                 operator(Traced)
                     .into_iter()
                     .chain([Fact::Needed(handle, Unseen)]),
-                Fact::Needed(id, Unseen),
-            );
-        }
-        for foreign in header
-            .types()
-            .filter(|part| matches!(use_of(part), Some(Fact::Foreign(_))))
-        {
-            self.when(
-                &anchors,
-                [Fact::StandsIn(foreign.name())],
                 Fact::Needed(id, Unseen),
             );
         }

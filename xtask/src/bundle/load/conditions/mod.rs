@@ -12,7 +12,7 @@ mod choices;
 mod platforms;
 mod unfold;
 
-pub use platforms::processors;
+pub use platforms::{processors, systems};
 
 use super::{Options, Role};
 use crate::bundle::record::probe::Expansion;

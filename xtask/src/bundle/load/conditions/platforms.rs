@@ -47,6 +47,27 @@ pub fn processors() -> Vec<&'static str> {
     processors
 }
 
+/// For each system, whether it sets an option, if that is one which tells systems apart.
+pub fn systems() -> Vec<impl Fn(&str) -> Option<bool>> {
+    let other = PLATFORMS.iter().all(|platform| platform.os != OWN.os).then_some(&OWN);
+    let platforms = PLATFORMS.iter().chain(other);
+    let systems = platforms.flat_map(|platform| platform.environments.iter().map(move |environment| (platform, environment)));
+    let tests = systems.map(|(platform, &environment)| {
+        move |option: &str| {
+            let (name, value) = option.split_once('=').unwrap_or((option, option));
+            let own = match name {
+                "target_os" => platform.os,
+                "target_family" | "unix" | "windows" => platform.family,
+                "target_vendor" => platform.vendor,
+                "target_env" => environment,
+                _ => return None,
+            };
+            Some(own == value.trim_matches('"'))
+        }
+    });
+    tests.collect()
+}
+
 /// The judge's machine and this one, which has to compile the bundle too.
 #[derive(Clone, Copy, Default)]
 pub struct Platforms {

@@ -1,6 +1,7 @@
 //! Which code the builds on this machine compiled, and which may be otherwise on the judge.
 
-use crate::bundle::ids::CrateId;
+use crate::bundle::ids::{CrateId, Id};
+use crate::bundle::load;
 use crate::bundle::names::{Index, Item, ItemId, Kind, written_types};
 use crate::bundle::syntax::{SyntaxKind, Token, Tokens, made};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -16,6 +17,8 @@ pub struct Coverage<'a> {
     unbuilt: FxHashSet<ItemId>,
     /// The items under a condition of their own that the judge may decide in a way that no build did.
     optional: FxHashSet<ItemId>,
+    /// For each item, a bit for each system that may have it.
+    systems: Vec<u32>,
     /// All that is evaluated while compiling, by name.
     constants: FxHashMap<&'static str, Vec<ItemId>>,
 }
@@ -26,8 +29,10 @@ impl<'a> Coverage<'a> {
             builds,
             unbuilt: FxHashSet::default(),
             optional: FxHashSet::default(),
+            systems: Vec::new(),
             constants: FxHashMap::default(),
         };
+        let systems = load::systems();
         // An item comes after its parent, and after the macro that writes it.
         for (id, item) in index.items() {
             let (krate, makers) = (index.crate_of(id), [item.parent, item.written_by]);
@@ -47,6 +52,10 @@ impl<'a> Coverage<'a> {
             {
                 coverage.unbuilt.insert(id);
             }
+            let is_possible = |system| own.iter().all(|predicate| decide(index, krate, predicate, system) != Some(false));
+            let possible = systems.iter().fold(0, |bits, system| bits << 1 | u32::from(is_possible(system)));
+            let around = makers.iter().flatten().map(|&maker| coverage.systems[maker]);
+            coverage.systems.push(around.fold(possible, |own, around| own & around));
             let is_in_optional = |&parent: &ItemId| {
                 !matches!(index.items[parent].kind, Kind::Module(_))
                     && coverage.optional.contains(&parent)
@@ -71,6 +80,12 @@ impl<'a> Coverage<'a> {
     /// Whether no build compiled it.
     pub fn is_unbuilt(&self, item: ItemId) -> bool {
         self.unbuilt.contains(&item)
+    }
+
+    /// Whether some system may have both. An import within a function is taken to be on all.
+    pub fn can_meet(&self, first: ItemId, second: ItemId) -> bool {
+        let systems = |item: ItemId| self.systems.get(item.position()).copied().unwrap_or(u32::MAX);
+        systems(first) & systems(second) != 0
     }
 
     pub fn is_optional(&self, item: ItemId) -> bool {

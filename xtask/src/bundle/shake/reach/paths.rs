@@ -42,7 +42,8 @@ impl Walk<'_> {
         let named = all
             .iter()
             .filter(|found| is_whole && !found.targets.is_empty() && is_real(found) == has_real);
-        let named: Vec<_> = named.flat_map(Resolution::items).collect();
+        let named = named.flat_map(Resolution::items);
+        let named: Vec<_> = named.filter(|&item| self.program.coverage.can_meet(id, item)).collect();
         self.facts.need(named, Code::Traced);
         let [.., as_macro] = &*all;
         if !as_macro.is_textual
@@ -90,6 +91,16 @@ impl Walk<'_> {
         }
     }
 
+    /// What a path may mean on the systems that have the code in which it stands.
+    pub(super) fn resolve(&self, context: Context, path: &Path, namespace: Namespace) -> Resolution {
+        let mut found = self.index.resolve(context.vantage, path, namespace);
+        let can_meet = |item| self.program.coverage.can_meet(context.item, item);
+        found.targets.retain(|target| target.item().is_none_or(can_meet));
+        found.via.retain(|&item| can_meet(item));
+        found.members.retain(|&(owner, _)| !matches!(owner, Owner::Item(item) if !can_meet(item)));
+        found
+    }
+
     pub(super) fn path(&mut self, context: Context, path: &Path, module: Option<TokenId>) {
         self.facts.learn(Fact::Foreign(path.last().name));
         match path.segments[..] {
@@ -118,7 +129,7 @@ impl Walk<'_> {
             _ => {}
         }
         for namespace in [Namespace::Type, Namespace::Value] {
-            let found = self.index.resolve(context.vantage, path, namespace);
+            let found = self.resolve(context, path, namespace);
             let is_module = |target: &Target| {
                 target
                     .item()

@@ -7,8 +7,11 @@
 //! ```
 
 use super::Walk;
+use std::collections::BTreeSet;
+use crate::bundle::shake::headers::{Header, use_of};
+use crate::bundle::syntax::SyntaxKind;
 use super::code::Context;
-use crate::bundle::names::{ItemId, Kind, Mentions, Owner, Resolution, Target, parameter_names};
+use crate::bundle::names::{Index, Type, written_types, ItemId, Kind, Mentions, Owner, Resolution, Target, parameter_names};
 use crate::bundle::shake::bounds::anonymous_parameters;
 use crate::bundle::shake::facts::{Code, Fact};
 
@@ -99,18 +102,33 @@ impl Walk<'_> {
         if !self.program.coverage.is_unbuilt(id) {
             return;
         }
-        if matches!(item.kind, Kind::Alias) {
-            let meaning = index.type_of(id, Vec::new());
-            meaning
-                .parts()
-                .into_iter()
-                .for_each(|part| self.facts.learn(Fact::StandsIn(part.name())));
-        } else if item.is_function() && self.is_generic(id) {
+        // Where it has a number in the place of another, the code that runs here meets other impls.
+        let namesakes = self.program.conditional.get(item.name()).into_iter().flatten().copied();
+        let is_twin = |&other: &ItemId| !self.program.coverage.is_unbuilt(other) && index.crate_of(other) == index.crate_of(id) && index.items[other].node.kind() == item.node.kind();
+        let here: BTreeSet<_> = namesakes.filter(is_twin).flat_map(|twin| foreign_types(index, twin)).collect();
+        let there = foreign_types(index, id);
+        for &new in there.difference(&here) {
+            here.iter().for_each(|old| self.substitute(old, new));
+        }
+        if item.is_function() && self.is_generic(id) {
             let twins = self.twins(id);
             self.expose_arguments(|function| match twins.is_empty() {
                 true => index.items[function].name() == item.name(),
                 false => twins.contains(&function),
             });
+        }
+    }
+
+    /// Keeps the impls for the foreign type `new` of the traits that are in use for `old`.
+    fn substitute(&mut self, old: &str, new: &str) {
+        let headers = &self.program.headers;
+        let is_for = |header: &Header, name| header.types().any(|part| part.item().is_none() && part.name() == name);
+        for (id, header) in headers.iter().filter(|(_, header)| is_for(header, new)) {
+            let siblings = header.implements.iter().flat_map(|by| headers.of_trait(by.name()));
+            for (sibling, _) in siblings.filter(|(_, sibling)| is_for(sibling, old)) {
+                let premises = header.anchors().chain([sibling]).map(Fact::live);
+                self.facts.when(premises, Fact::Needed(id, Code::Unseen));
+            }
         }
     }
 
@@ -195,4 +213,16 @@ impl Walk<'_> {
             self.expose_arguments(|function| targets.contains(&function));
         }
     }
+}
+
+/// The types from outside the program that an item hands to the code which uses it.
+fn foreign_types(index: &Index, id: ItemId) -> BTreeSet<&'static str> {
+    use SyntaxKind::{RECORD_FIELD, RET_TYPE, TUPLE_FIELD};
+    let node = index.items[id].node;
+    let parts = node.children().filter(|part| part.kind() != SyntaxKind::BLOCK_EXPR);
+    let holders = parts.flat_map(|part| part.descendants().chain([part])).filter(|part| matches!(part.kind(), RECORD_FIELD | RET_TYPE | TUPLE_FIELD));
+    let written = holders.chain([node]).flat_map(written_types);
+    let types: Vec<_> = written.map(|written| index.types_in(id).read(written)).collect();
+    let foreign = types.iter().flat_map(Type::parts).filter(|part| part.item().is_none());
+    foreign.filter(|part| use_of(part).is_some()).map(Type::name).collect()
 }
