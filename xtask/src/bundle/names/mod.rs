@@ -18,6 +18,8 @@ mod lookup;
 mod macros;
 mod mentions;
 mod paths;
+#[cfg(test)]
+mod tests;
 mod types;
 
 pub use index::{Index, ItemId, Namespace, Provider, ScopeId, Vantage};

@@ -21,6 +21,8 @@ mod reach;
 mod restore;
 mod rules;
 mod standard;
+#[cfg(test)]
+mod tests;
 mod traits;
 mod unfold;
 

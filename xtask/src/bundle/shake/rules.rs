@@ -83,12 +83,16 @@ impl Rules<'_, '_> {
             !coverage.is_everywhere(index, own) && coverage.is_everywhere(index, id)
         });
         let twins = conditional.flat_map(|&own| {
-            self.program.conditional
+            self.program
+                .conditional
                 .get(index.items[own].name())
                 .into_iter()
                 .flatten()
         });
-        let twins: Vec<_> = twins.copied().filter(|&twin| coverage.is_unbuilt(twin)).collect();
+        let twins: Vec<_> = twins
+            .copied()
+            .filter(|&twin| coverage.is_unbuilt(twin))
+            .collect();
         types.extend(twins);
         types
     }
@@ -227,7 +231,7 @@ impl Rules<'_, '_> {
             Fact::Needed(id, Unseen),
         );
         self.facts.when(
-            [Fact::live(of), Fact::Named(name, Idle)],
+            [Fact::Needed(of, Idle), Fact::Named(name, Idle)],
             Fact::Needed(id, Idle),
         );
         self.facts.when(

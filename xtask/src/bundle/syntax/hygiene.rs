@@ -122,7 +122,7 @@ impl Variables {
         let mut free: FxHashSet<_> = words
             .filter(|word| own.binary_search(&word.start).is_ok())
             .map(|word| output[word.start].name())
-            .filter(|name| !self.declared.contains(name))
+            .filter(|name| !self.declared.contains(name) && !name.starts_with(char::is_uppercase))
             .collect();
         // Another macro may make a variable of its argument.
         let is_argument = output.inside_macros();
@@ -237,6 +237,11 @@ mod tests {
     #[case::hidden_function("fn g(f: u8) {", "f(h(«f»))", "self::f(h(f))")]
     #[case::hidden_by_macro("fn g() { input! { f: u8 }", "x.map(f)", "x.map(self::f)")]
     #[case::hidden_by_argument("", "{ let «f» = 1; f() }", "{ let f = 1; self::f() }")]
+    #[case::constant(
+        "fn g() { m!(N: u8);",
+        "{ const N: u8 = 1; N }",
+        "{ const N: u8 = 1; N }"
+    )]
     #[case::only_used_nearby("fn g() { x.map(drop);", "drop(y)", "drop(y)")]
     #[case::made_by_macro("fn g(n: u8) {", "{ read!(n); n }", "{ read!(n); n }")]
     fn separates(#[case] surroundings: &str, #[case] output: &str, #[case] expected: &str) {

@@ -49,9 +49,17 @@ pub fn processors() -> Vec<&'static str> {
 
 /// For each system, whether it sets an option, if that is one which tells systems apart.
 pub fn systems() -> Vec<impl Fn(&str) -> Option<bool>> {
-    let other = PLATFORMS.iter().all(|platform| platform.os != OWN.os).then_some(&OWN);
+    let other = PLATFORMS
+        .iter()
+        .all(|platform| platform.os != OWN.os)
+        .then_some(&OWN);
     let platforms = PLATFORMS.iter().chain(other);
-    let systems = platforms.flat_map(|platform| platform.environments.iter().map(move |environment| (platform, environment)));
+    let systems = platforms.flat_map(|platform| {
+        platform
+            .environments
+            .iter()
+            .map(move |environment| (platform, environment))
+    });
     let tests = systems.map(|(platform, &environment)| {
         move |option: &str| {
             let (name, value) = option.split_once('=').unwrap_or((option, option));

@@ -52,10 +52,20 @@ impl<'a> Coverage<'a> {
             {
                 coverage.unbuilt.insert(id);
             }
-            let is_possible = |system| own.iter().all(|predicate| decide(index, krate, predicate, system) != Some(false));
-            let possible = systems.iter().fold(0, |bits, system| bits << 1 | u32::from(is_possible(system)));
-            let around = makers.iter().flatten().map(|&maker| coverage.systems[maker]);
-            coverage.systems.push(around.fold(possible, |own, around| own & around));
+            let is_possible = |system| {
+                own.iter()
+                    .all(|predicate| decide(index, krate, predicate, system) != Some(false))
+            };
+            let possible = systems
+                .iter()
+                .fold(0, |bits, system| bits << 1 | u32::from(is_possible(system)));
+            let around = makers
+                .iter()
+                .flatten()
+                .map(|&maker| coverage.systems[maker]);
+            coverage
+                .systems
+                .push(around.fold(possible, |own, around| own & around));
             let is_in_optional = |&parent: &ItemId| {
                 !matches!(index.items[parent].kind, Kind::Module(_))
                     && coverage.optional.contains(&parent)
@@ -84,7 +94,12 @@ impl<'a> Coverage<'a> {
 
     /// Whether some system may have both. An import within a function is taken to be on all.
     pub fn can_meet(&self, first: ItemId, second: ItemId) -> bool {
-        let systems = |item: ItemId| self.systems.get(item.position()).copied().unwrap_or(u32::MAX);
+        let systems = |item: ItemId| {
+            self.systems
+                .get(item.position())
+                .copied()
+                .unwrap_or(u32::MAX)
+        };
         systems(first) & systems(second) != 0
     }
 

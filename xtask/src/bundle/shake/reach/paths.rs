@@ -43,7 +43,9 @@ impl Walk<'_> {
             .iter()
             .filter(|found| is_whole && !found.targets.is_empty() && is_real(found) == has_real);
         let named = named.flat_map(Resolution::items);
-        let named: Vec<_> = named.filter(|&item| self.program.coverage.can_meet(id, item)).collect();
+        let named: Vec<_> = named
+            .filter(|&item| self.program.coverage.can_meet(id, item))
+            .collect();
         self.facts.need(named, Code::Traced);
         let [.., as_macro] = &*all;
         if !as_macro.is_textual
@@ -92,12 +94,21 @@ impl Walk<'_> {
     }
 
     /// What a path may mean on the systems that have the code in which it stands.
-    pub(super) fn resolve(&self, context: Context, path: &Path, namespace: Namespace) -> Resolution {
+    pub(super) fn resolve(
+        &self,
+        context: Context,
+        path: &Path,
+        namespace: Namespace,
+    ) -> Resolution {
         let mut found = self.index.resolve(context.vantage, path, namespace);
         let can_meet = |item| self.program.coverage.can_meet(context.item, item);
-        found.targets.retain(|target| target.item().is_none_or(can_meet));
+        found
+            .targets
+            .retain(|target| target.item().is_none_or(can_meet));
         found.via.retain(|&item| can_meet(item));
-        found.members.retain(|&(owner, _)| !matches!(owner, Owner::Item(item) if !can_meet(item)));
+        found
+            .members
+            .retain(|&(owner, _)| !matches!(owner, Owner::Item(item) if !can_meet(item)));
         found
     }
 

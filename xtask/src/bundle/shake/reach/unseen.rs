@@ -7,13 +7,15 @@
 //! ```
 
 use super::Walk;
-use std::collections::BTreeSet;
-use crate::bundle::shake::headers::{Header, use_of};
-use crate::bundle::syntax::SyntaxKind;
 use super::code::Context;
-use crate::bundle::names::{Index, Type, written_types, ItemId, Kind, Mentions, Owner, Resolution, Target, parameter_names};
+use crate::bundle::names::{
+    Index, ItemId, Kind, Mentions, Owner, Resolution, Target, Type, parameter_names, written_types,
+};
 use crate::bundle::shake::bounds::anonymous_parameters;
 use crate::bundle::shake::facts::{Code, Fact};
+use crate::bundle::shake::headers::{Header, use_of};
+use crate::bundle::syntax::SyntaxKind;
+use std::collections::BTreeSet;
 
 impl Walk<'_> {
     /// Whether the judge's compiler may keep another branch of this code.
@@ -103,9 +105,22 @@ impl Walk<'_> {
             return;
         }
         // Where it has a number in the place of another, the code that runs here meets other impls.
-        let namesakes = self.program.conditional.get(item.name()).into_iter().flatten().copied();
-        let is_twin = |&other: &ItemId| !self.program.coverage.is_unbuilt(other) && index.crate_of(other) == index.crate_of(id) && index.items[other].node.kind() == item.node.kind();
-        let here: BTreeSet<_> = namesakes.filter(is_twin).flat_map(|twin| foreign_types(index, twin)).collect();
+        let namesakes = self
+            .program
+            .conditional
+            .get(item.name())
+            .into_iter()
+            .flatten()
+            .copied();
+        let is_twin = |&other: &ItemId| {
+            !self.program.coverage.is_unbuilt(other)
+                && index.crate_of(other) == index.crate_of(id)
+                && index.items[other].node.kind() == item.node.kind()
+        };
+        let here: BTreeSet<_> = namesakes
+            .filter(is_twin)
+            .flat_map(|twin| foreign_types(index, twin))
+            .collect();
         let there = foreign_types(index, id);
         for &new in there.difference(&here) {
             here.iter().for_each(|old| self.substitute(old, new));
@@ -122,9 +137,16 @@ impl Walk<'_> {
     /// Keeps the impls for the foreign type `new` of the traits that are in use for `old`.
     fn substitute(&mut self, old: &str, new: &str) {
         let headers = &self.program.headers;
-        let is_for = |header: &Header, name| header.types().any(|part| part.item().is_none() && part.name() == name);
+        let is_for = |header: &Header, name| {
+            header
+                .types()
+                .any(|part| part.item().is_none() && part.name() == name)
+        };
         for (id, header) in headers.iter().filter(|(_, header)| is_for(header, new)) {
-            let siblings = header.implements.iter().flat_map(|by| headers.of_trait(by.name()));
+            let siblings = header
+                .implements
+                .iter()
+                .flat_map(|by| headers.of_trait(by.name()));
             for (sibling, _) in siblings.filter(|(_, sibling)| is_for(sibling, old)) {
                 let premises = header.anchors().chain([sibling]).map(Fact::live);
                 self.facts.when(premises, Fact::Needed(id, Code::Unseen));
@@ -219,10 +241,22 @@ impl Walk<'_> {
 fn foreign_types(index: &Index, id: ItemId) -> BTreeSet<&'static str> {
     use SyntaxKind::{RECORD_FIELD, RET_TYPE, TUPLE_FIELD};
     let node = index.items[id].node;
-    let parts = node.children().filter(|part| part.kind() != SyntaxKind::BLOCK_EXPR);
-    let holders = parts.flat_map(|part| part.descendants().chain([part])).filter(|part| matches!(part.kind(), RECORD_FIELD | RET_TYPE | TUPLE_FIELD));
+    let parts = node
+        .children()
+        .filter(|part| part.kind() != SyntaxKind::BLOCK_EXPR);
+    let holders = parts
+        .flat_map(|part| part.descendants().chain([part]))
+        .filter(|part| matches!(part.kind(), RECORD_FIELD | RET_TYPE | TUPLE_FIELD));
     let written = holders.chain([node]).flat_map(written_types);
-    let types: Vec<_> = written.map(|written| index.types_in(id).read(written)).collect();
-    let foreign = types.iter().flat_map(Type::parts).filter(|part| part.item().is_none());
-    foreign.filter(|part| use_of(part).is_some()).map(Type::name).collect()
+    let types: Vec<_> = written
+        .map(|written| index.types_in(id).read(written))
+        .collect();
+    let foreign = types
+        .iter()
+        .flat_map(Type::parts)
+        .filter(|part| part.item().is_none());
+    foreign
+        .filter(|part| use_of(part).is_some())
+        .map(Type::name)
+        .collect()
 }

@@ -1,0 +1,131 @@
+use super::*;
+use crate::bundle::ids::SOLVER;
+use crate::bundle::names;
+use crate::bundle::record::sample::Sample;
+use crate::bundle::syntax::{Module, Tokens, made};
+use rstest::rstest;
+use serde_json::json;
+
+/// Shakes `library` under a solver whose `main` has `body`, and hands the shaker to `test`.
+/// `running` are the symbols of the other instances. Each crate is one line.
+fn with_shaker(body: &str, library: &str, running: &[&str], test: impl FnOnce(&mut Shaker)) {
+    let main = format!("fn main() {{ {body} }}");
+    let sample = Sample::new(&[("app/main.rs", &main), ("kit/lib.rs", library)]);
+    let instance = |krate: CrateId, symbol: &str| Instance {
+        file: match symbol.starts_with("<alloc") {
+            true => "vec.rs".into(),
+            false => sample.graph.units[krate]
+                .record
+                .root
+                .canonicalize()
+                .unwrap(),
+        },
+        line: 1,
+        symbol: symbol.to_owned(),
+    };
+    let instances = running
+        .iter()
+        .map(|symbol| instance(CrateId::new(1), symbol));
+    let instances: Vec<_> = instances.chain([instance(SOLVER, "app::main")]).collect();
+    let loaded = sample.load().unwrap();
+    let index = names::index(&loaded).unwrap();
+    let builds = [BTreeSet::from([r#"panic="unwind""#.to_owned()])];
+    test(&mut Shaker::new(&index, &instances, &builds));
+}
+
+fn assert_keeps(shaker: &mut Shaker, expected: &str) {
+    let kept = shaker.shake().unwrap();
+    let library = Module::whole(kept.tokens(CrateId::new(1)).unwrap()).unwrap();
+    assert_eq!(
+        library.body.unwrap().spelling().join(" "),
+        made(expected).spelling().join(" ")
+    );
+}
+
+#[rstest]
+#[case::namesake(
+    "kit::A.len(); vec![1].push(2);",
+    "pub struct A; impl A { pub fn len(&self) {} pub fn push(&self) {} }",
+    &["<kit::A>::len", "<alloc::vec::Vec<u8>>::push"],
+    "pub struct A; impl A { pub fn len(&self) {} }"
+)]
+#[case::dead_branch(
+    "if false { kit::f() }",
+    "pub fn f() { g() } fn g() {}",
+    &[],
+    "pub fn f() { unreachable!() }"
+)]
+#[case::compile_time(
+    "kit::N;",
+    "pub const N: u8 = f(); const fn f() -> u8 { g() } const fn g() -> u8 { 1 } const fn h() {}",
+    &[],
+    "pub const N: u8 = f(); const fn f() -> u8 { g() } const fn g() -> u8 { 1 }"
+)]
+#[case::bound(
+    "kit::f(kit::A); kit::B;",
+    "pub fn f<T: Clone>(_: T) {} #[derive(Clone, Debug)] pub struct A; #[derive(Clone)] pub struct B;",
+    &["kit::f::<kit::A>"],
+    "pub fn f<T: Clone>(_: T) {} #[derive(Clone)] pub struct A; pub struct B;"
+)]
+#[case::supertrait(
+    "kit::B::b(1u8);",
+    "pub trait A { fn a(); } pub trait B: A { fn b(self) {} } impl A for u8 { fn a() {} } impl A for i8 { fn a() {} } impl B for u8 {}",
+    &["<u8 as kit::B>::b"],
+    "pub trait A {} pub trait B: A { fn b(self) {} } impl A for u8 {} impl B for u8 {}"
+)]
+#[case::one_of_many_types(
+    "kit::T::t(1u16);",
+    "pub trait T { fn t(self); } macro_rules! m { ($($t:ty)*) => { $(impl T for $t { fn t(self) {} })* } } m!(u8 u16 u32);",
+    &["<u16 as kit::T>::t"],
+    "pub trait T { fn t(self); } impl T for u16 { fn t(self) {} }"
+)]
+#[case::rules(
+    "kit::m!(b);",
+    "#[macro_export] macro_rules! m { (a) => { $crate::f() }; (b) => { $crate::m!(c) }; (c) => {}; } pub fn f() {}",
+    &[],
+    "#[macro_export] macro_rules! m { (b) => { $crate::m!(c) }; (c) => {}; }"
+)]
+#[case::unbuilt(
+    "kit::f();",
+    r#"#[cfg(panic = "unwind")] pub fn f() {} #[cfg(panic = "abort")] pub fn f() { g() } fn g() { 1; } fn h() {}"#,
+    &["kit::f"],
+    r#"#[cfg(panic = "unwind")] pub fn f() {} #[cfg(panic = "abort")] pub fn f() { g() } fn g() { 1; }"#
+)]
+fn keeps(
+    #[case] body: &str,
+    #[case] library: &str,
+    #[case] running: &[&str],
+    #[case] expected: &str,
+) {
+    with_shaker(body, library, running, |shaker| {
+        assert_keeps(shaker, expected)
+    });
+}
+
+#[test]
+fn puts_back_what_an_error_names_and_then_ever_more() {
+    let library = "#[derive(Debug, Hash)] pub struct A; #[derive(Hash)] pub struct B; fn f() {}";
+    let error = json!({
+        "message": "the trait bound `A: Hash` is not satisfied",
+        "code": { "code": "E0277", "explanation": null },
+        "level": "error",
+        "spans": [{
+            "file_name": "Main.rs", "byte_start": 0, "byte_end": 1, "line_start": 1, "line_end": 1,
+            "column_start": 1, "column_end": 2, "is_primary": true, "text": [],
+        }],
+        "children": [],
+    });
+    let error: Diagnostic = serde_json::from_value(error).unwrap();
+    with_shaker("(kit::A, kit::B);", library, &[], |shaker| {
+        assert_keeps(shaker, "pub struct A; pub struct B;");
+        for expected in [
+            "#[derive(Hash)] pub struct A; pub struct B;",
+            "#[derive(Debug, Hash)] pub struct A; #[derive(Hash)] pub struct B;",
+            library,
+        ] {
+            assert!(shaker.restore([&error], |_| None));
+            assert_keeps(shaker, expected);
+        }
+        assert!(!shaker.restore([&error], |_| None));
+    });
+}
