@@ -92,7 +92,7 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
         .skip(1)
         .map(ToString::to_string);
     if let others @ [_, ..] = &others.collect::<Vec<_>>()[..] {
-        checked += &format!(", also with {}", others.join(" and "));
+        checked += &format!(", also with {}", others.join("; "));
     }
     eprintln!("edition {edition}: {checked}");
     for remark in choice.remark.iter().chain(&bundle.remarks) {

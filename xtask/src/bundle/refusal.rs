@@ -5,12 +5,23 @@ use super::print::Printed;
 use super::record::{Configuration, Graph};
 use super::syntax::{Edition, Origin};
 
+/// How to write code whose drops an edition does not move.
+const REWORDINGS: [(Edition, &str); 2] = [
+    (
+        Edition::Edition2021,
+        "With `let _ = &value;` in it, a closure takes all of `value` in every edition.",
+    ),
+    (
+        Edition::Edition2024,
+        "Given a `let`, a temporary lasts as long in every edition.",
+    ),
+];
+
 /// Why the file of one edition will not do.
 pub struct Refusal {
     pub message: String,
     /// Whether the file compiled, and would have behaved differently.
     pub is_difference: bool,
-    is_drop: bool,
 }
 
 impl Refusal {
@@ -22,9 +33,8 @@ impl Refusal {
             }
             None => format!("the package compiles, but its bundle in edition {edition} does not"),
         };
-        match trial.configuration {
-            Configuration::Release => {}
-            other => message += &format!(", with {other}"),
+        if trial.configuration != Configuration::RELEASE {
+            message += &format!(", with {}", trial.configuration);
         }
         message += &format!(":{}", trial.describe(printed));
 
@@ -38,21 +48,30 @@ impl Refusal {
         if let Some(unit) = units.find(|unit| unit.edition() != edition) {
             let (name, own) = (&unit.manifest.name, unit.edition());
             message += &format!("\n`{name}` is written in edition {own}.");
+            let is_drop = difference.is_some_and(|it| it.is_drop);
+            let crossed = REWORDINGS
+                .iter()
+                .filter(|&&(since, _)| (own < since) != (edition < since));
+            message.extend(
+                crossed
+                    .filter(|_| is_drop)
+                    .flat_map(|(_, advice)| [" ", advice]),
+            );
         }
         Self {
             message,
             is_difference: difference.is_some(),
-            is_drop: difference.is_some_and(|it| it.is_drop),
         }
     }
 
     /// `passing` is an edition whose file has passed the check.
     pub fn with_advice(self, passing: Option<Edition>) -> anyhow::Error {
-        let advice = match passing {
-            Some(edition) => format!("\nWith `--edition {edition}`, the bundle passes the check."),
-            None if self.is_drop => "\nA value that has a `let` of its own is dropped at the same moment in every edition.".to_owned(),
-            None => String::new(),
-        };
-        anyhow::anyhow!(self.message + &advice)
+        let mut message = self.message;
+        message.extend(
+            passing.map(|edition| {
+                format!("\nWith `--edition {edition}`, the bundle passes the check.")
+            }),
+        );
+        anyhow::anyhow!(message)
     }
 }

@@ -328,3 +328,18 @@ fn a_package_may_have_any_name() {
         "미로\n"
     );
 }
+
+#[test]
+fn code_for_a_judge_with_debug_assertions_is_kept() {
+    let case = Case::new(
+        "\n=== app: kit\n--- src/main.rs\nfn main() { if cfg!(ONLINE_JUDGE) { println!(\"{}\", kit::half(8)); } }\
+         \n=== kit\n--- src/lib.rs\nfn is_even(n: u8) -> bool { n & 1 == 0 }\n\
+         pub fn half<T: Into<u8>>(n: T) -> u8 { let n = n.into(); debug_assert!(Even(n).holds()); n / 2 }\n\
+         struct Even<T>(T);\nimpl<T: Into<u8>> Even<T> { fn holds(self) -> bool { is_even(self.0.into()) } }",
+    );
+    let bundle = case.bundle(&[]).succeeds().stdout;
+    assert_eq!(
+        compile_and_run(&case.project, &bundle, "--cfg=ONLINE_JUDGE").stdout,
+        "4\n"
+    );
+}

@@ -72,10 +72,10 @@ impl Trial {
 
 impl Check<'_> {
     pub fn run(&self, printed: &Printed) -> Result<Vec<Trial>> {
+        let mentions = Configuration::mentions(&printed.text);
         // The judge's macros may mention a configuration for the file.
-        let is_mentioned = |build: &&Build| {
-            build.configuration.is_mentioned_in(&printed.text) || !self.provided.is_empty()
-        };
+        let is_mentioned =
+            |build: &&Build| build.configuration.is_among(&mentions) || !self.provided.is_empty();
         let builds = self.graph.builds.iter().filter(is_mentioned).collect();
         parallel::map(builds, |build| self.trial(build, printed))
             .into_iter()

@@ -31,6 +31,13 @@ impl File {
         (0..self.tokens.len()).rfind(|&index| self.start(index) <= offset)
     }
 
+    /// A block's temporaries are dropped at its end, or at the token before.
+    fn closing_brace(&self, at: usize) -> Option<usize> {
+        [at, at + 1]
+            .into_iter()
+            .find(|&close| self.tokens.is(close, "}"))
+    }
+
     /// `text` for the tokens in `range`, or before the token at which an empty one is.
     fn replace(&self, range: Range<usize>, text: impl Into<String>) -> Replacement {
         let (file, offset) = (self.source.path.clone(), self.start(range.start));
@@ -104,6 +111,9 @@ pub fn drops(origin: Origin, own: Edition, bundle: Edition) -> Vec<Rewrite> {
     else {
         return Vec::new();
     };
+    if let Some(rewrite) = without_braces(&file, at).filter(|_| bundle.at_least_2024()) {
+        return vec![rewrite];
+    }
     let mut around = (0..=at)
         .rev()
         .filter_map(|start| IfLet::at(&file.tokens, start));
@@ -203,12 +213,28 @@ impl IfLet {
     }
 }
 
-/// `{ ..; last }` as `{ ..; let value = last; value }`, for the block that ends at or after `at`.
+/// `{ last }` as `(last)`, for an operand that ends at `at` and has no statements.
+fn without_braces(file: &File, at: usize) -> Option<Rewrite> {
+    let tokens = &file.tokens;
+    let close = file.closing_brace(at)?;
+    let open = tokens.opener(close)?;
+    let inside = &tokens[tokens.inside(open)];
+    let is_operand = matches!(
+        tokens.before(open),
+        "(" | "[" | "{" | "," | "=" | "+" | "-" | "*" | "/" | "%" | "match"
+    );
+    (is_operand && inside.trees().all(|tree| !inside.is(tree.start, ";"))).then(|| {
+        vec![
+            file.replace(open..open + 1, "("),
+            file.replace(close..close + 1, ")"),
+        ]
+    })
+}
+
+/// `{ ..; last }` as `{ ..; let value = last; value }`, for the block that ends at `at`.
 fn named_tail(file: &File, at: usize) -> Option<Rewrite> {
     let tokens = &file.tokens;
-    let close = [at, at + 1]
-        .into_iter()
-        .find(|&close| tokens.is(close, "}"))?;
+    let close = file.closing_brace(at)?;
     let inside = tokens.inside(tokens.opener(close)?);
     let ends_statement = |tree: &Range<usize>| {
         let (first, after) = (inside.start + tree.start, inside.start + tree.end);

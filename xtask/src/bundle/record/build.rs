@@ -71,29 +71,29 @@ pub fn builds(units: &[Unit], scratch: &Path) -> Result<Vec<Build>> {
         .map(|configuration| Builder::new(units, configuration, scratch))
         .collect();
     let release = &builders[0];
-    let is_mentioned = |builder: &&Builder| {
-        let word = builder.configuration.word();
-        release
-            .done()
-            .any(|(_, done)| done.mentions.iter().any(|known| known == word))
-    };
     // The libraries are usually built already, and with the solver's first file they nearly always
     // tell which configurations matter. Those can then be built side by side.
     release.dependencies(SOLVER, "");
     let solver = fs::read_to_string(&units[SOLVER].record.root).unwrap_or_default();
-    let is_likely = |builder: &&Builder| {
-        builder.configuration.is_mentioned_in(&solver) || is_mentioned(builder)
-    };
-    let likely: Vec<_> = builders.iter().filter(is_likely).collect();
-    parallel::map(likely, |builder| _ = builder.get(SOLVER));
-    if let Err(failure) = release.get(SOLVER) {
-        return Err(failure.explain(units));
+    let mut mentions = Configuration::mentions(&solver);
+    loop {
+        let done = builders.iter().flat_map(Builder::done);
+        mentions.extend(done.flat_map(|(_, compiled)| compiled.mentions.iter().cloned()));
+        let is_due = |it: &&Builder| {
+            it.configuration.is_among(&mentions) && it.results[SOLVER].get().is_none()
+        };
+        if parallel::map(builders.iter().filter(is_due).collect(), |it| {
+            _ = it.get(SOLVER)
+        })
+        .is_empty()
+        {
+            break;
+        } else if let Err(failure) = release.get(SOLVER) {
+            return Err(failure.explain(units));
+        }
     }
-    let wanted = builders.iter().filter(is_mentioned);
-    let wanted: Vec<_> = wanted.map(|builder| builder.configuration).collect();
-    let builders = builders
-        .into_iter()
-        .filter(|builder| wanted.contains(&builder.configuration));
+    let builders =
+        (builders.into_iter()).filter(|builder| builder.configuration.is_among(&mentions));
     let builds = parallel::map(builders.collect(), Builder::finish);
     builds.into_iter().filter_map(Result::transpose).collect()
 }
@@ -135,7 +135,7 @@ impl<'a> Builder<'a> {
         Self {
             units,
             configuration,
-            folder: scratch.join(format!("ir-{}", configuration.word())),
+            folder: scratch.join(configuration.folder_name()),
             results: units.iter().map(|_| OnceLock::new()).collect(),
         }
     }

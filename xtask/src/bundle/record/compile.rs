@@ -12,6 +12,7 @@ use anyhow::{Context, Result};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::fs;
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
@@ -29,7 +30,7 @@ pub struct Compiled {
     /// The same files by their canonical paths.
     pub sources: Vec<PathBuf>,
     /// The words of the configurations that its inputs mention.
-    pub mentions: Vec<String>,
+    pub mentions: BTreeSet<String>,
     /// The dependencies that it never names, and that are therefore not linked.
     pub unused: Vec<String>,
     pub findings: Vec<Finding>,
@@ -101,11 +102,10 @@ impl Job<'_> {
             .collect();
         let contents = contents(&compiled.inputs);
         (compiled.command, compiled.contents) = (command, FxBuildHasher.hash_one(&contents));
-        for configuration in Configuration::all() {
-            let mut texts = contents.iter().map(|bytes| String::from_utf8_lossy(bytes));
-            let is_mentioned = texts.any(|text| configuration.is_mentioned_in(&text));
-            (compiled.mentions).extend(is_mentioned.then(|| configuration.word().to_owned()));
-        }
+        let texts = contents
+            .iter()
+            .filter_map(|bytes| str::from_utf8(bytes).ok());
+        compiled.mentions = texts.flat_map(Configuration::mentions).collect();
         fs::write(note, serde_json::to_vec(&compiled)?)?;
         Ok(Ok(compiled))
     }

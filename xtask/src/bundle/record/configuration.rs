@@ -2,70 +2,86 @@
 
 use crate::bundle::syntax::{Edition, lex};
 use crate::judges;
+use std::collections::BTreeSet;
 use std::fmt;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Configuration {
-    Release,
-    DebugAssertions,
-    /// A release build under a judge's `--cfg`.
-    Judge(&'static str),
+/// How both `debug_assertions` and the standard macros that test it start.
+const DEBUG: &str = "debug_assert";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Configuration {
+    has_debug_assertions: bool,
+    /// A judge's `--cfg`.
+    cfg: Option<&'static str>,
 }
 
 impl Configuration {
+    pub const RELEASE: Self = Self {
+        has_debug_assertions: false,
+        cfg: None,
+    };
+
+    /// The release comes first.
     pub fn all() -> Vec<Self> {
-        let mut cfgs: Vec<_> = judges::all().flat_map(|judge| judge.cfgs()).collect();
-        cfgs.sort_unstable();
-        cfgs.dedup();
-        let plain = [Self::Release, Self::DebugAssertions].into_iter();
-        plain.chain(cfgs.into_iter().map(Self::Judge)).collect()
+        let cfgs: BTreeSet<_> = judges::all().flat_map(|judge| judge.cfgs()).collect();
+        let cfgs = [None].into_iter().chain(cfgs.into_iter().map(Some));
+        let each = cfgs.flat_map(|cfg| {
+            [false, true].map(|has_debug_assertions| Self {
+                has_debug_assertions,
+                cfg,
+            })
+        });
+        each.collect()
     }
 
-    /// How a name in the code has to start for this configuration to change it.
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Release => "",
-            // Both `debug_assertions` and the standard macros that test it.
-            Self::DebugAssertions => "debug_assert",
-            Self::Judge(cfg) => cfg,
-        }
+    /// How names in the code have to start for this configuration to differ from all simpler ones.
+    fn words(self) -> impl Iterator<Item = &'static str> {
+        self.has_debug_assertions
+            .then_some(DEBUG)
+            .into_iter()
+            .chain(self.cfg)
     }
 
-    /// The `cfg` option that it sets.
-    pub fn option(self) -> Option<&'static str> {
-        match self {
-            Self::Release => None,
-            Self::DebugAssertions => Some("debug_assertions"),
-            Self::Judge(cfg) => Some(cfg),
-        }
-    }
-
-    pub fn is_mentioned_in(self, text: &str) -> bool {
-        let word = self.word();
-        // Comments and strings often hold a judge's name.
-        let names = || {
+    /// Those words of any configuration that `text` has outside comments and strings.
+    pub fn mentions(text: &str) -> BTreeSet<String> {
+        let mut words: BTreeSet<_> = Self::all().into_iter().flat_map(Self::words).collect();
+        words.retain(|word| text.contains(word));
+        if !words.is_empty() {
             let (tokens, _) = lex(text.to_owned().leak(), Edition::LATEST, |_| None);
-            tokens.iter().any(|token| token.name().starts_with(word))
-        };
-        self == Self::Release || text.contains(word) && names()
+            words.retain(|word| tokens.iter().any(|token| token.name().starts_with(word)));
+        }
+        words.into_iter().map(str::to_owned).collect()
+    }
+
+    pub fn is_among(self, mentions: &BTreeSet<String>) -> bool {
+        self.words().all(|word| mentions.contains(word))
+    }
+
+    pub fn folder_name(self) -> String {
+        Vec::from_iter(["ir"].into_iter().chain(self.words())).join("-")
+    }
+
+    /// The `cfg` options that it sets.
+    pub fn options(self) -> impl Iterator<Item = &'static str> {
+        let assertions = self.has_debug_assertions.then_some("debug_assertions");
+        assertions.into_iter().chain(self.cfg)
     }
 
     pub fn flags(self) -> Vec<String> {
-        let assertions = format!("-Cdebug-assertions={}", self == Self::DebugAssertions);
+        let assertions = format!("-Cdebug-assertions={}", self.has_debug_assertions);
         let mut flags = vec![assertions, "-Coverflow-checks=false".to_owned()];
-        if let Self::Judge(cfg) = self {
-            flags.push(format!("--cfg={cfg}"));
-        }
+        flags.extend(self.cfg.map(|cfg| format!("--cfg={cfg}")));
         flags
     }
 }
 
 impl fmt::Display for Configuration {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Release => formatter.write_str("release"),
-            Self::DebugAssertions => formatter.write_str("debug assertions"),
-            Self::Judge(cfg) => write!(formatter, "--cfg {cfg}"),
+        match (self.cfg, self.has_debug_assertions) {
+            (None, false) => formatter.write_str("release"),
+            (None, true) => formatter.write_str("debug assertions"),
+            (Some(cfg), false) => write!(formatter, "--cfg {cfg}"),
+            (Some(cfg), true) => write!(formatter, "--cfg {cfg} and debug assertions"),
         }
     }
 }

@@ -134,7 +134,10 @@ impl Graph {
     /// The `cfg` options that rustc itself had set in each build.
     pub fn options(&self) -> Vec<BTreeSet<String>> {
         let options = self.builds.iter().map(|build| {
-            let options = self.rustc_cfgs.lines().chain(build.configuration.option());
+            let options = self
+                .rustc_cfgs
+                .lines()
+                .chain(build.configuration.options().map(|it| -> &str { it }));
             options.map(str::to_owned).collect()
         });
         options.collect()

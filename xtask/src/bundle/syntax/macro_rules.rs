@@ -10,7 +10,8 @@ pub struct Rules<'a> {
 }
 
 enum Piece<'a> {
-    Token(&'a Token),
+    /// With whether it is part of an operator that goes on.
+    Token(&'a Token, bool),
     Group(&'a Token, Vec<Piece<'a>>, &'a Token),
     /// `$name`, with its fragment specifier in a matcher.
     Variable(&'a [Token], &'static str),
@@ -105,7 +106,10 @@ fn pieces(tokens: &[Token], is_matcher: bool) -> Vec<Piece<'_>> {
                     [open, inside @ .., close] => {
                         (Piece::Group(open, pieces(inside, is_matcher), close), end)
                     }
-                    _ => (Piece::Token(&tokens[index]), end),
+                    _ => (
+                        Piece::Token(&tokens[index], is_joined(&tokens[index..])),
+                        end,
+                    ),
                 }
             });
         output.push(piece);
@@ -152,7 +156,7 @@ fn date_specifiers(matcher: &mut [Piece], edition: Edition) {
             Piece::Group(_, body, _) | Piece::Repetition { body, .. } => {
                 date_specifiers(body, edition);
             }
-            Piece::Token(_) => {}
+            Piece::Token(..) => {}
         }
     }
 }
@@ -160,11 +164,16 @@ fn date_specifiers(matcher: &mut [Piece], edition: Edition) {
 fn variables(pieces: &[Piece], names: &mut Vec<&'static str>) {
     for piece in pieces {
         match piece {
-            Piece::Token(_) => {}
+            Piece::Token(..) => {}
             Piece::Variable(written, _) => names.push(written[1].text),
             Piece::Group(_, body, _) | Piece::Repetition { body, .. } => variables(body, names),
         }
     }
+}
+
+/// Whether the first two tokens are one operator, or the start of one.
+fn is_joined(tokens: &[Token]) -> bool {
+    matches!(tokens, [first, next, ..] if next.lead.is_empty() && first.fuses_with(next))
 }
 
 /// Matches a prefix of `input`, and returns the rest.
@@ -175,7 +184,9 @@ fn match_pieces<'a>(
 ) -> Option<&'a [Token]> {
     for piece in pieces {
         input = match piece {
-            Piece::Token(token) => input.get(1..).filter(|_| input[0].text == token.text)?,
+            Piece::Token(token, goes_on) => input
+                .get(1..)
+                .filter(|_| input[0].text == token.text && is_joined(input) == *goes_on)?,
             Piece::Group(open, body, _) => {
                 let end = input.is(0, open.text).then(|| input.after_tree(0))?;
                 match_pieces(body, input.get(1..end - 1)?, captures)
@@ -234,8 +245,13 @@ fn fragment_length(input: &[Token], specifier: &str) -> Option<usize> {
         }
         "tt" if first.opens() => return Some(input.after_tree(0)),
         "tt" => {
-            let fused = |pair: &&[Token]| pair[1].lead.is_empty() && pair[0].fuses_with(&pair[1]);
-            return Some(1 + input.windows(2).take(2).take_while(fused).count());
+            return Some(
+                1 + input
+                    .windows(2)
+                    .take(2)
+                    .take_while(|pair| is_joined(pair))
+                    .count(),
+            );
         }
         "ident" => return first.is_word().then_some(1),
         "lifetime" => return (first.kind == SyntaxKind::LIFETIME_IDENT).then_some(1),
@@ -290,7 +306,7 @@ fn transcribe(
 ) {
     for piece in pieces {
         match piece {
-            Piece::Token(token) => output.push(**token),
+            Piece::Token(token, _) => output.push(**token),
             Piece::Group(open, body, close) => {
                 output.push(**open);
                 transcribe(body, captures, rounds, output);
@@ -355,6 +371,7 @@ mod tests {
 
     #[rstest]
     #[case::first_match("(a) => { 1 }; ($x:ident) => { 2 }", "b", Some("2"))]
+    #[case::operator_or_two_marks("(&&) => { 1 }; (& &) => { 2 }", "& &", Some("2"))]
     #[case::no_match("(a) => { 1 }", "a b", None)]
     #[case::precedence("($x:expr) => { 2 * $x }", "1 + 1", Some("2 * ( 1 + 1 )"))]
     #[case::commas_in_a_type(

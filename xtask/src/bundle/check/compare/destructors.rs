@@ -5,6 +5,7 @@
 //! what they hold is still judged. Anything that is not understood counts as seen.
 
 use super::flow::{Flow, Memory, is_copy, is_synchronising};
+use super::holds::{self, Holds};
 use crate::bundle::ir::{Instruction, Program, Symbol, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::{OnceCell, RefCell};
@@ -27,9 +28,6 @@ const CONTAINERS: [&str; 13] = [
     "hashbrown::",
     "std::io::error::",
 ];
-/// These do too, as long as nothing asks how many owners there are.
-const SHARED: [&str; 2] = ["alloc::rc::", "alloc::sync::"];
-const BLIND_TO_OWNERS: [&str; 4] = ["as_ptr", "new", "pin", "ptr_eq"];
 
 /// The type that `function` destroys, if it is a destructor.
 pub fn dropped_type(function: Symbol) -> Option<String> {
@@ -57,7 +55,7 @@ pub struct Destructors<'a> {
     program: &'a Program,
     reachable: OnceCell<Vec<Symbol>>,
     counts_owners: OnceCell<bool>,
-    verdicts: RefCell<FxHashMap<Symbol, bool>>,
+    verdicts: RefCell<FxHashMap<Symbol, Option<Holds>>>,
 }
 
 impl<'a> Destructors<'a> {
@@ -72,14 +70,20 @@ impl<'a> Destructors<'a> {
 
     /// Whether `function` is a destructor, and one that may run at any moment without a trace.
     pub fn is_unseen(&self, function: Symbol) -> bool {
+        self.releases(function) == Some(Holds::NONE)
+    }
+
+    /// What `function` lets go of, if it is a destructor that does no more than that and freeing.
+    pub fn releases(&self, function: Symbol) -> Option<Holds> {
         let mut verdicts = self.verdicts.borrow_mut();
         *verdicts.entry(function).or_insert_with(|| {
             let mut search = Search {
                 destructors: self,
                 pending: vec![function],
                 effects: FxHashMap::default(),
+                releases: Holds::NONE,
             };
-            dropped_type(function).is_some() && search.finds_nothing()
+            (dropped_type(function).is_some() && search.finds_nothing()).then_some(search.releases)
         })
     }
 
@@ -87,32 +91,19 @@ impl<'a> Destructors<'a> {
         (self.reachable).get_or_init(|| self.program.reachable(self.program.roots()))
     }
 
-    fn is_container(&self, written: &str) -> bool {
-        let starts = |start: &&str| written.trim_start_matches('<').starts_with(start);
-        CONTAINERS.iter().any(starts)
-            || SHARED.iter().any(starts) && !self.counts_owners.get_or_init(|| self.counts_owners())
-    }
-
     /// Whether code outside `Rc` and `Arc` calls a method of theirs that may look at a count.
     fn counts_owners(&self) -> bool {
-        let may_count = |function: &Symbol| {
-            let path = function.path();
-            let method = path
-                .rsplit_once(">::")
-                .filter(|(_, name)| !name.starts_with('<'));
-            SHARED
-                .iter()
-                .any(|module| path.starts_with(&format!("<{module}")))
-                && !function.name.starts_with("_RNvX")
-                && !function.name.starts_with("_RINvX")
-                && method.is_none_or(|(_, name)| !BLIND_TO_OWNERS.contains(&name))
-        };
         let is_outside = |caller: &&Symbol| {
             let is_shim = || caller.path().contains(" as core::ops::function::Fn");
             !caller.is_standard() || is_shim()
         };
         let mut callers = self.reachable().iter().filter(is_outside);
-        callers.any(|&caller| self.program.references(caller).iter().any(may_count))
+        callers.any(|&caller| {
+            self.program
+                .references(caller)
+                .into_iter()
+                .any(holds::may_count)
+        })
     }
 
     /// The destructors that a `dyn` value may have: any in a vtable.
@@ -134,6 +125,7 @@ struct Search<'a> {
     destructors: &'a Destructors<'a>,
     pending: Vec<Symbol>,
     effects: FxHashMap<Symbol, Effect>,
+    releases: Holds,
 }
 
 impl Search<'_> {
@@ -150,21 +142,28 @@ impl Search<'_> {
     /// Judges a destructor, or a function that a container's destructor calls.
     fn is_quiet(&mut self, function: Symbol) -> bool {
         let (path, dropped) = (function.path(), dropped_type(function));
-        let is_container = |written: &str| self.destructors.is_container(written);
+        let guard = dropped.as_deref().and_then(Holds::of_guard);
+        if let Some(holds) = guard.filter(|_| function.is_standard()) {
+            self.releases = self.releases | holds;
+            return true;
+        }
         if !function.is_defined() {
             // The standard library has it, so its type is made of standard types alone.
             let dropped = dropped.unwrap_or_default();
             let mut parts =
                 dropped.split(|letter: char| !letter.is_alphanumeric() && !"_:".contains(letter));
-            let is_plain =
-                parts.all(|part| part != "dyn" && (!part.contains("::") || is_container(part)));
+            let is_plain = parts
+                .all(|part| part != "dyn" && (!part.contains("::") || self.is_container(part)));
             if dropped.contains("std::io::error::") {
                 self.pending.extend(self.destructors.of_trait_objects(true));
             }
             return is_plain && self.frees_quietly();
         }
         if !function.is_standard()
-            || !is_glue(&path) && !dropped.as_deref().is_none_or(is_container)
+            || !is_glue(&path)
+                && !dropped
+                    .as_deref()
+                    .is_none_or(|written| self.is_container(written))
         {
             let allowed = dropped.map_or(Effect::Nothing, |_| Effect::WritesToArguments);
             return self.effect(function) <= allowed;
@@ -175,13 +174,28 @@ impl Search<'_> {
             .any(|it| it.opcode() == "call" && it.callee().is_none())
         {
             // The only `dyn Error` that most programs drop is the one inside `io::Error`.
-            let is_error = path.contains("dyn core::error::Error");
+            let outermost = path.split_once("dyn ").map(|(_, traits)| traits);
+            let is_error = outermost.is_some_and(|traits| traits.starts_with("core::error::Error"));
             self.pending
                 .extend(self.destructors.of_trait_objects(is_error));
         }
         self.pending
             .extend(body.instructions().filter_map(Instruction::callee));
         true
+    }
+
+    /// `Rc` is one too, whose share matters only to a program that counts owners.
+    fn is_container(&mut self, written: &str) -> bool {
+        let (destructors, is_shared) = (self.destructors, holds::is_shared_pointer(written));
+        if is_shared
+            && *destructors
+                .counts_owners
+                .get_or_init(|| destructors.counts_owners())
+        {
+            self.releases = self.releases | Holds::OWNER;
+        }
+        let written = written.trim_start_matches('<');
+        is_shared || CONTAINERS.iter().any(|start| written.starts_with(start))
     }
 
     /// A program's own allocator may count what is freed, also within the standard library.
@@ -198,10 +212,10 @@ impl Search<'_> {
         // A function that calls itself is taken to write to its arguments.
         self.effects.insert(function, Effect::WritesToArguments);
         let body = self.destructors.program.body(function);
-        let (flow, is_standard) = (Flow::new(&body), function.is_standard());
+        let flow = Flow::new(&body);
         let mut effect = Effect::Nothing;
         for instruction in body.instructions() {
-            effect = effect.max(self.effect_of(instruction, &flow, is_standard));
+            effect = effect.max(self.effect_of(instruction, &flow));
             if effect == Effect::Seen {
                 break;
             }
@@ -210,7 +224,7 @@ impl Search<'_> {
         effect
     }
 
-    fn effect_of(&mut self, instruction: &Instruction, flow: &Flow, is_standard: bool) -> Effect {
+    fn effect_of(&mut self, instruction: &Instruction, flow: &Flow) -> Effect {
         let of_writing = |memory| match memory {
             Memory::Slot(_) => Effect::Nothing,
             Memory::Parameter(_) => Effect::WritesToArguments,
@@ -230,9 +244,17 @@ impl Search<'_> {
             return Effect::Nothing;
         }
         if !callee.is_defined() {
-            // The standard library's checks fail at any moment or at none.
-            let is_check = callee.path().starts_with("core::panicking::")
-                && (is_standard || callee.path().ends_with("panic_in_cleanup"));
+            // These abort, and only where a pointer is misused or a panic meets another.
+            let aborts = [
+                "panic_nounwind",
+                "panic_in_cleanup",
+                "panic_cannot_unwind",
+                "panic_misaligned",
+                "panic_null",
+            ];
+            let path = callee.path();
+            let panic = path.strip_prefix("core::panicking::").unwrap_or_default();
+            let is_check = aborts.iter().any(|name| panic.starts_with(name));
             let is_arithmetic = callee.name.starts_with("llvm.") && !instruction.has("ptr");
             let is_quiet = is_check || is_arithmetic || is_free(callee);
             return if is_quiet { written } else { Effect::Seen };

@@ -15,6 +15,7 @@ use crate::bundle::ir::{Body, Instruction, Symbol, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Essence {
+    /// Its last block only resumes a panic.
     pub body: Body,
     /// The functions that would have formatted a value for a message that is gone.
     pub formatters: Vec<Symbol>,
@@ -60,6 +61,7 @@ impl Essence {
                 );
             }
         }
+        blocks.push(vec![Instruction::plain("resume")]);
         Self {
             body: Body { blocks, ..body },
             formatters,

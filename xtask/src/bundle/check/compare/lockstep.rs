@@ -1,6 +1,8 @@
 //! Follows two functions along every path, and has them agree instruction by instruction. Jumps
 //! do not count, and values are matched by use, so the order of blocks and all names are free.
 
+use super::flow::Position;
+use super::holds::Holds;
 use super::{Both, Comparison, Link, Mismatch, Nodes, Outcome};
 use crate::bundle::ir::{Body, Instruction, Symbol, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -21,6 +23,25 @@ impl<T: Copy + Eq + Hash> Bijection<T> {
         *self.0[0].entry(first).or_insert(second) == second
             && *self.0[1].entry(second).or_insert(first) == first
     }
+
+    fn may_bind(&self, pair: Both<T>) -> bool {
+        (0..2).all(|side| {
+            self.0[side]
+                .get(&pair[side])
+                .is_none_or(|&other| other == pair[1 - side])
+        })
+    }
+}
+
+/// More releases than this are not followed, which keeps a loop from piling them up.
+const EARLY_LIMIT: usize = 8;
+
+/// How far the walk has come on one path.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Progress {
+    positions: Both<Position>,
+    /// The releases that each side has made, and the other has yet to.
+    early: Both<Vec<Position>>,
 }
 
 pub struct Matcher<'a> {
@@ -28,6 +49,8 @@ pub struct Matcher<'a> {
     pub bodies: Both<&'a Body>,
     pub locals: Bijection<&'static str>,
     pub links: Vec<(Link, Nodes)>,
+    /// Whether the bodies are essences, in which a release of holds may come sooner or later.
+    are_essences: bool,
     /// Where the instructions in hand are from.
     nodes: Nodes,
     /// The constants that last failed to match.
@@ -41,8 +64,16 @@ impl<'a> Matcher<'a> {
             bodies,
             locals: Bijection::default(),
             links: Vec::new(),
+            are_essences: false,
             nodes: [None; 2],
             culprits: None,
+        }
+    }
+
+    pub fn of_essences(comparison: &'a Comparison<'a>, bodies: Both<&'a Body>) -> Self {
+        Self {
+            are_essences: true,
+            ..Self::new(comparison, bodies)
         }
     }
 
@@ -64,40 +95,130 @@ impl<'a> Matcher<'a> {
         mut same: impl FnMut(&mut Self, Both<&'a Instruction>) -> bool,
     ) -> Result<(), Mismatch> {
         let bodies = self.bodies;
-        let mut pending = Vec::from_iter(
-            bodies
-                .iter()
-                .any(|body| !body.blocks.is_empty())
-                .then_some([(0, 0); 2]),
+        let start = Progress {
+            positions: [(0, 0); 2],
+            early: Both::default(),
+        };
+        let has_code = bodies.iter().any(|body| !body.blocks.is_empty());
+        let (mut pending, mut seen) = (
+            Vec::from_iter(has_code.then_some(start)),
+            FxHashSet::default(),
         );
-        let mut seen = FxHashSet::default();
-        while let Some(starts) = pending.pop() {
-            let next = [0, 1].map(|side| next(bodies[side], starts[side], |it| skipped(side, it)));
-            let [Some((cargo, first)), Some((bundle, second))] = next else {
+        while let Some(mut progress) = pending.pop() {
+            let next = [0, 1].map(|side| {
+                next(bodies[side], progress.positions[side], |it| {
+                    skipped(side, it)
+                })
+            });
+            let [Some(cargo), Some(bundle)] = next else {
                 return Err(Mismatch::Whole);
             };
-            if !seen.insert([cargo, bundle]) {
+            let pair = [cargo.1, bundle.1];
+            progress.positions = [cargo.0, bundle.0];
+            if !seen.insert(progress.clone()) {
                 continue;
             }
-            let pair = [first, second];
-            (self.nodes, self.culprits) = (pair.map(|instruction| instruction.location), None);
-            let is_last = cargo.1 + 1 == bodies[0].blocks[cargo.0].len();
-            let onward = pair.map(|it| Vec::from_iter(it.successors().filter(|_| is_last)));
-            if !same(self, pair)
-                || first.unwind.is_some() != second.unwind.is_some()
-                || onward[0].len() != onward[1].len()
-            {
-                return Err(match self.culprits {
-                    Some(constants) => Mismatch::Constants(constants, self.nodes),
-                    None => Mismatch::Instructions(Box::new(pair.map(Clone::clone))),
-                });
+            if let Some(side) = (0..2).find(|&side| self.releases(side, pair[side]).is_some()) {
+                pending.push(self.release(progress, side, &mut same)?);
+                continue;
             }
-            let [cargo_blocks, bundle_blocks] = onward;
-            let branches = cargo_blocks.into_iter().zip(bundle_blocks).rev();
-            let branches = first.unwind.zip(second.unwind).into_iter().chain(branches);
-            pending.extend(branches.map(|(cargo, bundle)| [(cargo, 0), (bundle, 0)]));
-            if !is_last {
-                pending.push([cargo, bundle].map(|(block, index)| (block, index + 1)));
+            self.ensure_unnoticed(&progress, pair)?;
+            self.agree(pair, &mut same)?;
+            let onward = self
+                .onward(progress.positions)
+                .ok_or_else(|| differ(pair))?;
+            pending.extend(onward.into_iter().map(|positions| Progress {
+                positions,
+                early: progress.early.clone(),
+            }));
+        }
+        Ok(())
+    }
+
+    fn at(&self, side: usize, (block, index): Position) -> &'a Instruction {
+        &self.bodies[side].blocks[block][index]
+    }
+
+    fn agree(
+        &mut self,
+        pair: Both<&'a Instruction>,
+        same: &mut impl FnMut(&mut Self, Both<&'a Instruction>) -> bool,
+    ) -> Result<(), Mismatch> {
+        (self.nodes, self.culprits) = (pair.map(|instruction| instruction.location), None);
+        match (same(self, pair), self.culprits) {
+            (true, _) => Ok(()),
+            (false, Some(constants)) => Err(Mismatch::Constants(constants, self.nodes)),
+            (false, None) => Err(differ(pair)),
+        }
+    }
+
+    /// Where two instructions lead, with the plain way last; `None` if their ways do not match.
+    fn onward(&self, positions: Both<Position>) -> Option<Vec<Both<Position>>> {
+        let [cargo, bundle] = [0, 1].map(|side| {
+            let ((block, index), blocks) = (positions[side], &self.bodies[side].blocks);
+            let instruction = self.at(side, positions[side]);
+            let other_unwinds = self.at(1 - side, positions[1 - side]).unwind.is_some();
+            let resumes = (self.are_essences && other_unwinds).then(|| blocks.len() - 1);
+            let mut ways = Vec::from_iter(instruction.unwind.or(resumes).map(|pad| (pad, 0)));
+            match index + 1 < blocks[block].len() {
+                true => ways.push((block, index + 1)),
+                false => ways.extend(instruction.successors().map(|next| (next, 0))),
+            }
+            ways
+        });
+        (cargo.len() == bundle.len())
+            .then(|| cargo.into_iter().zip(bundle).map(Into::into).collect())
+    }
+
+    fn releases(&self, side: usize, instruction: &Instruction) -> Option<Holds> {
+        let callee = instruction.callee().filter(|_| self.are_essences)?;
+        self.comparison.sides[side].destructors.releases(callee)
+    }
+
+    /// Steps `side` over a release, which either catches up with the other side or is early.
+    fn release(
+        &mut self,
+        mut progress: Progress,
+        side: usize,
+        same: &mut impl FnMut(&mut Self, Both<&'a Instruction>) -> bool,
+    ) -> Result<Progress, Mismatch> {
+        let position = progress.positions[side];
+        let with = |other: Position| {
+            let mut pair = [self.at(side, position); 2];
+            pair[1 - side] = self.at(1 - side, other);
+            pair
+        };
+        let is_one_value = |&other: &Position| {
+            let [cargo, bundle] = with(other);
+            let mut operands = cargo.locals().zip(bundle.locals());
+            cargo.callee().map(Symbol::short_path) == bundle.callee().map(Symbol::short_path)
+                && operands.all(|pair| self.locals.may_bind(pair.into()))
+        };
+        match progress.early[1 - side].iter().position(is_one_value) {
+            Some(index) => self.agree(with(progress.early[1 - side].remove(index)), same)?,
+            None if progress.early[side].len() < EARLY_LIMIT => progress.early[side].push(position),
+            None => return Err(differ(with(progress.positions[1 - side]))),
+        }
+        progress.positions[side].1 += 1;
+        Ok(progress)
+    }
+
+    fn ensure_unnoticed(
+        &self,
+        progress: &Progress,
+        mut pair: Both<&'a Instruction>,
+    ) -> Result<(), Mismatch> {
+        for side in 0..2 {
+            for release in progress.early[side].iter().map(|&at| self.at(side, at)) {
+                // The side that still holds on is the one that may notice, or unwind with it.
+                let noticed = self.comparison.sides[1 - side].observers.of(pair[1 - side]);
+                if self
+                    .releases(side, release)
+                    .is_some_and(|holds| holds.meets(noticed))
+                {
+                    pair[side] = release;
+                    return Err(differ(pair));
+                }
             }
         }
         Ok(())
@@ -150,12 +271,16 @@ impl<'a> Matcher<'a> {
     }
 }
 
+fn differ(pair: Both<&Instruction>) -> Mismatch {
+    Mismatch::Instructions(Box::new(pair.map(Clone::clone)))
+}
+
 /// The first instruction from a position on that counts, and its own position.
 fn next(
     body: &Body,
-    (mut block, mut index): (usize, usize),
+    (mut block, mut index): Position,
     skipped: impl Fn(&Instruction) -> bool,
-) -> Option<((usize, usize), &Instruction)> {
+) -> Option<(Position, &Instruction)> {
     let mut jumps = 0;
     loop {
         let instruction = body.blocks.get(block)?.get(index)?;

@@ -6,7 +6,7 @@
 //! | Test | Lets through | For |
 //! |---|---|---|
 //! | [`lockstep`] | Other names and panic locations | Any function |
-//! | The same, on each one's [`essence`] | Freeing memory at another moment; text for standard error | Any function |
+//! | The same, on each one's [`essence`] | Freeing memory at another moment, or letting go of [`holds`] unnoticed; text for standard error | Any function |
 //! | [`outline`] | Other loads and stores | One that handles a closure whose edition changed |
 //! | [`references`] | All but what it calls | The standard library's, given such a closure or a type's name |
 
@@ -14,6 +14,7 @@ mod closures;
 mod destructors;
 mod essence;
 mod flow;
+mod holds;
 mod lockstep;
 mod messages;
 mod outline;
@@ -28,6 +29,7 @@ pub use destructors::dropped_type;
 use crate::bundle::ir::{Body, Instruction, Program, Symbol, Word};
 use destructors::Destructors;
 use essence::Essence;
+use holds::Observers;
 use lockstep::{Bijection, Matcher};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::{OnceCell, RefCell};
@@ -73,6 +75,7 @@ pub struct Difference {
 pub struct Side<'a> {
     program: &'a Program,
     destructors: Destructors<'a>,
+    observers: Observers<'a>,
 }
 
 pub struct Comparison<'a> {
@@ -96,6 +99,7 @@ impl<'a> Comparison<'a> {
             sides: programs.map(|program| Side {
                 program,
                 destructors: Destructors::new(program),
+                observers: Observers::new(program),
             }),
             shifted,
             closures,
@@ -192,12 +196,15 @@ impl<'a> Comparison<'a> {
         let essences = [(cargo, 0), (bundle, 1)]
             .map(|(body, side)| Essence::of(body, &self.sides[side].destructors, unwinds));
         let bodies = essences.each_ref().map(|essence| &essence.body);
-        let mut links = Matcher::new(self, bodies).exact().or_else(|mismatch| {
-            match symbols.iter().all(|symbol| symbol.is_standard()) {
-                true => references::compare(self, symbols).ok_or(mismatch),
-                false => outline::compare(self, symbols, bodies).unwrap_or(Err(mismatch)),
-            }
-        })?;
+        let mut links =
+            Matcher::of_essences(self, bodies)
+                .exact()
+                .or_else(
+                    |mismatch| match symbols.iter().all(|symbol| symbol.is_standard()) {
+                        true => references::compare(self, symbols).ok_or(mismatch),
+                        false => outline::compare(self, symbols, bodies).unwrap_or(Err(mismatch)),
+                    },
+                )?;
         let (formatters, _) = references::by_name(essences.map(|essence| essence.formatters));
         links.extend(
             formatters

@@ -9,7 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 
 /// These hand a size to the program.
-const MEASURES: [&str; 3] = [
+const MEASURES: [&str; 5] = [
+    "<core::alloc::layout::Layout>::for_value::",
+    "<core::alloc::layout::Layout>::new::",
     "core::mem::size_of",
     "core::mem::align_of",
     "core::mem::needs_drop",

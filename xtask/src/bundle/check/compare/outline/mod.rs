@@ -27,7 +27,7 @@ pub fn compare(
     let outline = Outline {
         flows: bodies.map(Flow::new),
     };
-    let mut matcher = Matcher::new(comparison, bodies);
+    let mut matcher = Matcher::of_essences(comparison, bodies);
     if have_one_signature(bodies) {
         let parameters = bodies[0].header.locals().zip(bodies[1].header.locals());
         parameters.for_each(|pair| _ = matcher.locals.bind(pair.into()));
