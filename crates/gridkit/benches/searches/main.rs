@@ -53,6 +53,13 @@ const SEARCHES: [Search; 7] = [
     Search("components", by_gridkit::components, by_hand::components, by_pathfinding::components),
 ];
 
+/// On Linux, the time that this thread has run. Other work disturbs it less than the clock.
+fn processor_time() -> Option<Duration> {
+    std::thread::yield_now(); // Brings the count up to date.
+    let counters = std::fs::read_to_string("/proc/thread-self/schedstat").ok()?;
+    counters.split(' ').next()?.parse().ok().filter(|&nanos| nanos > 0).map(Duration::from_nanos)
+}
+
 /// Each contender's best time in seconds. They take turns, so that noise falls on all alike, and
 /// a slow one drops out once it has had its share of time.
 fn race(contenders: &[&dyn Fn() -> Vec<Option<u64>>]) -> Vec<f64> {
@@ -60,10 +67,11 @@ fn race(contenders: &[&dyn Fn() -> Vec<Option<u64>>]) -> Vec<f64> {
     let mut times = vec![(Duration::MAX, Duration::ZERO); contenders.len()];
     for _ in 0..200 {
         for (contender, (best, spent)) in contenders.iter().zip(&mut times) {
-            if *spent < Duration::from_millis(500) {
-                let start = Instant::now();
+            if *spent < Duration::from_millis(200) {
+                let (clock, before) = (Instant::now(), processor_time());
                 let answer = contender();
-                let time = start.elapsed();
+                let (by_clock, spans) = (clock.elapsed(), processor_time().zip(before));
+                let time = spans.map_or(by_clock, |(after, before)| after - before);
                 assert_eq!(answer, expected, "the contenders disagree");
                 (*best, *spent) = (time.min(*best), *spent + time);
             }
