@@ -39,6 +39,20 @@ use rstest::rstest;
        fn five() -> u8 { 5 }
        pub fn run() -> u8 { if ABORTS { five() } else { 1 } }"#
 )]
+#[case::block_on_a_number(
+    "kit::run()",
+    r#"const LEVEL: u8 = cfg!(panic = "abort") as u8;
+       struct Probe;
+       impl Probe { fn five(&self) -> u8 { 5 } }
+       pub fn run() -> u8 { if const { LEVEL == 1 } { Probe.five() } else { 1 } }"#
+)]
+#[case::constant_argument(
+    "kit::run()",
+    r#"const ABORTS: bool = cfg!(panic = "abort");
+       fn five() -> u8 { 5 }
+       fn pick<const FIRST: bool>() -> u8 { if FIRST { five() } else { 1 } }
+       pub fn run() -> u8 { pick::<ABORTS>() }"#
+)]
 #[case::alias_of_a_number(
     "kit::width(0 as kit::Digit)",
     r#"#[cfg(panic = "unwind")] pub type Digit = u8;

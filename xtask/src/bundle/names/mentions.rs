@@ -48,13 +48,13 @@ pub struct Mentions<'a> {
     pub qualifiers: Vec<(Path, Path)>,
     /// The predicates of its `cfg` attributes.
     pub predicates: Vec<&'a [Token]>,
-    /// The paths that are all that a `match` looks at.
-    pub matched: Vec<Path>,
     /// The modules and macros that it declares.
     pub modules: Vec<&'static str>,
     pub macros: Vec<MacroDefinition<'a>>,
     pub declares_alias: bool,
     pub has_impl: bool,
+    /// Whether part of it is evaluated while compiling.
+    pub has_constant: bool,
 }
 
 impl<'a> Mentions<'a> {
@@ -99,6 +99,7 @@ impl<'a> Mentions<'a> {
             return declared.range.end;
         }
         match token.kind {
+            T![const] => self.has_constant |= tokens.before(index) != "*",
             T![impl] => self.has_impl = true,
             T![use] if !tokens.is(next, "<") => {
                 let tree = tokens[next..]
@@ -208,7 +209,6 @@ impl<'a> Mentions<'a> {
                 let subject = Path::leading(&tokens[open.map_or(start, |open| open + 1)..start]);
                 self.qualifiers.push((subject, path.clone()));
             }
-            "match" if tokens.is(end, "{") => self.matched.push(path.clone()),
             _ => {}
         }
         self.paths.push((path, within));

@@ -303,30 +303,38 @@ impl Walk<'_> {
     }
 
     fn project(&self, base: &Type, name: &'static str, depth: usize) -> Type {
-        const DEPTH_LIMIT: usize = 4;
-        let (index, mut meanings) = (&self.program.index, Vec::new());
+        // Arithmetic on types has impls by the hundred, and each leads on to more.
+        const DEPTH_LIMIT: usize = 3;
+        const CHOICE_LIMIT: usize = 4;
+        let index = self.program.index;
         let members = self
             .program
             .associated_types
             .get(name)
             .into_iter()
             .flatten();
-        for &member in members.filter(|_| depth < DEPTH_LIMIT && matches!(base, Type::Named { .. }))
+        let members = members.filter(|_| depth < DEPTH_LIMIT && matches!(base, Type::Named { .. }));
+        let fitting = members.filter_map(|&member| {
+            let header = self.program.headers.get(index.items[member].container?)?;
+            let mut values = Values::new();
+            unify(&header.subject, base, &mut values).then_some((member, values))
+        });
+        let fitting: Vec<_> = fitting.take(CHOICE_LIMIT + 1).collect();
+        let mut meanings = Vec::new();
+        for (member, mut values) in fitting
+            .iter()
+            .filter(|_| fitting.len() <= CHOICE_LIMIT)
+            .cloned()
         {
-            let item = &index.items[member];
-            let mut values = vec![("Self", base.clone())];
-            let header = item
-                .container
-                .and_then(|container| self.program.headers.get(container));
-            if header.is_some_and(|header| unify(&header.subject, base, &mut values)) {
-                let meaning =
-                    written_types(item.node).map(|meaning| index.types_in(member).read(meaning));
-                meanings.extend(meaning.map(|meaning| {
-                    meaning.with(&values).map(&mut |part| match part {
-                        Type::Parameter(_) => Type::ANY,
-                        Type::Projection(base, name) => self.project(&base, name, depth + 1),
-                        named => named,
-                    })
+            values.push(("Self", base.clone()));
+            for meaning in written_types(index.items[member].node) {
+                let meaning = index.types_in(member).read(meaning).with(&values);
+                meanings.push(meaning.map(&mut |part| match part {
+                    Type::Parameter(_) => Type::ANY,
+                    Type::Projection(base, name) => {
+                        self.project(&base, name, depth + fitting.len())
+                    }
+                    named => named,
                 }));
             }
         }
@@ -336,7 +344,6 @@ impl Walk<'_> {
         } else if meanings.len() == 1 {
             return meanings.remove(0);
         }
-        meanings.truncate(SIZE_LIMIT / 8);
         Type::Unknown(meanings)
     }
 }

@@ -79,6 +79,12 @@ fn assert_keeps(shaker: &mut Shaker, expected: &str) {
     &["<u16 as kit::T>::t"],
     "pub trait T { fn t(self); } impl T for u16 { fn t(self) {} }"
 )]
+#[case::destructor(
+    "std::mem::forget(kit::A);",
+    "pub struct A; impl Drop for A { fn drop(&mut self) { f() } } fn f() { 1; }",
+    &[],
+    "pub struct A; impl Drop for A { fn drop(&mut self) { f() } } fn f() { 1; }"
+)]
 #[case::rules(
     "kit::m!(b);",
     "#[macro_export] macro_rules! m { (a) => { $crate::f() }; (b) => { $crate::m!(c) }; (c) => {}; } pub fn f() {}",

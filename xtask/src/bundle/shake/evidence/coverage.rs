@@ -2,14 +2,20 @@
 
 use crate::bundle::ids::{CrateId, Id};
 use crate::bundle::load;
-use crate::bundle::names::{Index, Item, ItemId, Kind, written_types};
-use crate::bundle::syntax::{SyntaxKind, Token, Tokens, made};
+use crate::bundle::names::{Index, Item, ItemId, Kind};
+use crate::bundle::syntax::{SyntaxKind, Token, Tokens};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
-/// The words from which a constant can learn about the machine, or just how wide its pointers are.
-const OF_THE_MACHINE: &[&str] = &["consts", "option_env"];
-const OF_THE_WIDTH: &[&str] = &["align_of", "isize", "size_of", "usize"];
+/// The words by which a constant can learn about the judge's machine, apart from `cfg!`.
+const OF_THE_MACHINE: &[&str] = &[
+    "ARCH",
+    "EXE_SUFFIX",
+    "FAMILY",
+    "MAIN_SEPARATOR",
+    "OS",
+    "option_env",
+];
 
 pub struct Coverage<'a> {
     /// The `cfg` options that rustc had set in each build.
@@ -131,20 +137,11 @@ impl<'a> Coverage<'a> {
         })
     }
 
-    /// Whether a constant of this name may have another value on the judge. The compiler makes no
-    /// instances for a branch that a constant rules out. Only a `bool` can do that by itself;
-    /// any other has to be `matched`.
-    pub fn steers(&self, index: &Index, name: &str, is_matched: bool) -> bool {
-        self.constants.get(name).into_iter().flatten().any(|&id| {
-            let item = &index.items[id];
-            let kind = written_types(item.node)
-                .next()
-                .map_or("", |kind| kind.tokens().text_at(0));
-            let can_steer = is_matched || kind == "bool";
-            item.node.kind() == SyntaxKind::CONST
-                && can_steer
-                && self.depends_on_machine(index, id, &mut FxHashSet::default())
-        })
+    /// The constants and `const fn`s of this name that may have another value on the judge. The
+    /// compiler makes no instances for a branch that a constant rules out.
+    pub fn varying_constants(&self, index: &Index, name: &str) -> impl Iterator<Item = ItemId> {
+        let namesakes = self.constants.get(name).into_iter().flatten().copied();
+        namesakes.filter(|&id| self.depends_on_machine(index, id, &mut FxHashSet::default()))
     }
 
     fn depends_on_machine(&self, index: &Index, id: ItemId, seen: &mut FxHashSet<ItemId>) -> bool {
@@ -157,7 +154,6 @@ impl<'a> Coverage<'a> {
             .children()
             .last()
             .map_or(&[][..], |value| value.tokens());
-        let width_varies = self.varies(index, krate, &made(r#"target_pointer_width = "64""#));
         self.is_optional(id)
             || self.is_unbuilt(id)
             || value.iter().enumerate().any(|(at, word)| {
@@ -172,7 +168,6 @@ impl<'a> Coverage<'a> {
                     && value.is(open, "(")
                     && self.varies(index, krate, &value[value.inside(open)])
                     || OF_THE_MACHINE.contains(&word.text)
-                    || width_varies && OF_THE_WIDTH.contains(&word.text)
                     || others.any(|&other| self.depends_on_machine(index, other, seen))
             })
     }

@@ -27,17 +27,15 @@ impl Walk<'_> {
             .iter()
             .map(|(path, _)| path.last().name)
             .chain(piece.members.iter().copied());
-        let mut constants =
-            names.filter(|name| context.is_body && name.starts_with(char::is_uppercase));
-        piece
-            .predicates
-            .iter()
-            .any(|predicate| coverage.varies(index, krate, predicate))
-            || constants.any(|name| coverage.steers(index, name, false))
-            || piece
-                .matched
-                .iter()
-                .any(|path| coverage.steers(index, path.last().name, true))
+        let names = names.filter(|name| {
+            context.is_body && (piece.has_constant || name.starts_with(char::is_uppercase))
+        });
+        let mut constants = names.flat_map(|name| coverage.varying_constants(index, name));
+        let mut predicates = piece.predicates.iter();
+        predicates.any(|predicate| coverage.varies(index, krate, predicate))
+            || constants.any(|constant| {
+                index.items[constant].container.is_some() || self.facts.is_live(constant)
+            })
     }
 
     /// Takes code that was compiled in part for code that was not compiled at all.
