@@ -15,10 +15,13 @@ use super::reach::Walk;
 use super::standard;
 use crate::bundle::names::{Bound, Index, ItemId, Kind, Type, parameter_names, written_types};
 use crate::bundle::syntax::{Node, SyntaxKind};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cmp::Ordering;
 
 /// A bound with more parts than this is given up, as an impl may ask for ever larger types.
 const SIZE_LIMIT: usize = 96;
+/// After so many bounds an impl is taken for any values of its parameters, which ends the search.
+const USE_LIMIT: usize = 48;
 /// A parameter within its own item. Only an impl for any type applies to it.
 const GENERIC: Type = Type::Named {
     name: "?",
@@ -31,6 +34,8 @@ pub struct Bounds {
     asked: FxHashSet<Bound>,
     /// An impl, and what its parameters have to be for it to meet some bound.
     proofs: Vec<(ItemId, Values)>,
+    /// How many bounds each impl has been offered for.
+    uses: FxHashMap<ItemId, usize>,
 }
 
 impl Walk<'_> {
@@ -47,7 +52,14 @@ impl Walk<'_> {
             .filter_map(|(id, header)| Some((id, header.fit(&bound.subject, Some(&bound.by))?)))
             .collect();
         narrow(&mut fitting, bound, |id| headers.get(id));
-        for (id, values) in fitting {
+        for (id, mut values) in fitting {
+            let uses = self.bounds.uses.entry(id).or_default();
+            *uses += 1;
+            match (*uses).cmp(&USE_LIMIT) {
+                Ordering::Less => {}
+                Ordering::Equal => values.clear(),
+                Ordering::Greater => continue,
+            }
             self.bounds.proofs.push((id, values));
             let premises = headers.get(id).into_iter().flat_map(Header::in_use);
             self.facts
@@ -249,6 +261,10 @@ impl Walk<'_> {
             .iter_mut()
             .for_each(|(_, value)| *value = self.settle(value, &[], &GENERIC));
         self.require_all(&bounds, &values, &GENERIC);
+        // An alias has no bounds, and computes with whatever it is given.
+        for bound in bounds.iter().filter(|_| matches!(item.kind, Kind::Alias)) {
+            self.offer_impls(&bound.map(|part| self.settle(part, &[], &Type::ANY)));
+        }
     }
 
     /// Requires the trait `of` for the types that come into a function or go out of it.

@@ -85,6 +85,12 @@ fn assert_keeps(shaker: &mut Shaker, expected: &str) {
     &[],
     "pub struct A; impl Drop for A { fn drop(&mut self) { f() } } fn f() { 1; }"
 )]
+#[case::ever_larger_types(
+    "kit::f(kit::A(0));",
+    "pub trait T {} pub struct A<X>(pub X); pub struct B<X>(X); pub fn f(_: impl T) {} impl<X> T for A<X> where A<A<X>>: T, A<B<X>>: T {}",
+    &["kit::f::<kit::A<u8>>"],
+    "pub trait T {} pub struct A<X>(pub X); pub struct B<X>(X); pub fn f(_: impl T) {} impl<X> T for A<X> where A<A<X>>: T, A<B<X>>: T {}"
+)]
 #[case::rules(
     "kit::m!(b);",
     "#[macro_export] macro_rules! m { (a) => { $crate::f() }; (b) => { $crate::m!(c) }; (c) => {}; } pub fn f() {}",
