@@ -13,6 +13,7 @@ mod new;
 mod problem;
 mod run;
 mod runner;
+mod spelling;
 mod stress;
 mod test;
 mod verdict;

@@ -4,9 +4,10 @@ use crate::executable::Build;
 use crate::fixtures::{self, Fixture};
 use crate::problem::layers;
 use crate::runner::{MEGABYTE, interrupt};
+use crate::spelling;
 use crate::verdict::report::{self, Report};
 use crate::verdict::{self, Referee, Solution};
-use crate::workspace::{Program, Selection, Workspace, names};
+use crate::workspace::{Program, Selection, Workspace};
 use anstream::{print, println};
 use anyhow::{Result, ensure};
 
@@ -93,7 +94,7 @@ fn test_each(
     if !untested.is_empty() {
         println!(
             "not run, as they have no fixtures: {}",
-            names::few(untested)
+            spelling::few(untested)
         );
     }
     ensure!(

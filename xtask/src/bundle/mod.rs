@@ -1,11 +1,14 @@
 //! `cargo xtask bundle`: writes a program and its dependencies as one file.
 //!
 //! The stages, in order: [`record`], [`load`], [`names`], [`shake`], [`link`], [`mod@print`] and
-//! [`check`]. [`pipeline`] runs them. They share [`syntax`], [`ir`] and [`mod@editions`].
+//! [`check`]. [`pipeline`] runs them. They share [`syntax`], [`ir`] and [`editions`], and [`fit`]
+//! holds the file to its judge.
 
 mod check;
 mod clipboard;
+mod diagnostics;
 mod editions;
+mod files;
 mod fit;
 mod ids;
 mod ir;
@@ -18,7 +21,6 @@ mod pipeline;
 mod place;
 mod print;
 mod record;
-mod refusal;
 mod shake;
 mod syntax;
 
@@ -39,7 +41,8 @@ use syntax::Edition;
 pub struct Arguments {
     #[command(flatten)]
     selection: Selection,
-    /// The edition that the file is compiled in [default: the package's own]
+    /// The edition that the file is compiled in [default: the nearest to the package's own that
+    /// the judge offers and that passes the check]
     #[arg(long, value_name = "YEAR", value_parser = editions())]
     edition: Option<Edition>,
     /// Where to write it, or - for standard output; by default `target/bundle/<package>.rs`
@@ -60,12 +63,14 @@ pub struct Arguments {
 }
 
 fn editions() -> impl TypedValueParser<Value = Edition> {
-    PossibleValuesParser::new(["2018", "2021", "2024"]).try_map(|year| year.parse::<Edition>())
+    let years = fit::EDITIONS.map(|edition| &*edition.to_string().leak());
+    PossibleValuesParser::new(years).try_map(|year| year.parse::<Edition>())
 }
 
 pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
     let program = arguments.selection.program(workspace)?;
-    let output = Output::prepare(arguments.output.as_deref(), program)?;
+    let scratch = workspace.target_folder().join("bundler");
+    let output = Output::prepare(arguments.output.as_deref(), program, scratch.as_ref())?;
     let choice = Choice::new(
         arguments.judge.as_deref(),
         arguments.edition,
@@ -73,7 +78,6 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
         program.target.edition.as_str().parse()?,
     )?;
 
-    let scratch = workspace.target_folder().join("bundler");
     std::fs::create_dir_all(&scratch).with_context(|| format!("cannot write to {scratch}"))?;
     let request = Request {
         program,

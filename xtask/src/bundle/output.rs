@@ -1,5 +1,6 @@
 //! Where the bundle goes. A file there is either this run's good bundle, or absent.
 
+use super::files::write_whole;
 use super::print::SIGNATURE;
 use crate::workspace::Program;
 use anyhow::{Context, Result, ensure};
@@ -7,8 +8,8 @@ use std::fs;
 use std::io::{ErrorKind, Write, stdout};
 use std::path::{Path, PathBuf};
 
-/// Where the last bundle to be replaced is kept, in the target folder.
-const PREVIOUS: &str = "bundler/previous.txt";
+/// Where the last bundle to be replaced is kept, in the scratch folder.
+const PREVIOUS: &str = "previous.txt";
 
 pub enum Output {
     Standard,
@@ -17,7 +18,7 @@ pub enum Output {
 
 impl Output {
     /// Clears the way: an earlier bundle goes at once, so that no failure can leave it behind.
-    pub fn prepare(asked: Option<&Path>, program: Program) -> Result<Self> {
+    pub fn prepare(asked: Option<&Path>, program: Program, scratch: &Path) -> Result<Self> {
         let folder = program.workspace.target_folder().join("bundle");
         let mut path = match asked {
             Some(path) if path == "-" => return Ok(Self::Standard),
@@ -52,14 +53,7 @@ impl Output {
                 "will not overwrite {shown}: it is not a bundle, and may be a source or a fixture"
             );
             // It may have been edited by hand.
-            write_whole(
-                program
-                    .workspace
-                    .target_folder()
-                    .join(PREVIOUS)
-                    .as_std_path(),
-                &contents,
-            )?;
+            write_whole(&scratch.join(PREVIOUS), &contents)?;
             match fs::remove_file(&real) {
                 Err(error) if error.kind() == ErrorKind::NotFound => {}
                 removed => removed.with_context(|| format!("cannot replace {shown}"))?,
@@ -92,21 +86,4 @@ impl std::fmt::Display for Output {
                 .fmt(formatter),
         }
     }
-}
-
-/// Writes beside `path` and renames, so that no reader sees half a file.
-pub fn write_whole(path: &Path, contents: &[u8]) -> Result<()> {
-    if path.exists() && !path.is_file() {
-        return Ok(fs::write(path, contents)?);
-    }
-    let folder = std::path::absolute(path)?
-        .parent()
-        .context("it has no folder")?
-        .to_owned();
-    fs::create_dir_all(&folder)
-        .with_context(|| format!("cannot make the folder {}", folder.display()))?;
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    draft.write_all(contents)?;
-    draft.persist(path)?;
-    Ok(())
 }

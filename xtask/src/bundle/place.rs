@@ -12,8 +12,7 @@ pub struct Place {
 
 impl Place {
     pub fn new(file: impl AsRef<Path>, offset: u32) -> Self {
-        let file = file.as_ref();
-        let file = file.canonicalize().unwrap_or_else(|_| file.to_owned());
+        let file = super::files::canonical(file);
         Self { file, offset }
     }
 }

@@ -1,6 +1,6 @@
 //! What each judge compiles with and accepts. The facts are in `judges.toml`.
 
-use crate::workspace::nearest_first;
+use crate::spelling::nearest_first;
 use anyhow::{Result, anyhow};
 use ra_ap_parser::Edition;
 use serde::Deserialize;

@@ -1,6 +1,5 @@
 //! The Cargo features that a program is built with.
 
-use crate::problem::Problem;
 use cargo_metadata::Package;
 
 #[derive(clap::Args, Default)]
@@ -20,9 +19,9 @@ impl Features {
         no_default_features: false,
     };
 
-    /// These flags, on top of the choice that `problem` stores.
-    pub(super) fn over(&self, problem: Problem) -> Self {
-        let stored = problem.features.filter(|_| !self.no_default_features);
+    /// These flags, on top of the choice that the metadata stores.
+    pub(super) fn over(&self, stored: Option<Vec<String>>, keeps_default: Option<bool>) -> Self {
+        let stored = stored.filter(|_| !self.no_default_features);
         let lists = stored.iter().flatten().chain(&self.features);
         let names = lists.flat_map(|list| list.split([',', ' ']));
         Self {
@@ -30,8 +29,7 @@ impl Features {
                 .filter(|name| !name.is_empty())
                 .map(From::from)
                 .collect(),
-            no_default_features: self.no_default_features
-                || problem.default_features == Some(false),
+            no_default_features: self.no_default_features || keeps_default == Some(false),
         }
     }
 

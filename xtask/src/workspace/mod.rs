@@ -1,14 +1,12 @@
 //! Cargo's view of the workspace: its folders, its packages and the programs they build.
 
 mod features;
-pub mod names;
 mod program;
 mod search;
 mod selection;
 mod sources;
 
 pub use features::Features;
-pub use names::nearest_first;
 pub use program::Program;
 pub use selection::Selection;
 

@@ -101,7 +101,8 @@ impl<'a> Program<'a> {
     }
 
     fn features(&self) -> Result<Features> {
-        Ok(self.flags.over(self.problem()?))
+        let problem = self.problem()?;
+        Ok(self.flags.over(problem.features, problem.default_features))
     }
 
     pub fn package_folder(&self) -> &'a Utf8Path {

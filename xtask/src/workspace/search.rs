@@ -1,6 +1,7 @@
 //! Finds the programs that a name, a path or the current folder stands for.
 
-use super::{Features, Program, Workspace, names, sources};
+use super::{Features, Program, Workspace, sources};
+use crate::spelling;
 use anyhow::{Result, bail, ensure};
 use cargo_metadata::{Package, Target};
 use std::fs;
@@ -61,8 +62,8 @@ impl<'a> Search<'a> {
         let partial = [
             self.such_that(in_package),
             called(&self.everything, name, str::eq),
-            called(&here, name, names::ends_with),
-            called(&self.everything, name, names::ends_with),
+            called(&here, name, spelling::ends_with),
+            called(&self.everything, name, spelling::ends_with),
         ];
         if let Some(found) = partial.into_iter().find(|found| !found.is_empty()) {
             return unambiguous(name, found);
@@ -71,13 +72,13 @@ impl<'a> Search<'a> {
         let packages = packages.map(|package| package.name.as_str());
         let mut ending = packages
             .clone()
-            .filter(|package| names::ends_with(package, name));
+            .filter(|package| spelling::ends_with(package, name));
         if let (Some(only), None) = (ending.next(), ending.next()) {
             return self.named(only);
         }
         let contest = self.such_that(|program| {
-            names::starts_with(&program.package.name, name)
-                || names::starts_with(&program.target.name, name)
+            spelling::starts_with(&program.package.name, name)
+                || spelling::starts_with(&program.target.name, name)
         });
         if !contest.is_empty() {
             return Ok(contest);
@@ -166,12 +167,16 @@ pub fn unambiguous<'a>(name: &str, mut found: Vec<Program<'a>>) -> Result<Vec<Pr
         found.retain(|program| program.target.is_bin());
     }
     let all: Vec<_> = found.iter().map(Program::name).collect();
-    ensure!(found.len() == 1, "`{name}` could mean {}", names::few(&all));
+    ensure!(
+        found.len() == 1,
+        "`{name}` could mean {}",
+        spelling::few(&all)
+    );
     Ok(found)
 }
 
 pub fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
-    match names::nearest_first(name, known).as_str() {
+    match spelling::nearest_first(name, known).as_str() {
         "" => format!("there is no {kind} `{name}`"),
         known => format!("there is no {kind} `{name}`; nearest first: {known}"),
     }

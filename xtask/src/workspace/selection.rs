@@ -1,7 +1,8 @@
 //! The command-line arguments that name programs.
 
 use super::search::{Search, called, unambiguous, unknown};
-use super::{Features, Program, Workspace, names};
+use super::{Features, Program, Workspace};
+use crate::spelling;
 use anyhow::{Context, Result, bail, ensure};
 
 #[derive(clap::Args)]
@@ -41,7 +42,10 @@ impl<'a> Choice<'a> {
             let mut all = self.all.clone();
             all.sort_by_key(|program| program.target.is_example());
             let all: Vec<_> = all.iter().map(Program::name).collect();
-            format!("there are several programs; name one: {}", names::few(&all))
+            format!(
+                "there are several programs; name one: {}",
+                spelling::few(&all)
+            )
         })
     }
 }
@@ -118,7 +122,7 @@ impl Selection {
         let all = all.into_iter().flat_map(Program::siblings);
         let all: Vec<_> = all.filter(|program| program.kind() == kind).collect();
         let found = Some(called(&all, wanted, str::eq)).filter(|found| !found.is_empty());
-        let found = found.unwrap_or_else(|| called(&all, wanted, names::ends_with));
+        let found = found.unwrap_or_else(|| called(&all, wanted, spelling::ends_with));
         ensure!(
             !found.is_empty(),
             unknown(kind, wanted, all.iter().flat_map(Program::short_names))

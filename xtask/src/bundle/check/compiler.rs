@@ -1,5 +1,6 @@
 //! Runs bare rustc on a bundle.
 
+use crate::bundle::diagnostics::FILE_NAME;
 use crate::bundle::syntax::Edition;
 use crate::bundle::{ir, parallel, record};
 use crate::runner::STACK_FLAGS;
@@ -10,8 +11,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use tempfile::TempDir;
-
-pub const FILE_NAME: &str = "Main.rs";
 
 pub struct Compiler<'a> {
     pub rustc: &'a Path,

@@ -1,25 +1,18 @@
 //! Traces what rustc says about a bundle back to the sources.
 
-use super::compiler::{Compiled, FILE_NAME};
+use super::compiler::Compiled;
+use crate::bundle::diagnostics::{is_in_bundle, trail};
 use crate::bundle::editions::{Replacement, Rewrite, lints};
 use crate::bundle::ids::SOLVER;
 use crate::bundle::place::Place;
 use crate::bundle::print::Printed;
 use crate::bundle::syntax::{Origin, Token};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
-use std::iter::successors;
 
 /// `#[non_exhaustive]`, `use library as _` and a macro that was expanded ahead of time have lost
 /// their purpose, also in the solver.
 const SPENT: [&str; 3] = ["unreachable_patterns", "unused_imports", "unused_macros"];
 const SHOWN: usize = 5;
-
-/// A diagnostic's place in the bundle, then each macro call there that it was expanded from.
-fn trail(diagnostic: &Diagnostic) -> impl Iterator<Item = &DiagnosticSpan> {
-    let primary = diagnostic.spans.iter().find(|span| span.is_primary);
-    let spans = successors(primary, |span| Some(&span.expansion.as_ref()?.span));
-    spans.filter(|span| span.file_name == FILE_NAME)
-}
 
 fn lint_name(diagnostic: &Diagnostic) -> Option<String> {
     let code = &diagnostic.code.as_ref()?.code;
@@ -57,9 +50,14 @@ impl Compiled {
         spurious.filter_map(lint_name)
     }
 
+    /// Its errors that no `#![allow]` would silence.
+    pub fn hard_errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.errors().filter(|error| lint_name(error).is_none())
+    }
+
     /// Whether lints are all that stopped it.
     pub fn is_only_denied(&self) -> bool {
-        self.errors().next().is_some() && self.errors().all(|error| lint_name(error).is_some())
+        self.errors().next().is_some() && self.hard_errors().next().is_none()
     }
 
     /// The places in the sources that its errors are about.
@@ -84,7 +82,7 @@ impl Compiled {
         };
         let in_source = |span: &DiagnosticSpan, text: String| {
             let is_insertion = span.byte_start == span.byte_end;
-            let start = place(span.byte_start, true).filter(|_| span.file_name == FILE_NAME)?;
+            let start = place(span.byte_start, true).filter(|_| is_in_bundle(&span))?;
             let end = if is_insertion {
                 start.clone()
             } else {

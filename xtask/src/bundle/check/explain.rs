@@ -1,7 +1,7 @@
 //! Puts a difference between two programs' IR in the user's terms.
 
-use super::compare::{self, Both, Mismatch, Nodes, Step, dropped_type};
-use super::compiler::FILE_NAME;
+use super::compare::{Both, Divergence, Mismatch, Nodes, Step, dropped_type};
+use crate::bundle::diagnostics::FILE_NAME;
 use crate::bundle::ir::{Instruction, Location, Program, Symbol, without_modules};
 use crate::bundle::print::Printed;
 use crate::bundle::record::{Graph, Instance};
@@ -11,7 +11,7 @@ pub struct Difference {
     /// What would happen, to follow `file:line: `.
     pub description: String,
     /// Where, with the most telling place first.
-    pub places: Vec<Origin>,
+    pub origins: Vec<Origin>,
     /// Whether it is about when a value is dropped.
     pub is_drop: bool,
     /// What Cargo's build runs there.
@@ -25,7 +25,7 @@ pub struct Explainer<'a> {
 }
 
 impl Explainer<'_> {
-    pub fn explain(&self, found: &compare::Difference) -> Difference {
+    pub fn explain(&self, found: &Divergence) -> Difference {
         let trail = &found.trail;
         // The user is shown the innermost function of the program that both sides agree to call.
         let is_shared = |&Step {
@@ -63,16 +63,16 @@ impl Explainer<'_> {
             },
         };
         let drops = destructors.map(|callee| callee.and_then(dropped_type).is_some());
-        let mut places = trail
+        let mut origins = trail
             .get(depth)
-            .map_or(Vec::new(), |step| self.places(step.symbols, nodes));
+            .map_or(Vec::new(), |step| self.origins(step.symbols, nodes));
         if drops == [false, true] {
-            places.reverse();
+            origins.reverse();
         }
         let shown = trail.iter().take(depth + 1);
         Difference {
             description,
-            places,
+            origins,
             is_drop: drops.contains(&true),
             instances: shown
                 .filter_map(|step| Instance::of(step.symbols[0]))
@@ -81,7 +81,7 @@ impl Explainer<'_> {
     }
 
     /// An instruction in a macro of the standard library is shown as the code before it.
-    fn places(&self, functions: Both<Symbol>, nodes: Nodes) -> Vec<Origin> {
+    fn origins(&self, functions: Both<Symbol>, nodes: Nodes) -> Vec<Origin> {
         let place = |side: usize| {
             let (function, body) = (functions[side], self.programs[side].body(functions[side]));
             let all: Vec<_> = body.instructions().filter_map(|it| it.location).collect();

@@ -59,10 +59,10 @@ impl Trial {
         match self.differences.first() {
             Some(Difference {
                 description,
-                places,
+                origins,
                 ..
             }) => {
-                let place = places.first().map(|place| format!("{place}: "));
+                let place = origins.first().map(|place| format!("{place}: "));
                 format!("\n  {}{description}", place.unwrap_or_default())
             }
             None => self.compiled.describe(printed),

@@ -1,6 +1,7 @@
 //! rustc's own account of what code needs in order to mean the same in a later edition.
 
 use super::{Replacement, Rewrite, repairs};
+use crate::bundle::diagnostics::primary;
 use crate::bundle::place::Place;
 use crate::bundle::syntax::Edition::{self, Edition2018, Edition2021, Edition2024};
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
@@ -93,7 +94,7 @@ impl Finding {
         });
         Some(Self {
             lint: code.clone(),
-            place: place(diagnostic.spans.iter().find(|span| span.is_primary)?),
+            place: place(primary(diagnostic)?),
             suggestion: suggestion.unwrap_or_default(),
         })
     }

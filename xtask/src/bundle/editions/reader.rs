@@ -46,7 +46,7 @@ impl<'a> Reader<'a> {
             ensure!(
                 depth <= NESTING_LIMIT,
                 "{}: brackets nest more than {NESTING_LIMIT} deep",
-                token.place()
+                token.shown_origin()
             );
         }
         if self.edition == Edition::Edition2015 {

@@ -56,13 +56,13 @@ pub fn migrate_macro_rules(tokens: &[Token], from: Edition, to: Edition) -> Vec<
                 {
                     edits.replace(index..index + 1, made("pat_param"));
                 }
-                "panic"
-                    if crosses(Edition::Edition2021)
-                        && tokens
-                            .macro_call_at(index)
-                            .is_some_and(|call| is_lone_variable(call.arguments)) =>
-                {
-                    edits.insert(index + 3, made("\"{}\","));
+                "panic" if crosses(Edition::Edition2021) => {
+                    if let Some(call) = tokens
+                        .macro_call_at(index)
+                        .filter(|call| is_lone_variable(call.arguments))
+                    {
+                        edits.insert(call.argument_range().start, made("\"{}\","));
+                    }
                 }
                 "extern" if crosses(Edition::Edition2024) && tokens.before(index) != "unsafe" => {
                     let has_abi = tokens[index + 1].kind == SyntaxKind::STRING;

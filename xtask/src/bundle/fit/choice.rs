@@ -4,7 +4,7 @@ use crate::bundle::syntax::Edition;
 use crate::judges::{self, Judge};
 use anyhow::{Result, bail};
 
-const EDITIONS: [Edition; 3] = [
+pub const EDITIONS: [Edition; 3] = [
     Edition::Edition2018,
     Edition::Edition2021,
     Edition::Edition2024,

@@ -18,7 +18,7 @@ mod size;
 mod submission;
 mod toolchain;
 
-pub use choice::Choice;
+pub use choice::{Choice, EDITIONS};
 pub use setup::{Setup, explain_target};
 pub use toolchain::{Rustc, blame_old_toolchain, target};
 

@@ -1,7 +1,8 @@
 //! Asks Clippy which of the standard library's items an older Rust lacks.
 
-use super::submission::{Submission, is_submitted, spans};
+use super::submission::Submission;
 use super::{Objection, Rustc};
+use crate::bundle::diagnostics::{is_in_bundle, primary};
 use crate::judges::Release;
 use cargo_metadata::diagnostic::Diagnostic;
 use std::path::Path;
@@ -21,7 +22,7 @@ pub fn find(
     let objection = |said: &Diagnostic| {
         said.code.as_ref().filter(|code| code.code == LINT)?;
         // The macros of the judge's own crates are known to work there.
-        let span = spans(said).next().filter(is_submitted)?;
+        let span = primary(said).filter(is_in_bundle)?;
         let bytes = span.byte_start as usize..span.byte_end as usize;
         let item = submission.text.get(bytes)?.split(['(', '\n']).next()?;
         // The message ends with the release that brought the item.

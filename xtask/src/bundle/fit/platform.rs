@@ -8,8 +8,9 @@
 //! use std::os::unix::io::*;       ->    use std::os::Unix::io::*;
 //! ```
 
-use super::submission::{Submission, is_submitted, members, offset, spans};
+use super::submission::{Submission, members, offset};
 use super::{Objection, Rustc};
+use crate::bundle::diagnostics::trail;
 use crate::bundle::syntax::{SyntaxKind, Token, Tokens, TopEntryPoint, Tree};
 use crate::judges::System;
 use crate::workspace::output_of;
@@ -98,7 +99,7 @@ fn errors(submission: &Submission, rustc: &Rustc, scratch: &Path) -> Result<Vec<
     let diagnostics = submission.try_with(rustc, "", scratch)?.diagnostics;
     let errors = diagnostics.iter().filter_map(|error| {
         Some(Objection {
-            offset: spans(error).find(is_submitted)?.byte_start,
+            offset: trail(error).next()?.byte_start,
             reason: error.message.clone(),
         })
     });

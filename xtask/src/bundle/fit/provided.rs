@@ -4,9 +4,9 @@
 //! features the judge's copies have, and builds the ones that a program names.
 
 use super::toolchain::Toolchain;
-use crate::bundle::ids::Id;
-use crate::bundle::output::write_whole;
-use crate::bundle::record::{self, CrateId, Graph, Provenance, SOLVER, Unit};
+use crate::bundle::files::write_whole;
+use crate::bundle::ids::{CrateId, Id, SOLVER};
+use crate::bundle::record::{self, Graph, Provenance, Unit};
 use crate::judges::{Judge, ProvidedCrate};
 use crate::workspace::{cargo, output_of};
 use anyhow::{Context, Result};

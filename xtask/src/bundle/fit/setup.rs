@@ -4,9 +4,10 @@ use super::provided::{self, Provided};
 use super::submission::Submission;
 use super::toolchain::{Rustc, Toolchain};
 use super::{Objection, newer_items, newer_syntax, platform, size};
+use crate::bundle::ids::{CrateId, SOLVER};
 use crate::bundle::print::Printed;
-use crate::bundle::record::{CrateId, Graph, Provenance, SOLVER};
-use crate::bundle::syntax::Edition;
+use crate::bundle::record::{Graph, Provenance};
+use crate::bundle::syntax::{Edition, Origin};
 use crate::judges::Judge;
 use anyhow::{Context, Error, Result, anyhow, bail};
 use std::path::Path;
@@ -228,8 +229,8 @@ fn refuse(
     }
     objections.sort();
     let lines = objections.iter().map(|Objection { offset, reason }| {
-        let origin = printed.tokens_from(*offset).find_map(|(_, it)| it.origin);
-        let place = origin.map_or("generated code".to_owned(), |it| it.to_string());
+        let origin = printed.origin(*offset);
+        let place = Origin::show(origin);
         format!("  {place}: {reason}\n")
     });
     let mut lines: Vec<_> = lines.collect();

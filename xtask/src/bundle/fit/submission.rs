@@ -1,16 +1,14 @@
 //! The finished file, read afresh as the judge's compiler will read it.
 
 use super::Rustc;
+use crate::bundle::diagnostics::FILE_NAME;
 use crate::bundle::record;
 use crate::bundle::syntax::{Edition, Origin, Source, Token, Tokens, lex};
 use anyhow::{Context, Result};
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
+use cargo_metadata::diagnostic::Diagnostic;
 use std::fs;
-use std::iter::successors;
 use std::path::Path;
 use tempfile::TempDir;
-
-const FILE_NAME: &str = "Main.rs";
 
 pub struct Submission {
     pub text: &'static str,
@@ -20,7 +18,7 @@ pub struct Submission {
 }
 
 /// What a compiler made of a submission.
-pub struct Trial {
+pub struct TypeCheck {
     pub is_success: bool,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -42,7 +40,12 @@ impl Submission {
 
     /// Type-checks it in a folder of its own, which also holds `clippy_settings`. Only errors and
     /// forced warnings are reported.
-    pub fn try_with(&self, rustc: &Rustc, clippy_settings: &str, scratch: &Path) -> Result<Trial> {
+    pub fn try_with(
+        &self,
+        rustc: &Rustc,
+        clippy_settings: &str,
+        scratch: &Path,
+    ) -> Result<TypeCheck> {
         let folder = TempDir::new_in(scratch)?;
         let file = folder.path().join(FILE_NAME);
         fs::write(&file, self.text)?;
@@ -59,7 +62,7 @@ impl Submission {
             .output()
             .with_context(|| format!("cannot run {}", rustc.path.display()))?;
         let lines = output.stderr.split(|&byte| byte == b'\n');
-        Ok(Trial {
+        Ok(TypeCheck {
             is_success: output.status.success(),
             diagnostics: lines.flat_map(serde_json::from_slice).collect(),
         })
@@ -75,7 +78,7 @@ pub fn offset(token: &Token) -> u32 {
 /// module and not the standard library's.
 pub fn members<'a>(tokens: &'a [Token], module: &'a str) -> impl Iterator<Item = &'a Token> {
     let has_own = tokens.has_run(&["mod", module]);
-    let is_standard = move |at: usize| !has_own || tokens.is(at.wrapping_sub(2), "std");
+    let is_standard = move |at: usize| !has_own || tokens.qualifier(at) == "std";
     let paths = (0..tokens.len().saturating_sub(2))
         .filter(move |&at| tokens.is(at, module) && tokens.is(at + 1, "::") && is_standard(at));
     let names = paths.flat_map(|at| match &tokens[at + 2..tokens.after_tree(at + 2)] {
@@ -83,14 +86,4 @@ pub fn members<'a>(tokens: &'a [Token], module: &'a str) -> impl Iterator<Item =
         single => single.iter().collect(),
     });
     names.filter(|name| name.is_identifier())
-}
-
-/// What a diagnostic points at, then the macro calls that led there.
-pub fn spans(diagnostic: &Diagnostic) -> impl Iterator<Item = &DiagnosticSpan> {
-    let primary = diagnostic.spans.iter().find(|span| span.is_primary);
-    successors(primary, |span| Some(&span.expansion.as_ref()?.span))
-}
-
-pub fn is_submitted(span: &&DiagnosticSpan) -> bool {
-    span.file_name.ends_with(FILE_NAME)
 }

@@ -2,7 +2,7 @@
 //! makes a difference, the caller gets a copy of the macro, which is then rewritten as its own.
 
 use super::{Linker, exports};
-use crate::bundle::record::CrateId;
+use crate::bundle::ids::CrateId;
 use crate::bundle::syntax::{Token, TokenId, Tokens};
 use anyhow::{Result, ensure};
 use std::collections::BTreeSet;
@@ -35,7 +35,7 @@ pub fn adopt(linker: &mut Linker) -> Result<Vec<Vec<Token>>> {
                     .any(|callback| callback == (variant, caller)),
                 "{}: the macro `{}` depends on the crate that calls it, \
                  and is passed on by name or shadowed in a function",
-                export.definition[0].place(),
+                export.definition[0].shown_origin(),
                 export.name
             );
             copies[caller].extend(exports::copy(export, &name));

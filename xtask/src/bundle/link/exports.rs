@@ -1,9 +1,9 @@
 //! `#[macro_export]` puts a macro at the root of the bundle, where all crates meet. So it gets a
 //! name of its own there, and its library re-exports it under the old one.
 
-use super::{Linker, Rewrite};
+use super::{Linker, Relocation};
+use crate::bundle::ids::{CrateId, SOLVER};
 use crate::bundle::names::Provider;
-use crate::bundle::record::{CrateId, SOLVER};
 use crate::bundle::shake::Export;
 use crate::bundle::syntax::{Token, TokenId, Tokens, made};
 
@@ -43,7 +43,7 @@ impl Linker<'_> {
     }
 }
 
-impl Rewrite<'_> {
+impl Relocation<'_> {
     pub(super) fn export(&mut self, index: usize) {
         let tokens = self.tokens;
         let Some(definition) = tokens

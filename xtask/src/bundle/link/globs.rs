@@ -5,7 +5,7 @@
 //! use super::*; use tools::*;   ->   use super::*; use tools::{*, kit};
 //! ```
 
-use super::{Linker, Rewrite};
+use super::{Linker, Relocation};
 use crate::bundle::ids::{Id, SOLVER};
 use crate::bundle::names::{Namespace, Resolution, ScopeId};
 use crate::bundle::syntax::{TokenId, Tokens, made};
@@ -59,7 +59,7 @@ pub fn contested(linker: &Linker) -> ContestedNames {
     contested
 }
 
-impl Rewrite<'_> {
+impl Relocation<'_> {
     pub(super) fn glob(&mut self, star: usize) {
         let names = self
             .linker

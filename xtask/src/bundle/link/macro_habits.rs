@@ -31,9 +31,9 @@ impl Habits {
         }
         let renames = crates
             .iter()
-            .flat_map(|tokens| tokens.windows(3))
-            .filter(|run| run[1].kind == T![as]);
-        forwards.extend(renames.map(|run| (run[2].name(), run[0].name())));
+            .flat_map(|tokens| tokens.array_windows())
+            .filter(|[_, keyword, _]| keyword.kind == T![as]);
+        forwards.extend(renames.map(|[old, _, new]| (new.name(), old.name())));
 
         let those = |has_habit: fn(&MacroDefinition) -> bool| -> Names {
             definitions

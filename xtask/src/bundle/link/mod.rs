@@ -176,7 +176,7 @@ impl<'a> Linker<'a> {
 
     /// `tokens`, which the crate `host` compiles, as the bundle has to spell them.
     fn rewrite(&self, tokens: &[Token], host: CrateId) -> Result<Vec<Token>> {
-        let mut rewrite = Rewrite {
+        let mut rewrite = Relocation {
             linker: self,
             host,
             tokens,
@@ -196,7 +196,7 @@ impl<'a> Linker<'a> {
     }
 }
 
-struct Rewrite<'a> {
+struct Relocation<'a> {
     linker: &'a Linker<'a>,
     host: CrateId,
     tokens: &'a [Token],
@@ -204,11 +204,11 @@ struct Rewrite<'a> {
     nesting: Nesting<'a>,
 }
 
-impl Rewrite<'_> {
+impl Relocation<'_> {
     fn place(&self, index: usize) -> String {
         let written = self.tokens[..=index]
             .iter()
             .rfind(|token| token.origin.is_some());
-        written.unwrap_or(&self.tokens[index]).place()
+        written.unwrap_or(&self.tokens[index]).shown_origin()
     }
 }

@@ -61,7 +61,7 @@ pub fn refuse(krate: &Crate, tokens: &[Token]) -> Result<()> {
         {
             bail!(
                 "{}: package `{package}` links the native library `{library}`, which one Rust file cannot carry",
-                attribute.meta[0].place()
+                attribute.meta[0].shown_origin()
             );
         }
     }

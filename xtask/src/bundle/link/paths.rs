@@ -1,12 +1,12 @@
 //! Paths that started at a crate's root or in a prelude.
 
-use super::{Rewrite, single_words};
+use super::{Relocation, single_words};
+use crate::bundle::ids::SOLVER;
 use crate::bundle::names::Provider;
-use crate::bundle::record::SOLVER;
 use crate::bundle::syntax::{ExternCrate, T, Token, Tokens, made};
 use std::ops::Range;
 
-impl Rewrite<'_> {
+impl Relocation<'_> {
     pub(super) fn paths(&mut self, index: usize) {
         let tokens = self.tokens;
         let token = &tokens[index];

@@ -1,11 +1,13 @@
 //! Imports, at the end of a module, the names that its code took from a prelude.
 
-use super::Rewrite;
+use super::Relocation;
 use crate::bundle::names::Provider;
 use crate::bundle::syntax::{T, made};
 use anyhow::{Result, ensure};
 
-impl Rewrite<'_> {
+const INDENT: usize = 4;
+
+impl Relocation<'_> {
     pub(super) fn lend(&mut self, close: usize) -> Result<()> {
         let (brace, linker) = (self.tokens[close], self.linker);
         if brace.kind != T!['}'] {
@@ -45,7 +47,7 @@ impl Rewrite<'_> {
                 .lead
                 .rsplit_once('\n')
                 .map_or(0, |(_, line)| line.len());
-            let indent = " ".repeat(brace.origin.map_or(0, |_| margin + 4));
+            let indent = " ".repeat(brace.origin.map_or(0, |_| margin + INDENT));
             let lines = lines.iter().flat_map(|line| ["\n", &indent, line]);
             self.edits.insert(close, made(String::from_iter(lines)));
         }

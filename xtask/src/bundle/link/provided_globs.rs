@@ -25,7 +25,7 @@ pub fn refuse(provided: &Crate, surviving: &[&[Token]], crossings: &Crossings) -
                 .any(|file| declares_module(file, name)),
             "{}: `{name}` may mean the crate, or a module that `*` imports from `{}`; \
              write `::{name}` for the crate, or the module's whole path",
-            head.place(),
+            head.shown_origin(),
             record.name
         );
     }

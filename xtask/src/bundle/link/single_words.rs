@@ -7,7 +7,7 @@
 //! call!($crate)    ->   call!(__crate_kit)    and in every module, use crate::kit as __crate_kit;
 //! ```
 
-use super::{LinkedCrate, Rewrite};
+use super::{LinkedCrate, Relocation};
 use crate::bundle::load::Crate;
 use crate::bundle::names::{Index, Kind, Provider};
 use crate::bundle::shake::Crossings;
@@ -59,7 +59,7 @@ fn follows_use(before: &[Token]) -> bool {
     start.is_some_and(|start| start.kind == T![use])
 }
 
-impl Rewrite<'_> {
+impl Relocation<'_> {
     /// Whether a macro may match the `crate` or `$crate` at `index` as a single token.
     pub(super) fn must_stay_one_token(&self, index: usize) -> bool {
         let (before, after) = (self.tokens.before(index), self.tokens.text_at(index + 1));

@@ -1,13 +1,13 @@
 //! The features and variables that Cargo gave one crate, where macros still ask for them.
 //! Bare rustc has none, so an option that was off needs no change.
 
-use super::Rewrite;
+use super::Relocation;
 use crate::bundle::load::{Conditions, Role, environment};
 use crate::bundle::syntax::{MacroCall, Tokens, made, string_literal};
 use anyhow::{Result, bail, ensure};
 use std::ops::Range;
 
-impl Rewrite<'_> {
+impl Relocation<'_> {
     pub(super) fn surroundings(&mut self, index: usize) -> Result<()> {
         let tokens = self.tokens;
         if let Some(call) = tokens.macro_call_at(index) {
@@ -93,7 +93,7 @@ impl Rewrite<'_> {
             ensure!(
                 !is_required || call.name.id.krate == self.host,
                 "{}: a macro's caller supplies the name for `env!`; write the name where it is used",
-                call.name.place()
+                call.name.shown_origin()
             );
             return Ok(());
         };
@@ -109,7 +109,7 @@ impl Rewrite<'_> {
                     "{}: `env!` reads `{name}`, which Cargo does not set, and no value from your \
                      shell goes into the file. Set it under [env] in .cargo/config.toml, \
                      or use `option_env!`",
-                    call.name.place()
+                    call.name.shown_origin()
                 );
             }
             return Ok(());

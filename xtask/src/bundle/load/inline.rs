@@ -132,7 +132,7 @@ impl Inliner<'_> {
         ensure!(
             self.depth <= DEPTH_LIMIT,
             "{}: files and macros nest more than {DEPTH_LIMIT} deep",
-            tokens.first().map(Token::place).unwrap_or_default()
+            tokens.first().map(Token::shown_origin).unwrap_or_default()
         );
         let (mut edits, mut nesting) = (Edits::default(), Nesting::new(tokens));
         let (mut marks, mut index) = (Vec::new(), 0);

@@ -24,9 +24,9 @@ pub use conditions::{Conditions, processors, systems};
 pub use hazard::{Hazard, Witness};
 
 use super::editions::{Reader, Rewrites};
-use super::ids::Id;
+use super::ids::{CrateId, Id, SOLVER};
 use super::record::probe::Expansion;
-use super::record::{CrateId, Graph, Provenance, SOLVER, Unit};
+use super::record::{Graph, Provenance, Unit};
 use super::syntax::{Token, TokenId, made};
 use crate::judges::{Judge, System};
 use crate::workspace::Program;

@@ -3,9 +3,8 @@
 use super::item::{Item, Kind};
 use super::lookup::Resolution;
 use super::paths::Import;
-use crate::bundle::ids::{Id, id};
+use crate::bundle::ids::{CrateId, Id, id};
 use crate::bundle::load::{Conditions, Role};
-use crate::bundle::record::CrateId;
 use crate::bundle::syntax::macro_rules::Rules;
 use crate::bundle::syntax::{Edition, SyntaxKind, Token, TokenId};
 use rustc_hash::FxHashMap;

@@ -45,7 +45,9 @@ fn parse<'a>(krate: &'a Crate) -> Result<Tree<'a>> {
         let written = tree.tokens[..*at]
             .iter()
             .rfind(|token| token.origin.is_some());
-        let place = written.map(|token| token.place()).unwrap_or_default();
+        let place = written
+            .map(|token| token.shown_origin())
+            .unwrap_or_default();
         bail!("{place}: the bundler cannot parse this code: {complaint}");
     }
     Ok(tree)

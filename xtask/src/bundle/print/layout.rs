@@ -1,7 +1,7 @@
 //! The white space between tokens.
 
 use super::Printed;
-use crate::bundle::record::CrateId;
+use crate::bundle::ids::CrateId;
 use crate::bundle::syntax::{Quoting, SyntaxKind, T, Token, Tokens};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -13,9 +13,9 @@ mod layout;
 mod licence;
 mod notices;
 
+use super::ids::{CrateId, SOLVER};
 use super::link::Linked;
 use super::load::{self, Role};
-use super::record::{CrateId, SOLVER};
 use super::syntax::{Edition, Module, Origin, Token};
 use layout::Style;
 use std::collections::BTreeSet;

@@ -1,6 +1,6 @@
 //! Builds the program to IR, once for each configuration that its sources mention.
 
-use super::compile::{Compiled, Job, Rejected};
+use super::compile::{Job, Learnt, Rejected};
 use super::{Configuration, Provenance, Unit};
 use crate::bundle::ids::{CrateId, Id, SOLVER};
 use crate::bundle::{ir, parallel};
@@ -20,7 +20,7 @@ pub struct Build {
     pub reachable: Vec<ir::Symbol>,
     folder: PathBuf,
     modules: BTreeMap<CrateId, &'static ir::Module>,
-    pub(super) compiled: BTreeMap<CrateId, Compiled>,
+    pub(super) compiled: BTreeMap<CrateId, Learnt>,
 }
 
 impl Build {
@@ -127,7 +127,7 @@ struct Builder<'a> {
     units: &'a [Unit],
     configuration: Configuration,
     folder: PathBuf,
-    results: Vec<OnceLock<Result<Compiled, Failure>>>,
+    results: Vec<OnceLock<Result<Learnt, Failure>>>,
 }
 
 impl<'a> Builder<'a> {
@@ -140,12 +140,12 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn done(&self) -> impl Iterator<Item = (CrateId, &Compiled)> {
+    fn done(&self) -> impl Iterator<Item = (CrateId, &Learnt)> {
         let results = CrateId::enumerate(&self.results);
         results.filter_map(|(id, result)| Some((id, result.get()?.as_ref().ok()?)))
     }
 
-    fn get(&self, id: CrateId) -> &Result<Compiled, Failure> {
+    fn get(&self, id: CrateId) -> &Result<Learnt, Failure> {
         self.results[id].get_or_init(|| {
             let mut clues = String::new();
             loop {
@@ -184,10 +184,10 @@ impl<'a> Builder<'a> {
         named
     }
 
-    fn compile(&self, id: CrateId, dependencies: &[(&str, CrateId)]) -> Result<Compiled, Failure> {
+    fn compile(&self, id: CrateId, dependencies: &[(&str, CrateId)]) -> Result<Learnt, Failure> {
         let record = &self.units[id].record;
         if record.procedural.is_some() {
-            return Ok(Compiled::default());
+            return Ok(Learnt::default());
         }
         let fingerprint = |&(_, id): &(&str, CrateId)| {
             let compiled = self.get(id).as_ref().map_err(Failure::clone)?;
@@ -231,7 +231,7 @@ impl<'a> Builder<'a> {
         while let Some(id) = pending.pop() {
             let unit = &self.units[id];
             let is_new = unit.record.procedural.is_none() && !modules.contains_key(&id);
-            let Some(Compiled { unused, .. }) = compiled.get(&id).filter(|_| is_new) else {
+            let Some(Learnt { unused, .. }) = compiled.get(&id).filter(|_| is_new) else {
                 continue;
             };
             modules.insert(

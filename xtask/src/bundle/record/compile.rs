@@ -4,9 +4,8 @@ use super::probe::Expansion;
 use super::recorder::Record;
 use super::{Configuration, settings};
 use crate::bundle::editions::lints::{self, Finding};
+use crate::bundle::files::{self, write_whole};
 use crate::bundle::ir;
-use crate::bundle::output::write_whole;
-use crate::bundle::place::Place;
 use crate::workspace::output_of;
 use anyhow::{Context, Result};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
@@ -21,7 +20,7 @@ const UNUSED: &str = "unused_crate_dependencies";
 
 /// What one compilation read, and what it found.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Compiled {
+pub struct Learnt {
     /// Changes with its command line and its dependencies.
     command: u64,
     /// Changes with the contents of its inputs.
@@ -51,7 +50,7 @@ pub struct Job<'a> {
     pub dependencies: Vec<u64>,
 }
 
-impl Compiled {
+impl Learnt {
     pub fn fingerprint(&self) -> u64 {
         FxBuildHasher.hash_one((self.command, self.contents))
     }
@@ -66,7 +65,7 @@ impl Record {
 }
 
 impl Job<'_> {
-    pub fn run(&self) -> Result<Result<Compiled, Rejected>> {
+    pub fn run(&self) -> Result<Result<Learnt, Rejected>> {
         let lints: Vec<_> = lints::flags(self.record.edition.parse()?).collect();
         let command = (
             self.record,
@@ -78,7 +77,7 @@ impl Job<'_> {
         let command = FxBuildHasher.hash_one(command);
         let note = self.record.output(self.folder, "json");
         let last = fs::read(&note).ok();
-        let last = last.and_then(|json| serde_json::from_slice::<Compiled>(&json).ok());
+        let last = last.and_then(|json| serde_json::from_slice::<Learnt>(&json).ok());
         if let Some(last) = last.filter(|last| last.command == command)
             && last.contents == FxBuildHasher.hash_one(contents(&last.inputs))
         {
@@ -95,11 +94,7 @@ impl Job<'_> {
             .into_iter()
             .map(|file| self.record.folder.join(file));
         compiled.inputs = inputs.collect();
-        compiled.sources = compiled
-            .inputs
-            .iter()
-            .map(|file| Place::new(file, 0).file)
-            .collect();
+        compiled.sources = compiled.inputs.iter().map(files::canonical).collect();
         let contents = contents(&compiled.inputs);
         (compiled.command, compiled.contents) = (command, FxBuildHasher.hash_one(&contents));
         let texts = contents
@@ -110,7 +105,7 @@ impl Job<'_> {
         Ok(Ok(compiled))
     }
 
-    fn compile(&self, lints: &[String]) -> Result<Result<Compiled, Rejected>> {
+    fn compile(&self, lints: &[String]) -> Result<Result<Learnt, Rejected>> {
         let record = self.record;
         let mut rustc = settings::compiler(&record.rustc);
         // A procedural macro may read files from there.
@@ -131,7 +126,7 @@ impl Job<'_> {
         let output = rustc.output();
         let output = output.with_context(|| format!("cannot run {}", record.rustc.display()))?;
 
-        let (mut compiled, mut errors) = (Compiled::default(), String::new());
+        let (mut compiled, mut errors) = (Learnt::default(), String::new());
         for line in String::from_utf8_lossy(&output.stderr).lines() {
             if let Some(expansion) = Expansion::parse(line) {
                 compiled.expansions.push(expansion?);

@@ -1,4 +1,4 @@
-//! Stage 1: asks Cargo what the program is made of, and rustc what it does.
+//! Asks Cargo what the program is made of, and rustc what it does.
 //!
 //! ```text
 //! [dependencies]                Graph
@@ -20,7 +20,8 @@ pub mod recorder;
 pub mod sample;
 mod settings;
 
-pub use super::ids::{CrateId, SOLVER};
+use super::files;
+use super::ids::{CrateId, SOLVER};
 use super::place::Place;
 pub use build::Build;
 pub use cargo::artifacts;
@@ -127,12 +128,12 @@ impl Graph {
 
     /// The crate that a source file belongs to.
     pub fn unit_of(&self, file: &Path) -> Option<&Unit> {
-        let file = Place::new(file, 0).file;
+        let file = files::canonical(file);
         self.units.iter().find(|unit| unit.inputs.contains(&file))
     }
 
     /// The `cfg` options that rustc itself had set in each build.
-    pub fn options(&self) -> Vec<BTreeSet<String>> {
+    pub fn cfg_sets(&self) -> Vec<BTreeSet<String>> {
         let options = self.builds.iter().map(|build| {
             let options = self
                 .rustc_cfgs
@@ -148,7 +149,7 @@ impl Graph {
         let mut known = FxHashMap::default();
         let mut canonical = |file| {
             let entry = known.entry(file);
-            PathBuf::clone(entry.or_insert_with_key(|file| Place::new(file, 0).file))
+            PathBuf::clone(entry.or_insert_with_key(|file| files::canonical(file)))
         };
         let reachable = self.builds.iter().flat_map(|build| &build.reachable);
         reachable
@@ -159,7 +160,7 @@ impl Graph {
 
 impl Instance {
     pub fn of(function: ir::Symbol) -> Option<Self> {
-        Self::with(function, |file| Place::new(file, 0).file)
+        Self::with(function, files::canonical)
     }
 
     fn with(function: ir::Symbol, mut canonical: impl FnMut(PathBuf) -> PathBuf) -> Option<Self> {
@@ -185,7 +186,7 @@ impl Unit {
     }
 
     /// Adds what one configuration found, in code that the earlier ones left out.
-    fn learn(&mut self, compiled: compile::Compiled) {
+    fn learn(&mut self, compiled: compile::Learnt) {
         let known = self.expansions.len();
         for run in compiled.expansions {
             let is_new = self.expansions[..known]

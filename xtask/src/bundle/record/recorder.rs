@@ -6,7 +6,7 @@
 
 use super::probe;
 use super::settings::Inherited;
-use crate::bundle::output::write_whole;
+use crate::bundle::files::write_whole;
 use anyhow::{Context, Result};
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};

@@ -9,7 +9,7 @@
 //!
 //! The compiler has listed the functions that `main` can reach. Those keep their bodies, and all
 //! that their code names keeps its signature. Code that no build compiled is followed by name
-//! instead. A cut that is too bold fails the check, and then [`Shaker::restore`] puts back more.
+//! instead. A cut that is too bold fails the check, and then [`Shaker::restore_for_errors`] puts back more.
 
 mod bounds;
 mod crossings;
@@ -33,7 +33,7 @@ use super::names::{Index, ItemId, Kind};
 use super::record::Instance;
 use super::syntax::{SyntaxKind, Token, TokenId};
 use anyhow::{Result, bail};
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
+use cargo_metadata::diagnostic::Diagnostic;
 use evidence::{Coverage, Instances};
 use headers::Headers;
 use reach::{Caution, Walk};
@@ -63,7 +63,7 @@ impl Kept {
 }
 
 /// All that is known before the walk starts.
-pub struct Program<'a> {
+pub struct Survey<'a> {
     index: &'a Index<'a>,
     headers: Headers,
     coverage: Coverage<'a>,
@@ -101,7 +101,7 @@ impl<'a> Shaker<'a> {
             items.retain(|&item| !coverage.is_everywhere(index, item));
             !items.is_empty()
         });
-        let program = Program {
+        let program = Survey {
             conditional,
             index,
             instances: Instances::new(index, &headers, &coverage, &functions, instances),
@@ -120,7 +120,7 @@ impl<'a> Shaker<'a> {
         Self::with(Box::leak(Box::new(program)), Caution::Bold)
     }
 
-    fn with(program: &'a Program<'a>, caution: Caution) -> Self {
+    fn with(program: &'a Survey<'a>, caution: Caution) -> Self {
         Self {
             walk: Walk::new(program, caution),
             answered: FxHashSet::default(),
@@ -138,7 +138,7 @@ impl<'a> Shaker<'a> {
             bail!(
                 "{}: this `extern crate` competes for a name, \
                  under a condition that only the judge decides; import by path instead",
-                token.place()
+                token.shown_origin()
             );
         }
         let mut crossings = walk.crossings.clone();
@@ -159,20 +159,12 @@ impl<'a> Shaker<'a> {
 
     /// Keeps what the compiler asks for, and returns whether shaking again could help.
     /// `token_at` tells the token at a byte of the file that was compiled.
-    pub fn restore<'d>(
+    pub fn restore_for_errors<'d>(
         &mut self,
-        diagnostics: impl IntoIterator<Item = &'d Diagnostic>,
+        errors: impl IntoIterator<Item = &'d Diagnostic>,
         token_at: impl Fn(u32) -> Option<TokenId>,
     ) -> bool {
-        let is_lint = |error: &Diagnostic| {
-            error
-                .code
-                .as_ref()
-                .is_some_and(|code| !code.code.starts_with("E0"))
-        };
-        let errors = diagnostics.into_iter().filter(|error| {
-            error.level == DiagnosticLevel::Error && !error.spans.is_empty() && !is_lint(error)
-        });
+        let errors = errors.into_iter().filter(|error| !error.spans.is_empty());
         let (before, mut messages) = (self.walk.facts.count(), Vec::new());
         for error in errors {
             restore::answer(
@@ -184,12 +176,12 @@ impl<'a> Shaker<'a> {
             messages.push(error.message.clone());
         }
         self.answered.extend(messages);
-        self.go_on()
+        self.grow_cautious()
     }
 
     /// Keeps more around functions that came out otherwise than in Cargo's build, and returns
     /// whether shaking again could help.
-    pub fn keep(&mut self, differing: &[Instance]) -> bool {
+    pub fn restore_for_differences(&mut self, differing: &[Instance]) -> bool {
         let program = self.walk.program;
         let at_fault = Instances::new(
             program.index,
@@ -201,11 +193,11 @@ impl<'a> Shaker<'a> {
         for run in &at_fault.runs {
             restore::keep_as_written(&mut self.walk, run.function);
         }
-        self.go_on()
+        self.grow_cautious()
     }
 
     /// Grows more cautious until the cut is another than the last, and returns whether it is.
-    fn go_on(&mut self) -> bool {
+    fn grow_cautious(&mut self) -> bool {
         self.rounds += 1;
         let rounds = match self.walk.caution {
             Caution::Bold => ROUNDS,

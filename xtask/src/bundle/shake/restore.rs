@@ -3,6 +3,7 @@
 use super::facts::{Code, Fact};
 use super::reach::Walk;
 use super::{standard, unfold};
+use crate::bundle::diagnostics;
 use crate::bundle::names::{Item, ItemId, Kind};
 use crate::bundle::syntax::{TokenId, made};
 use cargo_metadata::diagnostic::Diagnostic;
@@ -13,7 +14,7 @@ pub struct Complaint {
     /// The names that it quotes, and the methods behind the operators that it points at.
     words: FxHashSet<String>,
     /// Where it points, and the macro calls that led there.
-    places: Vec<TokenId>,
+    tokens: Vec<TokenId>,
     is_about_a_name: bool,
 }
 
@@ -38,11 +39,10 @@ impl Complaint {
         let code = error.code.as_ref().map_or("", |code| &code.code);
         words.extend(implied(code).iter().map(|&word| word.to_owned()));
 
-        let mut places = Vec::new();
+        let mut tokens = Vec::new();
         for span in error.spans.iter().filter(|span| span.is_primary) {
-            let chain =
-                std::iter::successors(Some(span), |span| Some(&span.expansion.as_ref()?.span));
-            places.extend(chain.filter_map(|span| token_at(span.byte_start)));
+            tokens
+                .extend(diagnostics::expansions(span).filter_map(|span| token_at(span.byte_start)));
             for line in &span.text {
                 let marked = line
                     .text
@@ -63,7 +63,7 @@ impl Complaint {
         }
         Self {
             words,
-            places,
+            tokens,
             is_about_a_name: code.is_empty() || UNRESOLVED.contains(&code),
         }
     }
@@ -125,7 +125,7 @@ fn owners(walk: &Walk, complaint: &Complaint) -> Vec<ItemId> {
             item.head()
         };
         !matches!(item.kind, Kind::Module(_) | Kind::Block)
-            && own.iter().any(|token| complaint.places.contains(&token.id))
+            && own.iter().any(|token| complaint.tokens.contains(&token.id))
     };
     let live = walk
         .program

@@ -1,6 +1,6 @@
 //! When the items stay that no path names: impls, their members, and what the linker finds.
 
-use super::Program;
+use super::Survey;
 use super::facts::Code::{Idle, Traced, Unseen};
 use super::facts::{Fact, Facts};
 use super::headers::Header;
@@ -16,7 +16,7 @@ const LINKER_ATTRIBUTES: &[&str] = &[
     "used",
 ];
 
-pub fn add(program: &Program, facts: &mut Facts) {
+pub fn add(program: &Survey, facts: &mut Facts) {
     let mut rules = Rules { program, facts };
     for (id, item) in program.index.items() {
         let header = program.headers.get(item.container.unwrap_or(id));
@@ -54,7 +54,7 @@ fn live(items: impl IntoIterator<Item = ItemId>) -> Vec<Fact> {
 }
 
 struct Rules<'r, 'a> {
-    program: &'r Program<'a>,
+    program: &'r Survey<'a>,
     facts: &'r mut Facts,
 }
 

@@ -135,9 +135,9 @@ fn puts_back_what_an_error_names_and_then_ever_more() {
             "#[derive(Debug, Hash)] pub struct A; #[derive(Hash)] pub struct B;",
             library,
         ] {
-            assert!(shaker.restore([&error], |_| None));
+            assert!(shaker.restore_for_errors([&error], |_| None));
             assert_keeps(shaker, expected);
         }
-        assert!(!shaker.restore([&error], |_| None));
+        assert!(!shaker.restore_for_errors([&error], |_| None));
     });
 }

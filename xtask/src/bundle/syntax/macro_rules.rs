@@ -131,14 +131,16 @@ fn variable(tokens: &[Token], start: usize, is_matcher: bool) -> Option<(Piece<'
 }
 
 fn repetition(tokens: &[Token], start: usize, is_matcher: bool) -> Option<(Piece<'_>, usize)> {
-    let close = (tokens.is(start, "$") && tokens.is(start + 1, "(")).then_some(start + 1)?;
-    let close = tokens.after_tree(close) - 1;
+    /// As in `$(..)..=*`.
+    const LONGEST_SEPARATOR: usize = 3;
+    let open = (tokens.is(start, "$") && tokens.is(start + 1, "(")).then_some(start + 1)?;
+    let after = tokens.after_tree(open);
     let is_operator = |at: usize| matches!(tokens.text_at(at), "*" | "+" | "?");
-    let operator = (close + 1..close + 5).find(|&at| is_operator(at))?;
+    let operator = (after..=after + LONGEST_SEPARATOR).find(|&at| is_operator(at))?;
     let piece = Piece::Repetition {
         written: &tokens[start..=operator],
-        body: pieces(&tokens[start + 2..close], is_matcher),
-        separator: &tokens[close + 1..operator],
+        body: pieces(&tokens[tokens.inside(open)], is_matcher),
+        separator: &tokens[after..operator],
         operator: tokens[operator].kind,
     };
     Some((piece, operator + 1))

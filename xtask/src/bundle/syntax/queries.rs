@@ -150,12 +150,12 @@ pub trait Tokens: AsRef<[Token]> {
             start -= 1 + usize::from(has_segment);
         }
         start -= usize::from(self.before(start) == "$");
-        let end = self.after_tree(index + 2);
+        let open = index + 2;
         Some(MacroCall {
-            range: start..end,
+            range: start..self.after_tree(open),
             path: &tokens[start..=index],
             name,
-            arguments: tokens.get(index + 3..end - 1)?,
+            arguments: tokens.get(self.inside(open))?,
         })
     }
 

@@ -31,6 +31,11 @@ pub struct Origin {
 }
 
 impl Origin {
+    /// Where to point a message.
+    pub fn show(origin: Option<Self>) -> String {
+        origin.map_or("generated code".to_owned(), |origin| origin.to_string())
+    }
+
     pub fn text_before(self) -> &'static str {
         self.source.text.get(..self.offset as usize).unwrap_or("")
     }

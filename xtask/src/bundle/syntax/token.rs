@@ -125,9 +125,8 @@ impl Token {
     }
 
     /// Where to point a message about this token.
-    pub fn place(&self) -> String {
-        self.origin
-            .map_or_else(|| "generated code".to_owned(), |origin| origin.to_string())
+    pub fn shown_origin(&self) -> String {
+        Origin::show(self.origin)
     }
 }
 

@@ -66,7 +66,7 @@ pub struct Step {
     pub from: Nodes,
 }
 
-pub struct Difference {
+pub struct Divergence {
     pub mismatch: Mismatch,
     /// The symbols that differ, then each pair that led to them.
     pub trail: Vec<Step>,
@@ -108,10 +108,10 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    pub fn differences(&self) -> Vec<Difference> {
+    pub fn differences(&self) -> Vec<Divergence> {
         let programs = self.sides.each_ref().map(|side| side.program);
         let (roots, unpaired) = references::by_name(programs.map(Program::roots));
-        let whole = |mismatch| Difference {
+        let whole = |mismatch| Divergence {
             mismatch,
             trail: Vec::new(),
         };
@@ -160,7 +160,7 @@ impl<'a> Comparison<'a> {
                 }
             }
             let trail = std::iter::successors(Some(position), |&position| steps[position].1);
-            differences.extend(mismatch.map(|mismatch| Difference {
+            differences.extend(mismatch.map(|mismatch| Divergence {
                 mismatch,
                 trail: trail.map(|position| steps[position].0).collect(),
             }));

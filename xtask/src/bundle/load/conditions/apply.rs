@@ -1,6 +1,6 @@
 //! Applies conditional compilation, and drops tests and the attributes that no longer matter.
 
-use super::{Conditions, Role, Verdict, reduce, unfold};
+use super::{Conditions, Reduced, Role, reduce, unfold};
 use crate::bundle::syntax::{
     Attribute, Edits, MacroDefinition, Node, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, made,
 };
@@ -159,7 +159,7 @@ impl Pass<'_> {
     fn shorten(&mut self, attribute: &Attribute) {
         let predicate = attribute.arguments().first_argument();
         let value = |option: &[Token]| self.conditions.value(option, self.role);
-        if let Verdict::Open(rest) = reduce(predicate, &value)
+        if let Reduced::Open(rest) = reduce(predicate, &value)
             && rest.len() < predicate.len()
         {
             let start = attribute.argument_range().start;

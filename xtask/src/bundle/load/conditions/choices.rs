@@ -50,7 +50,7 @@ impl Conditions<'_> {
     fn objection(&self, predicate: &[Token]) -> Option<String> {
         let mut options = predicate.windows(3);
         let (place, feature) =
-            options.find_map(|option| Some((option[0].place(), self.unchosen(option)?)))?;
+            options.find_map(|option| Some((option[0].shown_origin(), self.unchosen(option)?)))?;
         self.decide_unchosen(predicate).is_none().then(|| {
             format!(
                 "{place}: this code tests the default feature `{feature}`, which may be meant for \

@@ -43,7 +43,7 @@ pub struct Conditions<'a> {
 }
 
 /// What is left of a predicate once the known options are put in.
-enum Verdict {
+enum Reduced {
     Known(bool),
     Open(Vec<Token>),
 }
@@ -51,10 +51,10 @@ enum Verdict {
 impl<'a> Conditions<'a> {
     pub fn new(unit: &'a Unit, options: &Options) -> Self {
         let unchosen = options.unchosen_features.iter().cloned();
-        let is_solvers = unit.provenance == Provenance::Package;
+        let is_own_package = unit.provenance == Provenance::Package;
         Self {
             set: &unit.record.cfgs,
-            unchosen: unchosen.filter(|_| is_solvers).collect(),
+            unchosen: unchosen.filter(|_| is_own_package).collect(),
             platforms: Platforms::new(options.system, unit.is_published()),
             expansions: &unit.expansions,
         }
@@ -101,7 +101,7 @@ impl<'a> Conditions<'a> {
             ensure!(
                 !(option.has("$") && valued.any(|(known, _)| known == name.name())),
                 "{}: a macro variable supplies the value of the `{}` condition",
-                name.place(),
+                name.shown_origin(),
                 name.text
             );
             if self.is_set(option) {
@@ -131,7 +131,7 @@ impl<'a> Conditions<'a> {
     }
 }
 
-impl Verdict {
+impl Reduced {
     fn known(&self) -> Option<bool> {
         match *self {
             Self::Known(holds) => Some(holds),
@@ -158,10 +158,10 @@ fn name_and_value(option: &[Token]) -> Option<(&'static str, Option<String>)> {
 }
 
 /// `value` tells the options that are known.
-fn reduce(predicate: &[Token], value: &dyn Fn(&[Token]) -> Option<bool>) -> Verdict {
-    let unchanged = || Verdict::Open(predicate.to_vec());
+fn reduce(predicate: &[Token], value: &dyn Fn(&[Token]) -> Option<bool>) -> Reduced {
+    let unchanged = || Reduced::Open(predicate.to_vec());
     let [operator, open, inside @ .., close] = predicate else {
-        return value(predicate).map_or_else(unchanged, Verdict::Known);
+        return value(predicate).map_or_else(unchanged, Reduced::Known);
     };
     // The value that settles the operator by itself, and what the operator then yields.
     let (decisive, result) = match operator.text {
@@ -169,25 +169,25 @@ fn reduce(predicate: &[Token], value: &dyn Fn(&[Token]) -> Option<bool>) -> Verd
         "all" => (false, false),
         "not" => (true, false),
         _ if open.opens() => return unchanged(),
-        _ => return value(predicate).map_or_else(unchanged, Verdict::Known),
+        _ => return value(predicate).map_or_else(unchanged, Reduced::Known),
     };
     let mut parts = Vec::new();
     for part in inside.comma_separated() {
         match reduce(part, value) {
-            Verdict::Known(holds) if holds == decisive => return Verdict::Known(result),
-            Verdict::Known(_) => {}
-            Verdict::Open(rest) => parts.push(rest),
+            Reduced::Known(holds) if holds == decisive => return Reduced::Known(result),
+            Reduced::Known(_) => {}
+            Reduced::Open(rest) => parts.push(rest),
         }
     }
     if let Some(first) = parts.first_mut() {
         first[0].lead = "";
     }
     match &parts[..] {
-        [] => Verdict::Known(!result),
-        [only] if operator.text != "not" => Verdict::Open(only.clone()),
+        [] => Reduced::Known(!result),
+        [only] if operator.text != "not" => Reduced::Open(only.clone()),
         _ => {
             let list = parts.join(&made(",")[0]);
-            Verdict::Open([&[*operator, *open], &list[..], &[close.with_lead("")]].concat())
+            Reduced::Open([&[*operator, *open], &list[..], &[close.with_lead("")]].concat())
         }
     }
 }

@@ -6,11 +6,10 @@ mod calls;
 use super::Provider;
 use super::index::{Binding, CrateNames, Index, ItemId, MacroCrate, Namespace, ScopeId, Vantage};
 use super::item::{Item, Kind};
-use crate::bundle::ids::Id;
+use crate::bundle::ids::{CrateId, Id, SOLVER};
 
 use super::mentions::BUILT_IN_DERIVES;
 use super::paths::{Import, Path, imports};
-use crate::bundle::ids::{CrateId, SOLVER};
 use crate::bundle::load::{Crate, Role};
 use crate::bundle::syntax::macro_rules::Rules;
 use crate::bundle::syntax::{Module, Node, SyntaxKind, Token, TokenId, Tokens, Tree};

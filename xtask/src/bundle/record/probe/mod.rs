@@ -181,7 +181,11 @@ fn instrument(tokens: &[Token]) -> (Vec<Token>, Vec<String>) {
             "proc_macro_derive" => ("Derive", marker.arguments().text_at(0), &["input"][..]),
             _ => ("Call", name.name(), &["input"][..]),
         };
-        let label = serde_json::json!([kind, offered, words.get(2..).unwrap_or(&[])]).to_string();
+        let helpers = match &words[..] {
+            [_name, _attributes, helpers @ ..] => helpers,
+            _ => &[],
+        };
+        let label = serde_json::json!([kind, offered, helpers]).to_string();
         let each = |suffix: &str| {
             parameters
                 .iter()

@@ -5,7 +5,7 @@ mod macros;
 mod paths;
 mod unseen;
 
-use super::Program;
+use super::Survey;
 use super::bounds::Bounds;
 use super::crossings::Crossings;
 use super::facts::{Code, Fact, Facts};
@@ -30,7 +30,7 @@ pub enum Caution {
 }
 
 pub struct Walk<'a> {
-    pub program: &'a Program<'a>,
+    pub program: &'a Survey<'a>,
     /// The program's, with the imports within functions that the walk has come upon.
     pub index: Index<'a>,
     pub caution: Caution,
@@ -45,7 +45,7 @@ pub struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(program: &'a Program<'a>, caution: Caution) -> Self {
+    pub fn new(program: &'a Survey<'a>, caution: Caution) -> Self {
         let mut walk = Self {
             program,
             index: program.index.clone(),

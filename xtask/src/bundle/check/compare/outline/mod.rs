@@ -70,6 +70,17 @@ fn have_one_signature(bodies: Both<&Body>) -> bool {
     cargo.eq(bundle)
 }
 
+/// A field is known to be better aligned through its struct than through a reference of its own.
+fn without_alignment(instruction: &Instruction) -> Vec<Word> {
+    let mut runs = instruction.words.split(|&word| word == Word::Text("align"));
+    let first = runs.next().unwrap_or_default();
+    first
+        .iter()
+        .chain(runs.flat_map(|run| run.iter().skip(1)))
+        .copied()
+        .collect()
+}
+
 /// Where an operand comes from.
 #[derive(Clone, Copy)]
 enum Source {
@@ -130,7 +141,6 @@ impl Outline<'_> {
             }
             _ => pair.map(Instruction::opcode) == ["ret"; 2],
         };
-        let mut words = cargo.words.iter().zip(&bundle.words);
         if passes_closure {
             // Up to the first operand that may be the closure, each is where it was.
             let [cargo, bundle] = pair.map(Instruction::inputs);
@@ -142,8 +152,9 @@ impl Outline<'_> {
             });
             return plain.all(|(cargo, bundle)| self.words(matcher, [cargo[1], bundle[1]]));
         }
-        cargo.words.len() == bundle.words.len()
-            && words.all(|(&cargo, &bundle)| self.words(matcher, [cargo, bundle]))
+        let [cargo, bundle] = pair.map(without_alignment);
+        cargo.len() == bundle.len()
+            && (cargo.into_iter().zip(bundle)).all(|words| self.words(matcher, words.into()))
     }
 
     fn words(&self, matcher: &mut Matcher, words: Both<Word>) -> bool {

@@ -1,9 +1,9 @@
 //! What the user is told when no file passes the check.
 
-use super::check::Trial;
-use super::print::Printed;
-use super::record::{Configuration, Graph};
-use super::syntax::{Edition, Origin};
+use crate::bundle::check::Trial;
+use crate::bundle::print::Printed;
+use crate::bundle::record::{Configuration, Graph};
+use crate::bundle::syntax::{Edition, Origin};
 
 /// How to write code whose drops an edition does not move.
 const REWORDINGS: [(Edition, &str); 2] = [
@@ -38,11 +38,11 @@ impl Refusal {
         }
         message += &format!(":{}", trial.describe(printed));
 
-        let places = difference
+        let origins = difference
             .into_iter()
-            .flat_map(|it| it.places.iter().copied());
-        let places: Vec<Origin> = places.chain(trial.compiled.culprits(printed)).collect();
-        let mut units = places
+            .flat_map(|it| it.origins.iter().copied());
+        let origins: Vec<Origin> = origins.chain(trial.compiled.culprits(printed)).collect();
+        let mut units = origins
             .iter()
             .filter_map(|place| graph.unit_of(&place.source.path));
         if let Some(unit) = units.find(|unit| unit.edition() != edition) {
