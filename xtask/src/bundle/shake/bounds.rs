@@ -94,6 +94,14 @@ impl Walk<'_> {
             }
             return;
         } else if by.item().is_some() {
+            // An impl for any type does not show what the trait's supertraits ask of this one.
+            if subject.item().is_some() {
+                self.require_all(
+                    &supertraits(self.program.index, &bound),
+                    &Values::new(),
+                    &Type::ANY,
+                );
+            }
             return self.offer_impls(&bound);
         }
         if !matches!(subject, Type::Unknown(_)) {

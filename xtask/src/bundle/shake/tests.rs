@@ -73,6 +73,12 @@ fn assert_keeps(shaker: &mut Shaker, expected: &str) {
     &["<u8 as kit::B>::b"],
     "pub trait A {} pub trait B: A { fn b(self) {} } impl A for u8 {} impl B for u8 {}"
 )]
+#[case::supertrait_through_an_impl_for_any_type(
+    "kit::f::<kit::S>();",
+    "pub trait A: Clone {} pub trait B: A {} impl<T: B> A for T {} #[derive(Clone, Debug)] pub struct S; impl B for S {} pub fn f<T: B>() {}",
+    &["kit::f::<kit::S>"],
+    "pub trait A: Clone {} pub trait B: A {} impl<T: B> A for T {} #[derive(Clone)] pub struct S; impl B for S {} pub fn f<T: B>() {}"
+)]
 #[case::one_of_many_types(
     "kit::T::t(1u16);",
     "pub trait T { fn t(self); } macro_rules! m { ($($t:ty)*) => { $(impl T for $t { fn t(self) {} })* } } m!(u8 u16 u32);",
