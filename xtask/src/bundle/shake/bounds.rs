@@ -8,7 +8,7 @@
 //! This is a rough trait solver: where it is unsure it keeps every impl that might apply, and what
 //! it misses the compiler asks for.
 
-use super::evidence::Run;
+use super::evidence::Instantiation;
 use super::facts::{Code, Fact};
 use super::headers::{Header, Values, narrow, trait_values, unify, use_of};
 use super::reach::Walk;
@@ -43,7 +43,7 @@ impl Walk<'_> {
     pub(super) fn offer_impls(&mut self, bound: &Bound) {
         self.note_foreign_types(&bound.subject);
         self.note_foreign_types(&bound.by);
-        let headers = &self.program.headers;
+        let headers = &self.survey.headers;
         // A macro may write the type of an impl, which then seems to fit any.
         let plain = headers
             .of_trait(bound.by.name())
@@ -97,7 +97,7 @@ impl Walk<'_> {
             // An impl for any type does not show what the trait's supertraits ask of this one.
             if subject.item().is_some() {
                 self.require_all(
-                    &supertraits(self.program.index, &bound),
+                    &supertraits(self.survey.index, &bound),
                     &Values::new(),
                     &Type::ANY,
                 );
@@ -139,7 +139,7 @@ impl Walk<'_> {
         let (id, values) = self.bounds.proofs[proof].clone();
         self.facts.need([id], Code::Traced);
         let bounds = self
-            .program
+            .survey
             .headers
             .get(id)
             .map_or(&[][..], |header| &header.bounds);
@@ -147,24 +147,24 @@ impl Walk<'_> {
     }
 
     /// Requires what a function asks of the types that it runs on.
-    pub(super) fn require_for_run(&mut self, run: &Run) {
+    pub(super) fn require_for_instance(&mut self, instance: &Instantiation) {
         let (index, node) = (
-            &self.program.index,
-            self.program.index.items[run.function].node,
+            &self.survey.index,
+            self.survey.index.items[instance.function].node,
         );
-        let types = index.types_in(run.function);
-        let (mut bounds, mut values) = (types.bounds(node), run.values.clone());
-        let mut arguments = run.arguments.iter().cloned();
+        let types = index.types_in(instance.function);
+        let (mut bounds, mut values) = (types.bounds(node), instance.values.clone());
+        let mut arguments = instance.arguments.iter().cloned();
         values.extend(parameter_names(node).zip(&mut arguments));
         for (anonymous, argument) in anonymous_parameters(node).zip(arguments) {
             bounds.extend(types.bounds_on(argument, anonymous));
         }
-        if let Some(header) = index.items[run.function]
+        if let Some(header) = index.items[instance.function]
             .container
-            .and_then(|container| self.program.headers.get(container))
+            .and_then(|container| self.survey.headers.get(container))
         {
             bounds.extend(header.bounds.iter().cloned());
-            values.push(("Self", header.subject.with(&run.values)));
+            values.push(("Self", header.subject.with(&instance.values)));
         }
         values
             .iter()
@@ -174,7 +174,7 @@ impl Walk<'_> {
 
     /// Requires what has to hold for an item to compile, whatever its parameters are.
     pub(super) fn require_for_item(&mut self, id: ItemId) {
-        let (index, headers) = (&self.program.index, &self.program.headers);
+        let (index, headers) = (&self.survey.index, &self.survey.headers);
         let item = &index.items[id];
         let header = headers.get(item.container.unwrap_or(id));
         let mut values = Values::from_iter(header.map(|header| ("Self", header.subject.clone())));
@@ -277,10 +277,10 @@ impl Walk<'_> {
 
     /// Requires the trait `of` for the types that come into a function or go out of it.
     pub(super) fn require_of_signature(&mut self, function: ItemId, of: ItemId) {
-        let (index, item) = (self.program.index, &self.program.index.items[function]);
+        let (index, item) = (self.survey.index, &self.survey.index.items[function]);
         let header = item
             .container
-            .and_then(|container| self.program.headers.get(container));
+            .and_then(|container| self.survey.headers.get(container));
         let parts = item
             .node
             .children()
@@ -330,16 +330,11 @@ impl Walk<'_> {
         // Arithmetic on types has impls by the hundred, and each leads on to more.
         const DEPTH_LIMIT: usize = 3;
         const CHOICE_LIMIT: usize = 4;
-        let index = self.program.index;
-        let members = self
-            .program
-            .associated_types
-            .get(name)
-            .into_iter()
-            .flatten();
+        let index = self.survey.index;
+        let members = self.survey.associated_types.get(name).into_iter().flatten();
         let members = members.filter(|_| depth < DEPTH_LIMIT && matches!(base, Type::Named { .. }));
         let fitting = members.filter_map(|&member| {
-            let header = self.program.headers.get(index.items[member].container?)?;
+            let header = self.survey.headers.get(index.items[member].container?)?;
             let mut values = Values::new();
             unify(&header.subject, base, &mut values).then_some((member, values))
         });

@@ -166,7 +166,7 @@ impl Crossings {
 
     /// Adds what can be told only once it is known which items stay.
     pub(super) fn complete(&mut self, walk: &Walk) {
-        let (index, facts) = (walk.program.index, &walk.facts);
+        let (index, facts) = (walk.survey.index, &walk.facts);
         for (id, item) in index.items().filter(|&(id, _)| facts.is_live(id)) {
             if let (Kind::Macro(Some(export)), Some(definition)) = (&item.kind, item.definition()) {
                 let around = successors(Some(id), |&id| index.items[id].parent)

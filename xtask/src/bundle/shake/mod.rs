@@ -101,7 +101,7 @@ impl<'a> Shaker<'a> {
             items.retain(|&item| !coverage.is_everywhere(index, item));
             !items.is_empty()
         });
-        let program = Survey {
+        let survey = Survey {
             conditional,
             index,
             instances: Instances::new(index, &headers, &coverage, &functions, instances),
@@ -117,12 +117,12 @@ impl<'a> Shaker<'a> {
                 "{ unreachable!() }"
             },
         };
-        Self::with(Box::leak(Box::new(program)), Caution::Bold)
+        Self::with(Box::leak(Box::new(survey)), Caution::Bold)
     }
 
-    fn with(program: &'a Survey<'a>, caution: Caution) -> Self {
+    fn with(survey: &'a Survey<'a>, caution: Caution) -> Self {
         Self {
-            walk: Walk::new(program, caution),
+            walk: Walk::new(survey, caution),
             answered: FxHashSet::default(),
             rounds: 0,
             last_cut: 0,
@@ -182,16 +182,16 @@ impl<'a> Shaker<'a> {
     /// Keeps more around functions that came out otherwise than in Cargo's build, and returns
     /// whether shaking again could help.
     pub fn restore_for_differences(&mut self, differing: &[Instance]) -> bool {
-        let program = self.walk.program;
+        let survey = self.walk.survey;
         let at_fault = Instances::new(
-            program.index,
-            &program.headers,
-            &program.coverage,
-            &program.functions,
+            survey.index,
+            &survey.headers,
+            &survey.coverage,
+            &survey.functions,
             differing,
         );
-        for run in &at_fault.runs {
-            restore::keep_as_written(&mut self.walk, run.function);
+        for instance in &at_fault.all {
+            restore::keep_as_written(&mut self.walk, instance.function);
         }
         self.grow_cautious()
     }
@@ -212,7 +212,7 @@ impl<'a> Shaker<'a> {
                 Caution::AsWritten => Caution::Everything,
                 Caution::Everything => return false,
             };
-            *self = Self::with(self.walk.program, caution);
+            *self = Self::with(self.walk.survey, caution);
         }
         true
     }

@@ -73,7 +73,7 @@ struct Pruner<'p, 'a> {
 
 impl Pruner<'_, '_> {
     fn children(&mut self, parent: ItemId) {
-        let (index, facts) = (&self.walk.program.index, &self.walk.facts);
+        let (index, facts) = (&self.walk.survey.index, &self.walk.facts);
         // The leaves of a `use` share a node, and so do the traits of a derive.
         let place = |&id: &ItemId| {
             (
@@ -175,7 +175,7 @@ impl Pruner<'_, '_> {
             self.edits.replace(hint.range, Vec::new());
         }
         self.edits
-            .replace(body.range(), made(self.walk.program.empty_body));
+            .replace(body.range(), made(self.walk.survey.empty_body));
     }
 
     fn write_out(&mut self, id: ItemId, call: &Item) {

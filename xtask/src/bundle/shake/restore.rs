@@ -128,7 +128,7 @@ fn owners(walk: &Walk, complaint: &Complaint) -> Vec<ItemId> {
             && own.iter().any(|token| complaint.tokens.contains(&token.id))
     };
     let live = walk
-        .program
+        .survey
         .index
         .items()
         .filter(|&(id, _)| walk.facts.is_live(id));
@@ -138,7 +138,7 @@ fn owners(walk: &Walk, complaint: &Complaint) -> Vec<ItemId> {
 }
 
 fn keep_named(walk: &mut Walk, complaint: &Complaint, owners: &[ItemId]) {
-    let (index, headers) = (&walk.program.index, &walk.program.headers);
+    let (index, headers) = (&walk.survey.index, &walk.survey.headers);
     let scopes: Vec<_> = owners
         .iter()
         .map(|&owner| index.module_of(index.items[owner].vantage.scope))

@@ -16,10 +16,10 @@ const LINKER_ATTRIBUTES: &[&str] = &[
     "used",
 ];
 
-pub fn add(program: &Survey, facts: &mut Facts) {
-    let mut rules = Rules { program, facts };
-    for (id, item) in program.index.items() {
-        let header = program.headers.get(item.container.unwrap_or(id));
+pub fn add(survey: &Survey, facts: &mut Facts) {
+    let mut rules = Rules { survey, facts };
+    for (id, item) in survey.index.items() {
+        let header = survey.headers.get(item.container.unwrap_or(id));
         match (&item.kind, item.container, header) {
             (Kind::Impl | Kind::Derive(_), _, Some(header)) => rules.implementation(id, header),
             (Kind::Member, Some(of), None) => rules.declared_member(id, of),
@@ -37,7 +37,7 @@ pub fn add(program: &Survey, facts: &mut Facts) {
             }
             // By the orphan rule, nothing in a crate matters until something of it is used.
             (Kind::Opaque, ..) => rules.facts.when(
-                live([ItemId::root(program.index.crate_of(id))]),
+                live([ItemId::root(survey.index.crate_of(id))]),
                 Fact::live(id),
             ),
             (Kind::Statement, ..) => rules.facts.when(live(item.parent), Fact::live(id)),
@@ -54,7 +54,7 @@ fn live(items: impl IntoIterator<Item = ItemId>) -> Vec<Fact> {
 }
 
 struct Rules<'r, 'a> {
-    program: &'r Survey<'a>,
+    survey: &'r Survey<'a>,
     facts: &'r mut Facts,
 }
 
@@ -78,12 +78,12 @@ impl Rules<'_, '_> {
 
     /// An impl that exists everywhere is also for the types that take the place of its own.
     fn with_twins(&self, id: ItemId, mut types: Vec<ItemId>) -> Vec<ItemId> {
-        let (index, coverage) = (self.program.index, &self.program.coverage);
+        let (index, coverage) = (self.survey.index, &self.survey.coverage);
         let conditional = types.iter().filter(|&&own| {
             !coverage.is_everywhere(index, own) && coverage.is_everywhere(index, id)
         });
         let twins = conditional.flat_map(|&own| {
-            self.program
+            self.survey
                 .conditional
                 .get(index.items[own].name())
                 .into_iter()
@@ -122,7 +122,7 @@ impl Rules<'_, '_> {
                 Fact::Needed(id, Unseen),
             );
         }
-        let index = self.program.index;
+        let index = self.survey.index;
         for member in header
             .own_trait()
             .into_iter()
@@ -142,7 +142,7 @@ impl Rules<'_, '_> {
         let item = &index.items[id];
         let marks_default = || {
             item.parent.is_some_and(|owner| {
-                self.program.index.items[owner]
+                self.survey.index.items[owner]
                     .node
                     .tokens()
                     .has_run(&["#", "[", "default"])
@@ -151,17 +151,17 @@ impl Rules<'_, '_> {
         let is_intrinsic = standard::INTRINSIC.contains(&name)
             || name == "Default" && matches!(item.kind, Kind::Derive(_)) && marks_default();
         if is_intrinsic
-            || self.program.coverage.is_unbuilt(id)
+            || self.survey.coverage.is_unbuilt(id)
             || matches!(implemented, Type::Unknown(_))
         {
-            let krate = ItemId::root(self.program.index.crate_of(id));
+            let krate = ItemId::root(self.survey.index.crate_of(id));
             self.when(&anchors, [Fact::live(krate)], Fact::live(id));
         }
         for [first, _] in standard::COMPANIONS
             .iter()
             .filter(|[_, second]| *second == name)
         {
-            let impls = self.program.headers.of_trait(first);
+            let impls = self.survey.headers.of_trait(first);
             for (other, _) in impls.filter(|(_, other)| {
                 other.subject.name() == header.subject.name()
                     && other.self_type() == header.self_type()
@@ -172,11 +172,11 @@ impl Rules<'_, '_> {
     }
 
     fn inherent_member(&mut self, id: ItemId, header: &Header) {
-        let item = &self.program.index.items[id];
+        let item = &self.survey.index.items[id];
         let (name, anchors) = (item.name(), live(header.anchors()));
         // The compiler makes no instance of what it evaluates itself, or of what it does not see.
         let is_untraced =
-            item.body().is_none() || item.is_const_fn() || self.program.coverage.is_unbuilt(id);
+            item.body().is_none() || item.is_const_fn() || self.survey.coverage.is_unbuilt(id);
         let mention = if is_untraced {
             Fact::Associated(name)
         } else {
@@ -192,7 +192,7 @@ impl Rules<'_, '_> {
         };
         self.when(
             &anchors,
-            [Fact::Inherent(self.program.index.items[owner].name(), name)],
+            [Fact::Inherent(self.survey.index.items[owner].name(), name)],
             Fact::live(id),
         );
         self.when(&anchors, [Fact::Contested(name)], Fact::Needed(id, Unseen));
@@ -210,9 +210,9 @@ impl Rules<'_, '_> {
 
     /// A member of the trait `of`.
     fn declared_member(&mut self, id: ItemId, of: ItemId) {
-        let item = &self.program.index.items[id];
+        let item = &self.survey.index.items[id];
         let (name, is_function) = (item.name(), item.node.kind() == SyntaxKind::FN);
-        let is_traced = is_function && !self.program.coverage.is_unbuilt(id);
+        let is_traced = is_function && !self.survey.coverage.is_unbuilt(id);
         let mention = if is_traced {
             Fact::Unexplained(name)
         } else {
@@ -222,7 +222,7 @@ impl Rules<'_, '_> {
         self.facts.when(
             [
                 Fact::live(of),
-                Fact::Inherent(self.program.index.items[of].name(), name),
+                Fact::Inherent(self.survey.index.items[of].name(), name),
             ],
             Fact::live(id),
         );
@@ -242,19 +242,19 @@ impl Rules<'_, '_> {
 
     /// A member of `of`, an impl of a trait.
     fn implemented_member(&mut self, id: ItemId, of: ItemId, header: &Header) {
-        let index = &self.program.index;
+        let index = &self.survey.index;
         let (name, is_function) = (
             index.items[id].name(),
             index.items[id].node.kind() == SyntaxKind::FN,
         );
-        let is_unbuilt = self.program.coverage.is_unbuilt(id);
+        let is_unbuilt = self.survey.coverage.is_unbuilt(id);
         let declarations: Vec<_> = header
             .own_trait()
             .into_iter()
             .flat_map(|own| index.members_named(own, name))
             .collect();
         // Overflow checks add paths of unwinding that no build here has.
-        if header.foreign_trait() == Some("Drop") && !self.program.instances.is_running(id) {
+        if header.foreign_trait() == Some("Drop") && !self.survey.instances.is_running(id) {
             self.facts.when(live([of]), Fact::Body(id, Unseen));
         }
         if declarations.is_empty() {
@@ -321,13 +321,13 @@ impl Rules<'_, '_> {
                     .any(|node| node.name().is_some_and(|name| name.text == word.text))
             })
         };
-        let krate = Fact::live(ItemId::root(self.program.index.crate_of(id)));
+        let krate = Fact::live(ItemId::root(self.survey.index.crate_of(id)));
         for node in item
             .node
             .descendants()
             .filter(|&node| node.kind() == IMPL && !is_local(node))
         {
-            let header = Header::new(&self.program.index.types_in(id).inside(node), node);
+            let header = Header::new(&self.survey.index.types_in(id).inside(node), node);
             let anchors = live(header.anchors());
             self.when(&anchors, [krate], Fact::Body(id, Idle));
             for handle in self.handles(id, &header) {

@@ -1,7 +1,7 @@
 //! What the standard library's documentation says of its traits. A gap here costs a few bytes or
 //! another run of the compiler.
 
-use crate::bundle::syntax::{Token, Tokens};
+use crate::bundle::syntax::Token;
 
 pub struct Trait {
     pub name: &'static str,
@@ -167,12 +167,17 @@ pub fn operator_method(name: &str) -> Option<&'static str> {
 
 /// The methods that the operators among `tokens` may call.
 pub fn operator_calls(tokens: &[Token]) -> impl Iterator<Item = &'static str> {
-    let is_written = |operator: &str| {
-        let marks: Vec<_> = operator.split_inclusive(|_| true).collect();
-        tokens.has_run(&marks)
-    };
-    OPERATORS
+    // Each mark of an operator is a token.
+    let mut written = String::new();
+    for token in tokens {
+        written += if token.kind.is_punct() {
+            token.text
+        } else {
+            " "
+        };
+    }
+    let used = OPERATORS
         .iter()
-        .filter(move |[operator, ..]| is_written(operator))
-        .map(|[.., method]| *method)
+        .filter(move |[operator, ..]| written.contains(operator));
+    used.map(|[.., method]| *method)
 }

@@ -24,7 +24,7 @@ const WORTHWHILE: usize = 600;
 
 /// Marks as whole the calls that have to stay, and returns whether there were any new ones.
 pub fn keep_calls(walk: &mut Walk) -> bool {
-    let index = &walk.program.index;
+    let index = &walk.survey.index;
     let is_open = |id| walk.facts.is_live(id) && !walk.facts.holds(Fact::Whole(id));
     let (mut staying, mut by_macro) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
     for (id, item) in index.items().filter(|&(id, _)| is_open(id)) {
@@ -86,7 +86,7 @@ pub fn enclosing_call(walk: &Walk, item: ItemId) -> Option<ItemId> {
 
 /// Whether nothing of an item would be cut.
 fn is_intact(walk: &Walk, id: ItemId) -> bool {
-    let (index, item) = (&walk.program.index, &walk.program.index.items[id]);
+    let (index, item) = (&walk.survey.index, &walk.survey.index.items[id]);
     let is_kept = match &item.kind {
         Kind::Expanded(expansion) => expansion
             .outputs
@@ -180,7 +180,7 @@ fn can_write_out(walk: &Walk, id: ItemId, expansion: &Expansion) -> bool {
 
 /// How many tokens some calls of one macro take with the rules that they need, and written out.
 fn lengths(walk: &Walk, calls: &[ItemId]) -> (usize, usize) {
-    let index = &walk.program.index;
+    let index = &walk.survey.index;
     let written_out = calls
         .iter()
         .map(|&call| prune::output(walk, call).len())

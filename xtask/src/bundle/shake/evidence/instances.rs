@@ -12,7 +12,7 @@ use std::ops::Range;
 use std::path::Path;
 
 /// One instance of one of the program's functions.
-pub struct Run {
+pub struct Instantiation {
     pub function: ItemId,
     pub symbol: &'static str,
     /// What the parameters of its impl or trait are.
@@ -22,7 +22,7 @@ pub struct Run {
 
 #[derive(Default)]
 pub struct Instances {
-    pub runs: Vec<Run>,
+    pub all: Vec<Instantiation>,
     /// What their names show to hold, as `<A as Ord>::max` does for `A: Ord`.
     pub bounds: Vec<Bound>,
     /// The functions and constants that hold an impl which runs, whether or not they run themselves.
@@ -82,7 +82,7 @@ impl Instances {
             }
             for (function, values) in sources {
                 found.running.insert(function);
-                found.runs.push(Run {
+                found.all.push(Instantiation {
                     function,
                     symbol: text,
                     values,

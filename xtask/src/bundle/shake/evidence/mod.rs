@@ -5,4 +5,4 @@ mod instances;
 mod symbols;
 
 pub use coverage::Coverage;
-pub use instances::{Instances, Run};
+pub use instances::{Instances, Instantiation};

@@ -154,7 +154,7 @@ mod tests {
 
     #[rstest]
     #[case("kit::f::<a::B<u8>>", "f")]
-    #[case("<fn(u8) -> u8 as a::Run>::r#try", "try")]
+    #[case("<fn(u8) -> u8 as a::Instantiation>::r#try", "try")]
     #[case("app::main::{closure#0}", "{closure#0}")]
     fn finds_the_name(#[case] symbol: &'static str, #[case] name: &str) {
         assert_eq!(function_name(symbol), name);

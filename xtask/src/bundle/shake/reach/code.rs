@@ -51,7 +51,7 @@ impl<'a> Reading<'a> {
 impl<'a> Walk<'a> {
     pub(super) fn context(&self, item: ItemId, code: Code, is_body: bool) -> Context {
         let container = self.index.items[item].container;
-        let header = container.and_then(|container| self.program.headers.get(container));
+        let header = container.and_then(|container| self.survey.headers.get(container));
         Context {
             item,
             code,

@@ -49,7 +49,7 @@ impl<'a> Walk<'a> {
             .collect();
         let is_local = !macros.is_empty();
         for item in self.macros_called(context, &call.path, call.within.brace) {
-            reading.varies |= self.program.coverage.is_unbuilt(item);
+            reading.varies |= self.survey.coverage.is_unbuilt(item);
             let written = self.index.items[item]
                 .definition()
                 .zip(self.index.rules(item));
@@ -170,7 +170,7 @@ impl<'a> Walk<'a> {
         let krate = self.index.crate_of(context.item);
         match name {
             "cfg" => {
-                return reading.varies |= self.program.coverage.varies(
+                return reading.varies |= self.survey.coverage.varies(
                     &self.index,
                     krate,
                     call.arguments.first_argument(),

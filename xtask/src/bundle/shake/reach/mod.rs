@@ -30,7 +30,7 @@ pub enum Caution {
 }
 
 pub struct Walk<'a> {
-    pub program: &'a Survey<'a>,
+    pub survey: &'a Survey<'a>,
     /// The program's, with the imports within functions that the walk has come upon.
     pub index: Index<'a>,
     pub caution: Caution,
@@ -45,10 +45,10 @@ pub struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(program: &'a Survey<'a>, caution: Caution) -> Self {
+    pub fn new(survey: &'a Survey<'a>, caution: Caution) -> Self {
         let mut walk = Self {
-            program,
-            index: program.index.clone(),
+            survey,
+            index: survey.index.clone(),
             caution,
             facts: Facts::default(),
             bounds: Bounds::default(),
@@ -58,17 +58,18 @@ impl<'a> Walk<'a> {
             resolved_names: FxHashSet::default(),
             exposed_symbols: FxHashSet::default(),
         };
-        rules::add(program, &mut walk.facts);
-        for (krate, names) in CrateId::enumerate(&program.index.crates) {
+        rules::add(survey, &mut walk.facts);
+        for (krate, names) in CrateId::enumerate(&survey.index.crates) {
             let is_loaded = matches!(names.role, Role::Dependency | Role::OwnLibrary);
             if krate == SOLVER || is_loaded && caution == Caution::Everything {
                 walk.facts.learn(Fact::Whole(ItemId::root(krate)));
             }
         }
-        let instances = &program.instances;
-        for run in &instances.runs {
-            walk.facts.learn(Fact::Body(run.function, Code::Traced));
-            walk.require_for_run(run);
+        let instances = &survey.instances;
+        for instance in &instances.all {
+            walk.facts
+                .learn(Fact::Body(instance.function, Code::Traced));
+            walk.require_for_instance(instance);
         }
         instances
             .bounds
@@ -96,7 +97,7 @@ impl<'a> Walk<'a> {
 
     /// The least that an item's code counts as.
     fn least(&self, item: ItemId) -> Code {
-        match self.caution > Caution::Bold || self.program.coverage.is_unbuilt(item) {
+        match self.caution > Caution::Bold || self.survey.coverage.is_unbuilt(item) {
             true => Code::Unseen,
             false => Code::Traced,
         }
@@ -158,7 +159,7 @@ impl<'a> Walk<'a> {
 
     /// Keeps the body of a function that such code needs, if its signature is not enough.
     fn choose_body(&mut self, id: ItemId, code: Code) {
-        let item = &self.program.index.items[id];
+        let item = &self.survey.index.items[id];
         let returned = item
             .node
             .child(SyntaxKind::RET_TYPE)
@@ -168,7 +169,7 @@ impl<'a> Walk<'a> {
             .into_iter()
             .any(|node| node.kind() == SyntaxKind::IMPL_TRAIT_TYPE)
             || item.has_qualifier("async");
-        let runs = self.program.instances.is_running(id);
+        let runs = self.survey.instances.is_running(id);
         let is_same_everywhere =
             runs && !hides_type && !self.is_generic(id) && self.least(id) == Code::Traced;
         let body = match code {
@@ -186,7 +187,7 @@ impl<'a> Walk<'a> {
         let is_covered = [Code::Idle, Code::Unseen]
             .into_iter()
             .any(|other| other > code && self.facts.holds(Fact::Body(id, other)));
-        if let (Some(body), false) = (self.program.index.items[id].body(), is_covered) {
+        if let (Some(body), false) = (self.survey.index.items[id].body(), is_covered) {
             self.read(id, code, body.tokens(), true);
             self.note_constant_branches(body);
         }
@@ -194,10 +195,10 @@ impl<'a> Walk<'a> {
 
     /// A trait has to declare the members of its impls.
     fn agree_with_trait(&mut self, id: ItemId) {
-        let (index, item) = (&self.program.index, &self.program.index.items[id]);
+        let (index, item) = (&self.survey.index, &self.survey.index.items[id]);
         let header = item
             .container
-            .and_then(|container| self.program.headers.get(container));
+            .and_then(|container| self.survey.headers.get(container));
         let Some(own) = header.and_then(|header| header.own_trait()) else {
             return;
         };
@@ -210,7 +211,7 @@ impl<'a> Walk<'a> {
     }
 
     fn keep_whole(&mut self, id: ItemId) {
-        let (index, item) = (&self.program.index, &self.program.index.items[id]);
+        let (index, item) = (&self.survey.index, &self.survey.index.items[id]);
         if self.is_spent_import(id) {
             return;
         }
@@ -223,7 +224,7 @@ impl<'a> Walk<'a> {
             Kind::Import(import) => _ = self.import(id, import, true),
             Kind::Expanded(expansion) => self.keep_call(id, expansion),
             Kind::Macro(_) => self.keep_rules(id),
-            _ if item.body().is_some() && !self.program.instances.is_running(id) => {
+            _ if item.body().is_some() && !self.survey.instances.is_running(id) => {
                 self.facts.learn(Fact::Body(id, Code::Idle))
             }
             _ => {}

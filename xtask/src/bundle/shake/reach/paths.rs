@@ -44,7 +44,7 @@ impl Walk<'_> {
             .filter(|found| is_whole && !found.targets.is_empty() && is_real(found) == has_real);
         let named = named.flat_map(Resolution::items);
         let named: Vec<_> = named
-            .filter(|&item| self.program.coverage.can_meet(id, item))
+            .filter(|&item| self.survey.coverage.can_meet(id, item))
             .collect();
         self.facts.need(named, Code::Traced);
         let [.., as_macro] = &*all;
@@ -101,7 +101,7 @@ impl Walk<'_> {
         namespace: Namespace,
     ) -> Resolution {
         let mut found = self.index.resolve(context.vantage, path, namespace);
-        let can_meet = |item| self.program.coverage.can_meet(context.item, item);
+        let can_meet = |item| self.survey.coverage.can_meet(context.item, item);
         found
             .targets
             .retain(|target| target.item().is_none_or(can_meet));
@@ -202,7 +202,7 @@ impl Walk<'_> {
     /// Every method has its place in the table of a trait object, called or not.
     pub(super) fn trait_object(&mut self, context: Context, path: &Path) {
         let (index, mut pending, mut seen) = (
-            &self.program.index,
+            &self.survey.index,
             self.traits_at(context, path),
             Vec::new(),
         );
@@ -296,7 +296,7 @@ impl Walk<'_> {
     fn note_member(&mut self, context: Context, name: &'static str) {
         self.facts.learn(Fact::Named(name, context.code));
         let is_unexplained = context.is_body
-            && !self.program.instances.explains(name)
+            && !self.survey.instances.explains(name)
             && !name.starts_with(char::is_uppercase);
         if is_unexplained {
             self.facts.learn(Fact::Unexplained(name));
@@ -310,7 +310,7 @@ impl Walk<'_> {
             self.facts
                 .need(std::mem::take(&mut traits.for_any_member), Code::Traced);
             for offer in traits.by_member.remove(name).unwrap_or_default() {
-                let is_unbuilt = |&item: &ItemId| self.program.coverage.is_unbuilt(item);
+                let is_unbuilt = |&item: &ItemId| self.survey.coverage.is_unbuilt(item);
                 let code = match offer.route.iter().chain(&offer.member).any(is_unbuilt) {
                     true => Code::Unseen,
                     false => context.code,

@@ -20,7 +20,7 @@ use std::collections::BTreeSet;
 impl Walk<'_> {
     /// Whether the judge's compiler may keep another branch of this code.
     pub(super) fn may_vary(&self, context: Context, piece: &Mentions) -> bool {
-        let (index, coverage) = (&self.program.index, &self.program.coverage);
+        let (index, coverage) = (&self.survey.index, &self.survey.coverage);
         let krate = index.crate_of(context.item);
         let names = piece
             .paths
@@ -64,31 +64,32 @@ impl Walk<'_> {
     /// Unseen code may do anything with the types, closures and functions that these generic
     /// functions are given. The names of their instances list them all.
     fn expose_arguments(&mut self, is_meant: impl Fn(ItemId) -> bool) {
-        let program = self.program;
-        for run in program
+        let survey = self.survey;
+        for instance in survey
             .instances
-            .runs
+            .all
             .iter()
-            .filter(|run| is_meant(run.function))
+            .filter(|instance| is_meant(instance.function))
         {
-            if !self.is_generic(run.function) || !self.exposed_symbols.insert(run.symbol) {
+            if !self.is_generic(instance.function) || !self.exposed_symbols.insert(instance.symbol)
+            {
                 continue;
             }
-            let arguments = run
+            let arguments = instance
                 .values
                 .iter()
                 .map(|(_, value)| value)
-                .chain(&run.arguments);
+                .chain(&instance.arguments);
             for part in arguments.flat_map(|argument| argument.parts()) {
                 self.facts.need(part.item(), Code::Unseen);
             }
             // A closure that only unseen code calls has no instance, and nor has what it calls.
-            let words = run
+            let words = instance
                 .symbol
                 .split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-            let own = program.index.items[run.function].name();
-            for word in words.filter(|&word| word != own || run.symbol.contains("{closure")) {
-                for &function in program.functions.get(word).into_iter().flatten() {
+            let own = survey.index.items[instance.function].name();
+            for word in words.filter(|&word| word != own || instance.symbol.contains("{closure")) {
+                for &function in survey.functions.get(word).into_iter().flatten() {
                     self.facts
                         .when([Fact::live(function)], Fact::Body(function, Code::Unseen));
                 }
@@ -98,20 +99,20 @@ impl Walk<'_> {
 
     /// An item that no build has takes the place of one that they have.
     pub(super) fn stand_in(&mut self, id: ItemId) {
-        let (index, item) = (&self.program.index, &self.program.index.items[id]);
-        if !self.program.coverage.is_unbuilt(id) {
+        let (index, item) = (&self.survey.index, &self.survey.index.items[id]);
+        if !self.survey.coverage.is_unbuilt(id) {
             return;
         }
         // Where it has a number in the place of another, the code that runs here meets other impls.
         let namesakes = self
-            .program
+            .survey
             .conditional
             .get(item.name())
             .into_iter()
             .flatten()
             .copied();
         let is_twin = |&other: &ItemId| {
-            !self.program.coverage.is_unbuilt(other)
+            !self.survey.coverage.is_unbuilt(other)
                 && index.crate_of(other) == index.crate_of(id)
                 && index.items[other].node.kind() == item.node.kind()
         };
@@ -134,7 +135,7 @@ impl Walk<'_> {
 
     /// Keeps the impls for the foreign type `new` of the traits that are in use for `old`.
     fn substitute(&mut self, old: &str, new: &str) {
-        let headers = &self.program.headers;
+        let headers = &self.survey.headers;
         let is_for = |header: &Header, name| {
             header
                 .types()
@@ -154,7 +155,7 @@ impl Walk<'_> {
 
     /// The other functions of its name, for a type of the same name if it is a member.
     fn twins(&self, id: ItemId) -> Vec<ItemId> {
-        let (index, headers) = (&self.program.index, &self.program.headers);
+        let (index, headers) = (&self.survey.index, &self.survey.headers);
         let owner = |function: ItemId| {
             let container = index.items[function].container;
             container.map(|container| {
@@ -166,7 +167,7 @@ impl Walk<'_> {
             })
         };
         let namesakes = self
-            .program
+            .survey
             .functions
             .get(index.items[id].name())
             .into_iter()
@@ -183,10 +184,10 @@ impl Walk<'_> {
 
     /// Where a method is missing on the judge, a call finds a default or another trait's.
     pub(super) fn allow_for_absence(&mut self, id: ItemId) {
-        let (item, coverage) = (&self.program.index.items[id], &self.program.coverage);
+        let (item, coverage) = (&self.survey.index.items[id], &self.survey.coverage);
         let Some(container) = item
             .container
-            .filter(|_| coverage.is_optional(id) && self.program.instances.is_running(id))
+            .filter(|_| coverage.is_optional(id) && self.survey.instances.is_running(id))
         else {
             return;
         };
@@ -197,7 +198,7 @@ impl Walk<'_> {
         {
             return;
         }
-        let header = self.program.headers.get(container);
+        let header = self.survey.headers.get(container);
         if !coverage.is_optional(container)
             || header.is_some_and(|header| header.foreign_trait().is_none())
         {
@@ -210,7 +211,7 @@ impl Walk<'_> {
 
     /// Where the judge's compiler chooses what a path means, each meaning has to be able to run.
     pub(super) fn allow_for_alternatives(&mut self, context: Context, found: &Resolution) {
-        let (index, coverage) = (&self.program.index, &self.program.coverage);
+        let (index, coverage) = (&self.survey.index, &self.survey.coverage);
         let has_choice = found.targets.len() + found.members.len() > 1;
         let is_open = |item| coverage.is_unbuilt(item) || has_choice && coverage.is_optional(item);
         if self.least(context.item) == Code::Unseen || !found.items().any(is_open) {
