@@ -1,7 +1,7 @@
 //! `cargo xtask bundle`: writes a program and its dependencies as one file.
 //!
 //! The stages, in order: [`record`], [`load`], [`names`], [`shake`], [`link`], [`mod@print`] and
-//! [`check`]. [`pipeline`] runs them. They share [`syntax`], [`ir`] and [`editions`], and [`fit`]
+//! [`check`]. [`pipeline`] runs them. They share [`syntax`], [`ir`] and [`mod@editions`], and [`fit`]
 //! holds the file to its judge.
 
 mod check;
