@@ -63,6 +63,26 @@ fn finds_the_line_that_called_a_library_which_panicked() {
         .never_says("stack backtrace");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_library_of_the_workspace_is_not_the_solution() {
+    let project = faulty("", &["fine"]);
+    project.write(
+        "crates/kit/Cargo.toml",
+        "[package]\nname = \"kit\"\nedition = \"2021\"\n",
+    );
+    project.write("crates/kit/src/lib.rs", "pub fn fail() { panic!() }");
+    project.write(
+        "crates/sum/src/main.rs",
+        "\nfn main() { kit::fail(); println!(); }",
+    );
+    project
+        .cargo(&["add", "--package", "sum", "--path", "crates/kit"])
+        .succeeds();
+    let ran = project.xtask(&["test", "sum"]).fails();
+    ran.says("note: called from crates/sum/src/main.rs:2");
+}
+
 #[test]
 fn the_judge_s_build_decides_on_memory() {
     let project = faulty(

@@ -70,6 +70,7 @@ pub fn run(workspace: &Workspace, Arguments { helper, selection }: Arguments) ->
         Workspace::discover,
     )?;
     anstream::println!("created {}", workspace.shown(&file));
+    anstream::eprintln!("edit it to match the problem");
     if let Some((key, _)) = setting {
         anstream::println!("set `{key} = {line:?}` in {}", workspace.shown(path));
     }

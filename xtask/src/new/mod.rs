@@ -24,14 +24,20 @@ pub struct Arguments {
 }
 
 pub fn run(workspace: &Workspace, Arguments { name, url }: Arguments) -> Result<()> {
-    let workspace = create(
-        workspace,
-        &name,
-        &Problem {
-            url,
-            ..Problem::default()
-        },
-    )?;
+    ensure!(
+        !name.contains("://"),
+        "that is an address; write `cargo xtask new NAME --url {name}`"
+    );
+    let problem = Problem {
+        url,
+        ..Problem::default()
+    };
+    let workspace = create(workspace, &name, &problem)?;
+    if let (Some(url), None) = (&problem.url, problem.judge()) {
+        crate::warn(format!(
+            "{url} is on no known judge, so bundles are not fitted to one"
+        ));
+    }
     let program = find(&workspace, &name).context("Cargo does not list it")?;
     let (source, folder) = (&program.target.src_path, fixtures::home(program));
     anstream::println!(
@@ -83,6 +89,10 @@ fn create_crate(
     vet: impl Fn() -> Result<Workspace>,
 ) -> Result<Workspace> {
     let folder = workspace.crate_folder(name);
+    ensure!(
+        !name.starts_with(|first: char| first.is_ascii_digit()),
+        "cannot create `{name}`: a package's name cannot start with a digit; try `p{name}`"
+    );
     ensure!(
         workspace.package(name).is_none(),
         "package `{name}` already exists"

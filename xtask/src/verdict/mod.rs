@@ -51,7 +51,8 @@ pub fn run_fixtures(program: Program, executable: &Path, stack: Option<u64>) -> 
         }
         if matches!(outcome.verdict, Verdict::Wrong(_)) && referee.compares() {
             report.advice = Some(format!(
-                "if the problem has many right answers, or is interactive, a comparison cannot judge it:\n\
+                "`cargo xtask test {0}` looks for overflow too;\n\
+                 if the problem has many right answers, or is interactive, a comparison cannot judge it:\n\
                  use `cargo xtask add checker {0}` or `cargo xtask add interactor {0}`;\n{way_past}",
                 program.name()
             ));

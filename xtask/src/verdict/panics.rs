@@ -1,6 +1,7 @@
 //! Traces a panic back to the user's code.
 
 use super::Outcome;
+use crate::workspace::Program;
 use anyhow::Result;
 use std::env;
 use std::path::Path;
@@ -11,14 +12,18 @@ pub const MARK: &str = " panicked at ";
 const SEARCHED: u64 = 64 << 10;
 
 /// Adds to a crash what a second run shows, which `rerun` makes with `RUST_BACKTRACE` as given.
-pub fn explain(outcome: &mut Outcome, rerun: impl Fn(&str) -> Result<Outcome>) -> Result<()> {
+pub fn explain(
+    outcome: &mut Outcome,
+    program: Program,
+    rerun: impl Fn(&str) -> Result<Outcome>,
+) -> Result<()> {
     let errors = outcome.errors.tail(SEARCHED)?;
     let Some((_, panic)) = errors.rsplit_once(MARK) else {
         return Ok(());
     };
     let asked = env::var("RUST_BACKTRACE").ok().filter(|style| style != "0");
     // An overflow within `sum`, or a bad token in a reader, is placed in that library.
-    let is_foreign = !is_users(panic);
+    let is_foreign = !is_in(program, panic);
     if is_foreign || asked.is_some() {
         let traced = rerun(asked.as_deref().unwrap_or("1"))?.errors;
         let trace = traced.tail(SEARCHED)?;
@@ -26,7 +31,7 @@ pub fn explain(outcome: &mut Outcome, rerun: impl Fn(&str) -> Result<Outcome>) -
             let mut places = frames
                 .lines()
                 .filter_map(|line| line.trim().strip_prefix("at "));
-            let caller = places.find(|place| is_foreign && is_users(place));
+            let caller = places.find(|place| is_foreign && is_in(program, place));
             outcome.notes.extend(
                 caller.map(|place| format!("called from {}", place.trim_start_matches("./"))),
             );
@@ -45,11 +50,16 @@ pub fn explain(outcome: &mut Outcome, rerun: impl Fn(&str) -> Result<Outcome>) -
     Ok(())
 }
 
-/// Whether a place is in neither the standard library nor a crate that Cargo fetched.
-fn is_users(place: &str) -> bool {
-    let place = place.lines().next().unwrap_or_default().replace('\\', "/");
-    let is_fetched = ["/rustc/", "/rustlib/", "/registry/src/", "/git/checkouts/"]
+/// Whether a place, such as `src/main.rs:3:5`, is in the program's own package. A panic gives it from
+/// the workspace's root, and a backtrace from the current folder.
+fn is_in(program: Program, place: &str) -> bool {
+    let Some((stem, _)) = place.split_once(".rs:") else {
+        return false;
+    };
+    let package = program.package_folder().canonicalize().unwrap_or_default();
+    let starts = [program.workspace.root().as_std_path(), Path::new(".")];
+    let mut files = starts
         .iter()
-        .any(|part| place.contains(part));
-    !is_fetched && !Path::new(&place).starts_with("library") && place.contains(".rs:")
+        .flat_map(|start| start.join(format!("{stem}.rs")).canonicalize());
+    files.any(|file| file.starts_with(&package))
 }

@@ -13,7 +13,7 @@ use std::process::Command;
 use std::time::Duration;
 
 pub struct Referee<'a> {
-    program: Program<'a>,
+    pub program: Program<'a>,
     problem: Problem,
     /// The judge's, where that is not the memory limit.
     stack: Option<u64>,

@@ -173,7 +173,7 @@ impl Binary {
             };
         }
         if let Verdict::Failed(Fault::Exit(_)) = outcome.verdict {
-            panics::explain(&mut outcome, |backtrace| {
+            panics::explain(&mut outcome, referee.program, |backtrace| {
                 run(roomy(referee), false, backtrace)
             })?;
         }

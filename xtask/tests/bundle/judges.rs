@@ -140,7 +140,7 @@ fn no_crate_hides_a_module_of_the_judges_crate() {
     direct
         .bundle(&[])
         .fails()
-        .says("main.rs:3: `math` may mean the crate");
+        .says("main.rs:3: `inv_mod` would mean the one at math");
 }
 
 #[test]

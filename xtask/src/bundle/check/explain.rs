@@ -28,26 +28,29 @@ impl Explainer<'_> {
     pub fn explain(&self, found: &Divergence) -> Difference {
         let trail = &found.trail;
         // The user is shown the innermost function of the program that both sides agree to call.
-        let is_shared = |&Step {
-                             symbols: [cargo, bundle],
-                             ..
-                         }: &Step| {
-            cargo.is_function() && !cargo.is_standard() && cargo.short_path() == bundle.short_path()
+        let is_shared = |step: &Step| {
+            let [cargo, bundle] = step.symbols;
+            cargo.is_function()
+                && !cargo.is_standard()
+                && cargo.short_path() == bundle.short_path()
+                && !self.are_namesakes(step.symbols)
         };
         let depth = trail.iter().position(is_shared).unwrap_or(trail.len());
         let (description, nodes, destructors) = match depth.checked_sub(1) {
             Some(inner) => {
                 let Step { symbols, from } = trail[inner];
-                let is_identity = matches!(found.mismatch, Mismatch::Identity);
-                (
-                    if is_identity {
-                        describe(&found.mismatch)
-                    } else {
-                        describe_symbols(symbols)
-                    },
-                    from,
-                    symbols.map(Some),
-                )
+                let description = match found.mismatch {
+                    Mismatch::Identity => describe(&found.mismatch),
+                    _ if self.are_namesakes(symbols) => {
+                        let [cargo, bundle] = self.starts(symbols).map(Origin::show);
+                        format!(
+                            "`{}` would mean the one at {bundle}, not that at {cargo}",
+                            symbols[0].short_path()
+                        )
+                    }
+                    _ => describe_symbols(symbols),
+                };
+                (description, from, symbols.map(Some))
             }
             None => match &found.mismatch {
                 Mismatch::Instructions(pair) => {
@@ -78,6 +81,26 @@ impl Explainer<'_> {
                 .filter_map(|step| Instance::of(step.symbols[0]))
                 .collect(),
         }
+    }
+
+    /// Whether two functions have one name, and are written in different files.
+    fn are_namesakes(&self, functions: Both<Symbol>) -> bool {
+        let files = self
+            .starts(functions)
+            .map(|start| start.map(|origin| &origin.source.path));
+        functions[0].short_path() == functions[1].short_path()
+            && matches!(files, [Some(cargo), Some(bundle)] if cargo != bundle)
+    }
+
+    /// Their first instructions, as a function itself has a line and no column.
+    fn starts(&self, functions: Both<Symbol>) -> Both<Option<Origin>> {
+        [0, 1].map(|side| {
+            let body = self.programs[side].body(functions[side]);
+            let mut nodes = body.instructions().filter_map(|it| it.location);
+            nodes.find_map(|node| {
+                self.origin(&functions[side].locate(node).filter(|at| at.column > 0)?)
+            })
+        })
     }
 
     /// An instruction in a macro of the standard library is shown as the code before it.

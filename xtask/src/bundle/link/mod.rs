@@ -17,7 +17,6 @@ mod modules;
 mod native;
 mod paths;
 mod preludes;
-mod provided_globs;
 mod roots;
 mod single_words;
 mod surroundings;
@@ -73,7 +72,6 @@ pub fn link<'a>(loaded: &Loaded<'a>, index: &Index, kept: &Kept) -> Result<Linke
     let surviving: Vec<_> = surviving.collect();
     for (krate, tokens) in loaded.iter().zip(&surviving) {
         native::refuse(krate, tokens)?;
-        provided_globs::refuse(krate, &surviving, kept.crossings())?;
     }
     hazards::refuse(loaded, &surviving)?;
 

@@ -1,8 +1,7 @@
 //! Glob imports from crates that are not bundled, and so not in the index. A module that such a
 //! glob brings in hides a dependency of the same name.
 
-use super::Provider;
-use super::index::{Index, ItemId, Namespace};
+use super::index::{Index, ItemId};
 
 /// The stable modules within each module of the standard library, from its documentation.
 const STANDARD_MODULES: &[(&str, &str)] = &[
@@ -37,20 +36,5 @@ impl Index<'_> {
         STANDARD_MODULES
             .iter()
             .any(|(parents, children)| has(parents, opened) && has(children, name))
-    }
-
-    /// The judge's crate that `item` imports from, if it is a glob.
-    pub fn globbed_provided_crate(&self, item: ItemId) -> Option<&'static str> {
-        let found = self.resolved_globs.get(&item)?;
-        // Its path may start at another import, as after `use nalgebra as na`.
-        let imports = self.resolved_imports.borrow();
-        let through = |import| imports.get(import)?.as_ref()?[Namespace::Type as usize].prelude;
-        match found
-            .prelude
-            .or_else(|| found.via.iter().find_map(through))?
-        {
-            Provider::Foreign(name) if !matches!(name, "std" | "core") => Some(name),
-            _ => None,
-        }
     }
 }

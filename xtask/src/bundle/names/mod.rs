@@ -27,7 +27,7 @@ pub use item::{Expansion, Item, Kind, Output};
 pub use lookup::{Owner, Resolution, Target};
 pub use macros::is_standard_macro;
 pub use mentions::{Call, Mentions, Within};
-pub use paths::{Import, Path, Segment};
+pub use paths::{Import, Path};
 pub use types::{Bound, Type, Types, parameter_names, written_types};
 
 use super::load::Crate;

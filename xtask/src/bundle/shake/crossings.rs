@@ -40,7 +40,6 @@ pub struct Crossings {
     calls: BTreeMap<(TokenId, CrateId), Vec<TokenId>>,
     callbacks: BTreeSet<(TokenId, CrateId)>,
     declared_calls: FxHashSet<TokenId>,
-    under_provided_globs: BTreeSet<(&'static str, TokenId)>,
     exports: BTreeMap<TokenId, Export>,
     provided_macro_crates: BTreeSet<&'static str>,
     solver_macros_capture: bool,
@@ -91,11 +90,6 @@ impl Crossings {
         self.provided_macro_crates.iter().copied()
     }
 
-    /// Whether `head` names a crate where a glob from the judge's crate `provided` is in scope.
-    pub fn is_under_glob(&self, provided: &str, head: TokenId) -> bool {
-        self.under_provided_globs.contains(&(provided, head))
-    }
-
     /// Whether a macro of the solver would capture a library's call, if it stood above it.
     pub fn solver_macros_capture(&self) -> bool {
         self.solver_macros_capture
@@ -118,10 +112,6 @@ impl Crossings {
             .entry(module)
             .or_default()
             .insert((name, provider));
-    }
-
-    pub(super) fn note_under_glob(&mut self, provided: &'static str, head: TokenId) {
-        self.under_provided_globs.insert((provided, head));
     }
 
     pub(super) fn note_bare_call(&mut self, name: &'static str) {

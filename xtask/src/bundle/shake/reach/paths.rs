@@ -4,8 +4,7 @@ use super::Walk;
 use super::code::Context;
 use crate::bundle::ids::SOLVER;
 use crate::bundle::names::{
-    Import, ItemId, Kind, Namespace, Owner, Path, Provider, Resolution, Segment, Target, Type,
-    Within,
+    Import, ItemId, Kind, Namespace, Owner, Path, Provider, Resolution, Target, Type, Within,
 };
 use crate::bundle::shake::facts::{Code, Fact};
 use crate::bundle::shake::traits;
@@ -150,7 +149,6 @@ impl Walk<'_> {
                 || !found.targets.is_empty() && found.targets.iter().all(is_module);
             if path.segments.len() > 1 || path.is_global || !is_variable {
                 self.keep(context, path, &found, module);
-                self.note_provided_globs(path.segments[0], &found);
             }
             if namespace == Namespace::Type && context.is_body && found.members.is_empty() {
                 self.body_names_trait(context, &found);
@@ -219,22 +217,6 @@ impl Walk<'_> {
                     .types_in(of)
                     .bounds_on(Type::SELF, index.items[of].node);
                 pending.extend(supertraits.iter().filter_map(|bound| bound.by.item()));
-            }
-        }
-    }
-
-    /// The bundle will import the crate that `head` names, which is wrong if a glob has that name.
-    fn note_provided_globs(&mut self, head: Segment, found: &Resolution) {
-        if found
-            .prelude
-            .is_some_and(|provider| provider != Provider::Foreign(head.name))
-        {
-            for provided in found
-                .via
-                .iter()
-                .filter_map(|&item| self.index.globbed_provided_crate(item))
-            {
-                self.crossings.note_under_glob(provided, head.id);
             }
         }
     }
