@@ -33,16 +33,15 @@ impl Explainer<'_> {
             cargo.is_function()
                 && !cargo.is_standard()
                 && cargo.short_path() == bundle.short_path()
-                && !self.are_namesakes(step.symbols)
+                && self.namesakes(step.symbols).is_none()
         };
         let depth = trail.iter().position(is_shared).unwrap_or(trail.len());
         let (description, nodes, destructors) = match depth.checked_sub(1) {
             Some(inner) => {
                 let Step { symbols, from } = trail[inner];
-                let description = match found.mismatch {
-                    Mismatch::Identity => describe(&found.mismatch),
-                    _ if self.are_namesakes(symbols) => {
-                        let [cargo, bundle] = self.starts(symbols).map(Origin::show);
+                let description = match (&found.mismatch, self.namesakes(symbols)) {
+                    (Mismatch::Identity, _) => describe(&found.mismatch),
+                    (_, Some([cargo, bundle])) => {
                         format!(
                             "`{}` would mean the one at {bundle}, not that at {cargo}",
                             symbols[0].short_path()
@@ -83,24 +82,23 @@ impl Explainer<'_> {
         }
     }
 
-    /// Whether two functions have one name, and are written in different files.
-    fn are_namesakes(&self, functions: Both<Symbol>) -> bool {
-        let files = self
-            .starts(functions)
-            .map(|start| start.map(|origin| &origin.source.path));
-        functions[0].short_path() == functions[1].short_path()
-            && matches!(files, [Some(cargo), Some(bundle)] if cargo != bundle)
-    }
-
-    /// Their first instructions, as a function itself has a line and no column.
-    fn starts(&self, functions: Both<Symbol>) -> Both<Option<Origin>> {
-        [0, 1].map(|side| {
+    /// Where each is written, if the two have one name and no code from the same file.
+    fn namesakes(&self, functions: Both<Symbol>) -> Option<Both<Origin>> {
+        // A function itself has a line and no column, which says nothing in a minified file.
+        let origins = |side: usize| {
             let body = self.programs[side].body(functions[side]);
-            let mut nodes = body.instructions().filter_map(|it| it.location);
-            nodes.find_map(|node| {
-                self.origin(&functions[side].locate(node).filter(|at| at.column > 0)?)
-            })
-        })
+            let nodes = body.instructions().filter_map(|it| it.location);
+            let locations = nodes.filter_map(|node| functions[side].locate(node));
+            let locations: Vec<_> = locations.filter(|at| at.column > 0).collect();
+            // The first may be in a macro's rules, and the last is where it returns.
+            let first = locations.iter().find_map(|at| self.origin(at));
+            first.zip(locations.iter().rev().find_map(|at| self.origin(at)))
+        };
+        let [cargo, bundle] = [origins(0)?, origins(1)?];
+        let files = [cargo, bundle].map(|(first, last)| [&first.source.path, &last.source.path]);
+        let are_apart = files[0].iter().all(|file| !files[1].contains(file));
+        (are_apart && functions[0].short_path() == functions[1].short_path())
+            .then_some([cargo.0, bundle.0])
     }
 
     /// An instruction in a macro of the standard library is shown as the code before it.
