@@ -312,7 +312,7 @@ impl Types<'_, '_> {
     }
 
     fn named(&self, path: &Path, arguments: Vec<Type>) -> Type {
-        let found = self.index.resolve(self.vantage, path, Namespace::Type);
+        let mut found = self.index.resolve(self.vantage, path, Namespace::Type);
         if found
             .targets
             .iter()
@@ -330,6 +330,15 @@ impl Types<'_, '_> {
                 self.index.original_name(path.last().name, &found),
                 arguments,
             );
+        }
+        // A call that could not be expanded may declare any word, but not one that is declared beside it.
+        let is_guess = |target: &Target| {
+            target
+                .item()
+                .is_some_and(|item| matches!(self.index.items[item].kind, Kind::Opaque))
+        };
+        if !found.targets.iter().all(is_guess) {
+            found.targets.retain(|target| !is_guess(target));
         }
         // The judge's compiler may have several to choose from.
         let meanings = found.targets.iter().map(|target| match target.item() {
