@@ -3,7 +3,8 @@
 //! gridkit does not depend on proconio. The macros implement its `RuntimeReadable` in the caller's
 //! crate, for whichever version that uses, and pass its words to the functions here.
 
-use crate::grid::{one_of, or_panic};
+use crate::error::or_panic;
+use crate::grid::one_of;
 use crate::{Grid, GridError, Shape};
 use std::{any::type_name, str::FromStr};
 

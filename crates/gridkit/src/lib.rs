@@ -2,6 +2,7 @@
 
 mod bits;
 mod board;
+mod error;
 mod geometry;
 mod grid;
 #[doc(hidden)]
@@ -12,8 +13,9 @@ mod picture;
 mod states;
 
 pub use board::Distances;
+pub use error::GridError;
 pub use geometry::{Pos, Shape, Step, DIAGONAL, KING, KNIGHT, ORTHOGONAL};
-pub use grid::{Component, Components, Grid, GridError, PrefixSums};
+pub use grid::{Component, Components, Grid, PrefixSums};
 pub use maze::{Costs, Maze, Portals, Territories, Unit, Weighted, ZeroOne};
 pub use moves::Moves;
 pub use picture::Picture;

@@ -1,7 +1,7 @@
 //! A grid's size, and the questions that need nothing else.
 
-use crate::grid::or_panic;
-use crate::{bits, Pos, Step};
+use crate::error::or_panic;
+use crate::{bits, GridError, Pos, Step};
 
 /// The rows and columns of a grid.
 ///
@@ -33,6 +33,19 @@ impl Shape {
     #[track_caller]
     pub fn new(rows: usize, cols: usize) -> Shape {
         or_panic(Shape::checked(rows, cols))
+    }
+
+    /// Like [`Shape::new`], for a size that comes from input.
+    ///
+    /// # Errors
+    /// If the shape has no cells, or more than [`Shape::MAX_AREA`].
+    pub fn checked(rows: usize, cols: usize) -> Result<Shape, GridError> {
+        let fault = match rows.saturating_mul(cols) {
+            0 => "is empty",
+            1..=Shape::MAX_AREA => return Ok(Shape { rows: rows as u32, cols: cols as u32 }),
+            _ => "is too large: the limit is 2^30 cells",
+        };
+        Err(GridError(format!("a {rows} x {cols} grid {fault}")))
     }
 
     /// The number of rows, at least 1.

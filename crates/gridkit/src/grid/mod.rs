@@ -9,7 +9,7 @@ mod sums;
 mod text;
 
 pub use components::{Component, Components};
-pub use parse::{one_of, or_panic, GridError};
+pub use parse::one_of;
 pub use sums::PrefixSums;
 
 use crate::{Pos, Shape};

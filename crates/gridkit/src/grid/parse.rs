@@ -1,41 +1,7 @@
 //! Turning input into a grid, or into an error that says what is wrong with it.
 
-use crate::{Grid, Shape};
-use std::fmt;
-
-/// Why some input is not a grid. The message counts rows and columns from 1, as an editor does.
-#[derive(Clone, PartialEq, Eq)]
-pub struct GridError(pub(crate) String);
-
-impl fmt::Display for GridError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-/// Shows the message as a `String` would, since `unwrap` and `main` print errors this way.
-impl fmt::Debug for GridError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{:?}", self.0)
-    }
-}
-
-impl std::error::Error for GridError {}
-
-impl Shape {
-    /// Like [`Shape::new`], for a size that comes from input.
-    ///
-    /// # Errors
-    /// If the shape has no cells, or more than [`Shape::MAX_AREA`].
-    pub fn checked(rows: usize, cols: usize) -> Result<Shape, GridError> {
-        let fault = match rows.saturating_mul(cols) {
-            0 => "is empty",
-            1..=Shape::MAX_AREA => return Ok(Shape { rows: rows as u32, cols: cols as u32 }),
-            _ => "is too large: the limit is 2^30 cells",
-        };
-        Err(GridError(format!("a {rows} x {cols} grid {fault}")))
-    }
-}
+use crate::error::or_panic;
+use crate::{Grid, GridError, Shape};
 
 impl<T> Grid<T> {
     /// The grid made of `rows`, from the top, in time proportional to its area. [`Grid::from`]
@@ -140,15 +106,6 @@ impl<T> Grid<T> {
 
 pub fn one_of<const N: usize>(alphabet: &[u8; N]) -> impl Fn(u8) -> bool + Copy + '_ {
     move |byte| alphabet.iter().fold(false, |any, &known| any | (known == byte))
-}
-
-#[inline(always)]
-#[track_caller]
-pub fn or_panic<T>(result: Result<T, GridError>) -> T {
-    match result {
-        Ok(value) => value,
-        Err(error) => panic!("{}", error),
-    }
 }
 
 fn check_length(row: usize, length: usize, cols: usize) -> Result<(), GridError> {
