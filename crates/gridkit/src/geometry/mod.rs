@@ -1,5 +1,6 @@
 //! Positions, the steps between them, and the rectangle that holds them.
 
+mod neighbors;
 mod pos;
 mod shape;
 mod step;

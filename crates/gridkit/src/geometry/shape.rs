@@ -1,5 +1,6 @@
 //! A grid's size, and the questions that need nothing else.
 
+use super::neighbors::Neighbors;
 use crate::error::or_panic;
 use crate::{bits, GridError, Pos, Step};
 
@@ -106,7 +107,7 @@ impl Shape {
     /// The cells that one of `steps` leads to from `pos`, in the order of `steps`.
     #[inline(always)]
     pub fn neighbors(self, pos: Pos, steps: &[Step]) -> impl Iterator<Item = Pos> + '_ {
-        steps.iter().map(move |&step| pos + step).filter(move |&next| self.contains(next))
+        Neighbors { shape: self, pos, steps: steps.iter() }
     }
 
     /// Like [`Shape::neighbors`], with the step that leads to each.
