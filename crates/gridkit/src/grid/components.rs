@@ -9,10 +9,45 @@ const LEFT_OUT: u32 = u32::MAX;
 #[derive(Clone, Debug)]
 pub struct Components {
     /// The run that each cell belongs to.
-    runs: Grid<u32>,
+    runs: Runs,
     /// The group that each run belongs to, or [`LEFT_OUT`].
     labels: Vec<u32>,
     groups: Vec<Component>,
+}
+
+/// The number of each cell's run, in little more than a byte a cell.
+#[derive(Clone, Debug)]
+struct Runs {
+    /// Each number's low byte.
+    low: Grid<u8>,
+    /// The whole number for the first cell of each [`BLOCK`].
+    bases: Vec<u32>,
+}
+
+/// Numbers rise by at most one a cell, so a byte spans their rise over this many cells.
+const BLOCK: usize = 128;
+
+impl Runs {
+    fn new(low: Grid<u8>) -> Runs {
+        let mut base = 0;
+        let bases = low.cells.chunks(BLOCK).map(|block| {
+            base = Runs::whole(base, block[0]);
+            base
+        });
+        Runs { bases: bases.collect(), low }
+    }
+
+    /// The run of the cell at `offset` in reading order.
+    #[inline]
+    fn at(&self, offset: usize) -> u32 {
+        Runs::whole(self.bases[offset / BLOCK], self.low.cells[offset])
+    }
+
+    /// The first number from `base` on that has this `low` byte.
+    #[inline]
+    fn whole(base: u32, low: u8) -> u32 {
+        base + u32::from(low.wrapping_sub(base as u8))
+    }
 }
 
 /// One connected group of cells.
@@ -39,7 +74,8 @@ impl Components {
     #[inline]
     #[track_caller]
     pub fn get(&self, pos: Pos) -> Option<usize> {
-        let label = self.labels[self.runs[pos] as usize];
+        let shape = self.runs.low.shape;
+        let label = self.labels[self.runs.at(shape.offset(pos, shape.cols())) as usize];
         (label != LEFT_OUT).then_some(label as usize)
     }
 
@@ -52,7 +88,7 @@ impl Components {
     pub fn cells(&self) -> Vec<Vec<Pos>> {
         let mut cells: Vec<_> =
             self.groups.iter().map(|group| Vec::with_capacity(group.size)).collect();
-        self.runs.positions().for_each(|pos| {
+        self.runs.low.positions().for_each(|pos| {
             if let Some(label) = self.get(pos) {
                 cells[label].push(pos);
             }
@@ -132,7 +168,7 @@ impl<T> Grid<T> {
     }
 
     /// Each cell's run, and where each run starts and the last one ends.
-    fn runs(&self, joined: impl Fn(&T, &T) -> bool) -> (Grid<u32>, Vec<u32>) {
+    fn runs(&self, joined: impl Fn(&T, &T) -> bool) -> (Runs, Vec<u32>) {
         let (mut cells, mut starts) = (Vec::with_capacity(self.cells.len()), Vec::new());
         let mut is_start = vec![0; self.shape.cols().next_multiple_of(64)];
         is_start[0] = 1;
@@ -140,42 +176,40 @@ impl<T> Grid<T> {
             for (flag, (a, b)) in is_start[1..].iter_mut().zip(row.iter().zip(&row[1..])) {
                 *flag = u8::from(!joined(a, b));
             }
-            let (first_cell, mut count) = (cells.len(), starts.len() as u32);
+            let (first_cell, mut count) = (cells.len(), (starts.len() as u8).wrapping_sub(1));
             bits::for_each_one(&is_start, |col| starts.push((first_cell + col) as u32));
             cells.extend(is_start[..row.len()].iter().map(move |&flag| {
-                count += u32::from(flag);
-                count - 1
+                count = count.wrapping_add(flag);
+                count
             }));
         }
         starts.push(cells.len() as u32);
-        (Grid { shape: self.shape, cells }, starts)
+        (Runs::new(Grid { shape: self.shape, cells }), starts)
     }
 
     /// Unites the runs that a forward `step` joins.
-    fn link(
-        &self,
-        runs: &Grid<u32>,
-        step: Step,
-        joined: impl Fn(&T, &T) -> bool,
-        parents: &mut [u32],
-    ) {
+    fn link(&self, runs: &Runs, step: Step, joined: impl Fn(&T, &T) -> bool, parents: &mut [u32]) {
         let (from, to) = ((-step.cols).max(0) as usize, step.cols.max(0) as usize);
         let width = self.shape.cols() - from - to;
         // Runs only count up along a row, so their sum tells one pair of them from the next.
+        // Its top bit is set where they are joined, and elsewhere it is 0.
         let (mut sums, mut is_new) = (vec![0; 1 + width], vec![0; width.next_multiple_of(64)]);
-        let rows = self.rows().zip(runs.rows());
-        for ((here, ours), (there, theirs)) in rows.clone().zip(rows.skip(step.rows as usize)) {
-            let (ours, theirs) = (&ours[from..], &theirs[to..]);
-            let pairs = here[from..].iter().zip(&there[to..]).zip(ours.iter().zip(theirs));
-            for (sum, ((a, b), (our, their))) in sums[1..].iter_mut().zip(pairs) {
-                *sum = (our + their + 1) * u32::from(joined(a, b));
+        let line =
+            |start: usize| (&self.cells[start..][..width], &runs.low.cells[start..][..width]);
+        for row in 0..self.shape.rows() - step.rows as usize {
+            let from = row * self.shape.cols() + from;
+            let to = (row + step.rows as usize) * self.shape.cols() + to;
+            let ((here, ours), (there, theirs)) = (line(from), line(to));
+            let pairs = here.iter().zip(there).zip(ours.iter().zip(theirs));
+            for (sum, ((a, b), (our, &their))) in sums[1..].iter_mut().zip(pairs) {
+                *sum = (our.wrapping_add(their) | 0x80) * u8::from(joined(a, b));
             }
             for (flag, (before, sum)) in is_new.iter_mut().zip(sums.iter().zip(&sums[1..])) {
-                *flag = u8::from(sum > before);
+                *flag = u8::from((sum != before) & (*sum != 0));
             }
             let parents = &mut *parents;
             bits::for_each_one(&is_new, move |col| {
-                let (a, b) = (root(parents, ours[col]), root(parents, theirs[col]));
+                let (a, b) = (root(parents, runs.at(from + col)), root(parents, runs.at(to + col)));
                 parents[a.max(b) as usize] = a.min(b);
             });
         }

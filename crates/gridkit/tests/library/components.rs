@@ -1,5 +1,5 @@
 use crate::plain::{for_random_cases, shortest, Case};
-use gridkit::{Component, Components, Pos};
+use gridkit::{Component, Components, Grid, Pos, Shape, KING, ORTHOGONAL};
 
 /// Checks `found` against flood fills from each cell that is `kept`.
 fn check(
@@ -44,4 +44,13 @@ fn islands_agree_with_a_flood_fill() {
         let land = |pos| case.costs[pos].is_some();
         check(case.costs.islands(&case.steps, Option::is_some), case, land, |_, to| land(to));
     });
+}
+
+#[test]
+fn a_run_for_every_cell_is_counted_past_a_byte() {
+    let board = Grid::from_fn(Shape::new(5, 701), |pos| (pos.row + pos.col) % 2);
+    let apart = board.components(ORTHOGONAL, |a, b| a == b);
+    assert!(board.positions().map(|pos| apart.label(pos)).eq(0..board.area()));
+    let colours = board.components(KING, |a, b| a == b);
+    assert!(board.iter().all(|(pos, &colour)| colours.label(pos) == colour as usize));
 }
