@@ -1,6 +1,8 @@
 //! A priority queue for keys that never fall below the last one popped.
 
 use super::radix::RadixHeap;
+use crate::bits;
+use std::iter::once;
 use std::mem::swap;
 
 /// Grid moves are mostly cheap, so keys less than this far ahead get a bucket each.
@@ -62,14 +64,35 @@ impl<T: Copy> Calendar<T> {
         }
     }
 
-    /// A value with the least key, which becomes [`Calendar::now`].
+    /// Whether [`Calendar::refill`] must come before the next pop.
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<T> {
-        if self.head >= self.store.today.len() {
-            (self.now, self.head) = (self.store.next_day(self.now)?, 0);
-        }
+    pub fn is_spent(&self) -> bool {
+        self.head >= self.store.today.len()
+    }
+
+    /// Moves [`Calendar::now`] to the least key, or returns `None` if the queue is empty.
+    #[inline(always)]
+    pub fn refill(&mut self) -> Option<()> {
+        (self.now, self.head) = (self.store.next_day(self.now)?, 0);
+        Some(())
+    }
+
+    /// A value whose key is [`Calendar::now`].
+    #[inline(always)]
+    pub fn pop(&mut self) -> T {
         self.head += 1;
-        Some(self.store.today[self.head - 1])
+        self.store.today[self.head - 1]
+    }
+
+    /// Every value that was pushed with a wait under the [`HORIZON`] or is due now, after the wait
+    /// that it has left.
+    #[inline(always)]
+    pub fn soon(&self) -> impl Iterator<Item = (u64, T)> + '_ {
+        let (store, now) = (&*self.store, self.now);
+        let waits = bits::ones(store.occupied).map(|wait| wait as u64);
+        let ring = waits.map(move |wait| (wait, &store.ring[slot(now + wait, store.mask)][..]));
+        let buckets = once((0, &store.today[self.head..])).chain(ring);
+        buckets.flat_map(|(wait, bucket)| bucket.iter().map(move |&value| (wait, value)))
     }
 }
 

@@ -1,8 +1,7 @@
 //! Dijkstra's algorithm.
 
-use super::calendar::{Calendar, HORIZON};
+use super::frontier::Frontier;
 use super::space::checked_size;
-use super::trail::Trail;
 use super::Space;
 
 /// A search in which each move has its own cost, zero included: [`pop`](Dijkstra::pop) a state,
@@ -25,30 +24,16 @@ use super::Space;
 ///
 /// # Cost
 /// A move that costs under 64 takes amortised constant time, and a dearer one O(log cost).
-/// Memory is a byte for each state, and a queue of the moves that wait.
+/// Memory is a byte for each state, a queue of the moves that wait, and 128 KiB once any move
+/// costs 64 or more.
 ///
 /// # Panics
 /// If the space has more than 2³¹ states, or a method is given a state outside it.
 #[derive(Clone, Debug)]
 pub struct Dijkstra<S: Space, const PARENTS: bool = false, const DISTANCES: bool = PARENTS> {
     space: S,
-    tags: Vec<Tag>,
-    /// Empty without `DISTANCES`. The complement of each state's best distance, so that untouched
-    /// memory reads as unreached.
-    nearness: Vec<u64>,
-    /// May hold a state more than once; all but the first to come out are skipped.
-    queue: Calendar<S::State>,
-    trail: Trail<S::State, PARENTS>,
+    frontier: Frontier<S::State, PARENTS, DISTANCES>,
 }
-
-/// What a byte can say of a state: [`UNKNOWN`], [`POPPED`], or [`QUEUED`] with the low bits of its
-/// distance. That is enough to compare distances within the [`HORIZON`], and so to turn away most
-/// of the moves that improve nothing.
-type Tag = u8;
-
-const UNKNOWN: Tag = 0;
-const POPPED: Tag = 1;
-const QUEUED: Tag = 0x80;
 
 impl<S: Space> Dijkstra<S> {
     /// A search of `space` with `sources` at distance 0.
@@ -82,7 +67,7 @@ impl<S: Space> Dijkstra<S, true> {
     /// length.
     #[track_caller]
     pub fn path_to(&self, goal: S::State) -> Option<Vec<S::State>> {
-        self.distance(goal).map(|_| self.trail.route(&self.space, goal))
+        self.distance(goal).map(|_| self.frontier.trail.route(&self.space, goal))
     }
 }
 
@@ -92,8 +77,7 @@ impl<S: Space, const PARENTS: bool> Dijkstra<S, PARENTS, true> {
     #[inline(always)]
     #[track_caller]
     pub fn distance(&self, state: S::State) -> Option<u64> {
-        let nearness = self.nearness[self.space.index(state)];
-        (nearness != 0).then_some(!nearness)
+        self.frontier.distance(self.space.index(state))
     }
 }
 
@@ -101,27 +85,19 @@ impl<S: Space, const PARENTS: bool, const DISTANCES: bool> Dijkstra<S, PARENTS, 
     #[inline(always)]
     #[track_caller]
     fn start(space: S, sources: impl IntoIterator<Item = S::State>) -> Self {
-        let size = checked_size(&space);
-        let (tags, nearness) = (vec![UNKNOWN; size], vec![0; if DISTANCES { size } else { 0 }]);
-        let (queue, trail) = (Calendar::new(), Trail::new(size));
-        let mut search = Dijkstra { space, tags, nearness, queue, trail };
-        search.add_sources(sources);
-        search
+        // Filled before it joins `space`, so the compiler still knows which shape that is, and can
+        // merge the search's bounds checks with the caller's.
+        let mut frontier = Frontier::new(checked_size(&space));
+        for source in sources {
+            frontier.push(space.index(source), source, 0);
+        }
+        Dijkstra { space, frontier }
     }
 
     /// Starts again from `sources` in the same memory, in time proportional to the space's size.
     #[inline(always)]
     pub fn restart(&mut self, sources: impl IntoIterator<Item = S::State>) {
-        self.tags.fill(UNKNOWN);
-        self.nearness.fill(0);
-        self.queue.clear();
-        self.trail.clear();
-        self.add_sources(sources);
-    }
-
-    #[inline(always)]
-    #[track_caller]
-    fn add_sources(&mut self, sources: impl IntoIterator<Item = S::State>) {
+        self.frontier.clear();
         for source in sources {
             self.push(source, 0);
         }
@@ -130,13 +106,8 @@ impl<S: Space, const PARENTS: bool, const DISTANCES: bool> Dijkstra<S, PARENTS, 
     /// The next state and its distance. Each comes once, nearest first.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<(S::State, u64)> {
-        loop {
-            let state = self.queue.pop()?;
-            if std::mem::replace(&mut self.tags[self.space.index(state)], POPPED) != POPPED {
-                self.trail.record_pop(state);
-                return Some((state, self.queue.now()));
-            }
-        }
+        let space = &self.space;
+        self.frontier.pop(move |state| space.index(state))
     }
 
     /// Adds a move to `state` from the state last popped; `cost` is that move's alone. Before the
@@ -147,23 +118,6 @@ impl<S: Space, const PARENTS: bool, const DISTANCES: bool> Dijkstra<S, PARENTS, 
     #[inline(always)]
     #[track_caller]
     pub fn push(&mut self, state: S::State, cost: u64) {
-        let (index, now) = (self.space.index(state), self.queue.now());
-        let improves = if DISTANCES {
-            // A distance that overflows passes as the greatest, for the assertion below to catch.
-            (!now.saturating_add(cost)).max(1) > self.nearness[index]
-        } else {
-            let (tag, wait) = (self.tags[index], self.tags[index].wrapping_sub(now as u8) % QUEUED);
-            tag != POPPED && (tag == UNKNOWN || cost < wait.into())
-        };
-        if improves {
-            assert!(cost < u64::MAX - now, "a distance overflows u64");
-            if DISTANCES {
-                self.nearness[index] = !(now + cost);
-            } else if cost < HORIZON {
-                self.tags[index] = QUEUED | (now + cost) as u8;
-            }
-            self.queue.push(cost, state);
-            self.trail.record_push(index);
-        }
+        self.frontier.push(self.space.index(state), state, cost);
     }
 }

@@ -3,8 +3,10 @@
 mod bfs;
 mod calendar;
 mod dijkstra;
+mod frontier;
 mod marks;
 mod radix;
+mod recent;
 mod space;
 mod trail;
 

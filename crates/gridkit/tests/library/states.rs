@@ -101,6 +101,27 @@ fn dijkstra_without_parents_agrees_too(#[values(2, 7, 64, 130, 5000, 300_000)] b
     });
 }
 
+/// Long routes outlast many epochs, and there are more states than the cache of dear moves holds.
+#[rstest]
+fn dijkstra_agrees_on_long_routes(#[values(2, 64, 70, 400, 100_000)] bound: u32) {
+    let shape = Shape::new(40, 400);
+    let moves = |from: Pos| -> Vec<(Pos, u32)> {
+        let mixed = |to| (shape.index(from) * 31 + shape.index(to)) as u32;
+        let cost = |to| (mixed(to).wrapping_mul(2_654_435_761) >> 8) % bound;
+        shape.neighbors(from, ORTHOGONAL).map(|to| (to, cost(to))).collect()
+    };
+    let mut search = Dijkstra::new(shape, []);
+    for source in [Pos::ORIGIN, shape.last()] {
+        search.restart([source]);
+        let mut popped = Vec::new();
+        while let Some((pos, distance)) = search.pop() {
+            popped.push((pos, distance as u32));
+            moves(pos).iter().for_each(|&(next, cost)| search.push(next, cost.into()));
+        }
+        assert_nearest_first(popped, &shortest(&[source], moves));
+    }
+}
+
 #[test]
 fn four_part_states_with_a_facing_and_a_flag() {
     let (shape, mut numbers) = (Shape::new(2, 3), Vec::new());
