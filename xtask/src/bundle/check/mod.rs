@@ -14,9 +14,11 @@ mod compare;
 mod compiler;
 mod complaints;
 mod explain;
+mod head_start;
 
 pub use compiler::{Compiled, Compiler, Product};
 pub use explain::Difference;
+pub use head_start::HeadStart;
 
 use super::ids::{CrateId, SOLVER};
 use super::print::Printed;
@@ -40,6 +42,7 @@ pub struct Check<'a> {
     /// The crates that the file takes from the judge. Here it gets Cargo's builds of them.
     pub provided: &'a [CrateId],
     pub scratch: &'a Path,
+    pub head_start: &'a HeadStart,
 }
 
 /// How the file fared in one configuration.
@@ -83,7 +86,12 @@ impl Check<'_> {
     }
 
     fn trial(&self, build: &Build, printed: &Printed) -> Result<Trial> {
-        let compiled = self.compiler(build).compile(&printed.text, Product::Ir)?;
+        let compiler = self.compiler(build);
+        // A head start could have read one of the judge's crates while it was being rebuilt.
+        let compiled = match self.provided.is_empty() {
+            true => self.head_start.compile(&compiler, &printed.text)?,
+            false => compiler.compile(&printed.text, Product::Ir)?,
+        };
         let differences = match compiled.is_success {
             true => self.differences(build, &self.program(build, &compiled)?, printed)?,
             false => Vec::new(),

@@ -33,6 +33,7 @@ impl Pipeline<'_> {
             graph: self.graph,
             edition,
             provided: named,
+            head_start: self.head_start,
             scratch,
         };
         let mut options = print::Options {

@@ -7,7 +7,7 @@ mod finish;
 mod refusal;
 mod repair;
 
-use super::check::Compiled;
+use super::check::{Compiled, HeadStart};
 use super::fit::{self, Choice, Setup};
 use super::load;
 use super::record::{self, Configuration, Graph, Instance};
@@ -38,6 +38,17 @@ pub struct Bundle {
 }
 
 pub fn run(request: &Request) -> Result<Bundle> {
+    let Request {
+        program, scratch, ..
+    } = *request;
+    let memo = scratch.join(format!("last/{}.json", program.name()));
+    let head_start = HeadStart::new(memo, program.target.src_path.as_ref(), scratch);
+    let bundle = in_some_edition(request, &head_start);
+    let finished = head_start.finish();
+    bundle.and_then(|bundle| finished.map(|()| bundle))
+}
+
+fn in_some_edition(request: &Request, head_start: &HeadStart) -> Result<Bundle> {
     let Choice {
         judge,
         editions,
@@ -52,6 +63,7 @@ pub fn run(request: &Request) -> Result<Bundle> {
         cfg_sets: graph.cfg_sets(),
         request,
         graph: &graph,
+        head_start,
         target,
         options: load::Options::new(request.program, *judge)?,
         setup: Setup::new(*judge, target, &graph, request.scratch)?,
@@ -88,6 +100,7 @@ pub fn run(request: &Request) -> Result<Bundle> {
 struct Pipeline<'a> {
     request: &'a Request<'a>,
     graph: &'a Graph,
+    head_start: &'a HeadStart,
     instances: Vec<Instance>,
     /// The `cfg` options of each of the graph's builds.
     cfg_sets: Vec<BTreeSet<String>>,

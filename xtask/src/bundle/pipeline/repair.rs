@@ -47,8 +47,8 @@ impl Pipeline<'_> {
             let mut shaker = Shaker::new(&index, &self.instances, &self.cfg_sets);
             loop {
                 let kept = shaker.shake()?;
-                let linked = link::link(&loaded, &index, &kept)?;
-                let outcome = self.finish(&linked, edition, &named);
+                let linked = link::link(&loaded, &index, &kept);
+                let outcome = linked.and_then(|linked| self.finish(&linked, edition, &named));
                 let outcome = match refusals.last() {
                     // Such as the size limit, once more has been kept.
                     Some(Refusal { message, .. }) => {
