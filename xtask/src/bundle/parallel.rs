@@ -45,7 +45,7 @@ fn finish<R>(thread: thread::ScopedJoinHandle<R>) -> R {
         .unwrap_or_else(|cause| panic::resume_unwind(cause))
 }
 
-/// Waits until fewer such jobs run than the machine has cores.
+/// Waits until fewer such jobs run than the machine has cores. A program may have hundreds of crates.
 pub fn on_a_core<R>(job: impl FnOnce() -> R) -> R {
     static BUSY: Mutex<usize> = Mutex::new(0);
     static FREED: Condvar = Condvar::new();

@@ -2,7 +2,7 @@
 
 use crate::bundle::diagnostics::FILE_NAME;
 use crate::bundle::syntax::Edition;
-use crate::bundle::{ir, parallel, record};
+use crate::bundle::{ir, record};
 use crate::runner::STACK_FLAGS;
 use anyhow::{Context, Result, bail};
 use cargo_metadata::diagnostic::Diagnostic;
@@ -79,7 +79,7 @@ impl Compiler<'_> {
             folder,
         };
         let mut run = |rustc: &mut Command| -> Result<String> {
-            let output = parallel::on_a_core(|| rustc.output());
+            let output = rustc.output();
             let output = output.with_context(|| format!("cannot run {}", self.rustc.display()))?;
             (compiled.is_success, compiled.diagnostics) = (output.status.success(), Vec::new());
             for line in String::from_utf8_lossy(&output.stderr).lines() {
