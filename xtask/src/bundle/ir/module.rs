@@ -4,11 +4,13 @@ use super::Symbol;
 use super::body::{globals, lexemes};
 use anyhow::{Context, Result, bail};
 use rustc_hash::{FxHashMap, FxHasher};
+use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 /// Lines that say nothing about what the program does.
-const INERT: [&str; 6] = [
+const INERT: [&str; 7] = [
+    "!",
     ";",
     "$",
     "attributes ",
@@ -25,7 +27,8 @@ pub struct Module {
     types: FxHashMap<&'static str, &'static str>,
     /// The hash of each one's structure.
     structures: FxHashMap<&'static str, u64>,
-    metadata: FxHashMap<&'static str, &'static str>,
+    /// The numbered nodes, a line each and in order. They are most of the text, and few are read.
+    metadata: &'static str,
     pub(super) assembly: Vec<&'static str>,
 }
 
@@ -55,7 +58,7 @@ impl Module {
 
     pub fn parse(text: String) -> Result<&'static Self> {
         let (mut module, mut rest) = (Self::default(), &*text.leak());
-        while !rest.is_empty() {
+        while !rest.is_empty() && !rest.starts_with("!0 = ") {
             let end = match rest.starts_with("define ") {
                 true => rest.find("\n}").context("a function has no end")? + 2,
                 false => rest.find('\n').map_or(rest.len(), |end| end + 1),
@@ -64,6 +67,7 @@ impl Module {
             (entry, rest) = rest.split_at(end);
             module.add(entry.trim_end())?;
         }
+        module.metadata = rest.trim_end();
         for name in Vec::from_iter(module.types.keys().copied()) {
             module.measure(name);
         }
@@ -72,10 +76,7 @@ impl Module {
 
     fn add(&mut self, text: &'static str) -> Result<()> {
         let assignment = || text.split_once(" = ").context("a definition has no `=`");
-        if text.starts_with('!') {
-            let (name, node) = assignment()?;
-            self.metadata.insert(name, node);
-        } else if text.starts_with('%') {
+        if text.starts_with('%') {
             let (name, shape) = text.rsplit_once(" = type ").context("unknown type")?;
             self.types.insert(name, shape);
         } else if text.starts_with('@') || text.starts_with("define ") {
@@ -150,8 +151,30 @@ impl Module {
         Some(self.field(outermost, "name")?.trim_matches('"'))
     }
 
+    /// The text of a node such as `!12`, found by bisection.
+    fn node(&self, name: &str) -> Option<&'static str> {
+        let number = |name: &str| name.strip_prefix('!')?.parse::<u32>().ok();
+        let (wanted, mut lines) = (number(name)?, self.metadata);
+        loop {
+            let half = &lines.as_bytes()[..lines.len() / 2];
+            let start = half
+                .iter()
+                .rposition(|&byte| byte == b'\n')
+                .map_or(0, |end| end + 1);
+            let (line, later) = lines[start..]
+                .split_once('\n')
+                .unwrap_or((&lines[start..], ""));
+            let (name, text) = line.split_once(' ')?;
+            lines = match number(name)?.cmp(&wanted) {
+                Ordering::Less => later,
+                Ordering::Equal => return Some(text),
+                Ordering::Greater => &lines[..start.checked_sub(1)?],
+            };
+        }
+    }
+
     fn field(&self, node: &str, name: &str) -> Option<&'static str> {
-        let mut words = lexemes(self.metadata.get(node)?);
+        let mut words = lexemes(self.node(node)?);
         words.find(|word| word.strip_suffix(':') == Some(name))?;
         words.next()
     }

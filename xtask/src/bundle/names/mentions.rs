@@ -42,6 +42,8 @@ pub struct Mentions<'a> {
     pub imports: Vec<(Import, Within)>,
     /// `.name(..)` and `<..>::name`, and the members that impls within the code define.
     pub members: Vec<&'static str>,
+    /// The functions, constants and types that it defines, which may be a trait's members.
+    pub defined: Vec<&'static str>,
     /// The traits after `dyn`.
     pub objects: Vec<Path>,
     /// The path that the type starts with, and the trait, of each `<T as Trait>::Name`.
@@ -158,6 +160,8 @@ impl<'a> Mentions<'a> {
         }
         let name = tokens[end].name();
         end += 1;
+        let is_defined = matches!(tokens.before(start), "const" | "fn" | "type");
+        self.defined.extend(is_defined.then_some(name));
         match tokens.before(start) {
             "." if tokens.before(start - 1) != "." => {
                 self.members

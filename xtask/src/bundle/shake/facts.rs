@@ -29,6 +29,8 @@ pub enum Fact {
     Named(&'static str, Code),
     /// Traced code mentions a member of this name, and yet no instance has it.
     Unexplained(&'static str),
+    /// An impl within some code, which is not in the index, may define a member of this name.
+    Defined(&'static str),
     /// A path leads through a type or trait of the first name to a member of the second.
     Inherent(&'static str, &'static str),
     /// It is reached through a value, or through a type that cannot be told.

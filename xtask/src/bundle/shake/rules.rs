@@ -210,6 +210,8 @@ impl Rules<'_, '_> {
 
     /// A member of the trait `of`.
     fn declared_member(&mut self, id: ItemId, of: ItemId) {
+        let defined = Fact::Defined(self.survey.index.items[id].name());
+        self.facts.when([Fact::live(of), defined], Fact::live(id));
         let item = &self.survey.index.items[id];
         let (name, is_function) = (item.name(), item.node.kind() == SyntaxKind::FN);
         let is_traced = is_function && !self.survey.coverage.is_unbuilt(id);

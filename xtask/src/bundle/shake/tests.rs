@@ -49,6 +49,12 @@ fn assert_keeps(shaker: &mut Shaker, expected: &str) {
     &["<kit::A>::len", "<alloc::vec::Vec<u8>>::push"],
     "pub struct A; impl A { pub fn len(&self) {} }"
 )]
+#[case::implemented_in_a_body(
+    "struct Own; impl kit::T for Own { fn t(self) {} } kit::f(Own);",
+    "pub trait T { fn t(self); fn u() {} } pub fn f(it: impl T) { it.t() }",
+    &["kit::f::<app::main::Own>", "<app::main::Own as kit::T>::t"],
+    "pub trait T { fn t(self); } pub fn f(it: impl T) { it.t() }"
+)]
 #[case::dead_branch(
     "if false { kit::f() }",
     "pub fn f() { g() } fn g() {}",

@@ -115,6 +115,9 @@ impl<'a> Walk<'a> {
                 .members
                 .iter()
                 .for_each(|name| self.member(context, name));
+            for name in &piece.defined {
+                self.facts.learn(Fact::Defined(name));
+            }
             piece
                 .objects
                 .iter()
