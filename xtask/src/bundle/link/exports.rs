@@ -3,7 +3,7 @@
 
 use super::{Linker, Relocation};
 use crate::bundle::ids::{CrateId, SOLVER};
-use crate::bundle::names::Provider;
+use crate::bundle::resolve::Provider;
 use crate::bundle::shake::Export;
 use crate::bundle::syntax::{Token, TokenId, Tokens, made};
 

@@ -7,7 +7,7 @@
 
 use super::{Linker, Relocation};
 use crate::bundle::ids::{Id, SOLVER};
-use crate::bundle::names::{Namespace, Resolution, ScopeId};
+use crate::bundle::resolve::{Namespace, Resolution, ScopeId};
 use crate::bundle::syntax::{TokenId, Tokens, made};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;

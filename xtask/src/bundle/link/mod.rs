@@ -25,8 +25,8 @@ mod tests;
 
 use super::ids::{CrateId, Id, SOLVER};
 use super::load::{Crate, Loaded, Role};
-use super::names::Index;
 use super::record::Unit;
+use super::resolve::Index;
 use super::shake::{Crossings, Export, Kept};
 use super::syntax::{Edits, Module, Nesting, Quoting, Token, TokenId, made};
 use anyhow::Result;

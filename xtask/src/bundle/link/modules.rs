@@ -1,7 +1,7 @@
 //! Names the module that each crate becomes at the bundle's root.
 
 use crate::bundle::ids::{CrateId, Id, SOLVER};
-use crate::bundle::names::{Index, ItemId, Namespace, Provider, Resolution, ScopeId};
+use crate::bundle::resolve::{Index, ItemId, Namespace, Provider, Resolution, ScopeId};
 use crate::bundle::shake::Kept;
 use crate::bundle::syntax::{SyntaxKind, Tokens};
 

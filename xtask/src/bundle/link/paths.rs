@@ -2,7 +2,7 @@
 
 use super::{Relocation, single_words};
 use crate::bundle::ids::SOLVER;
-use crate::bundle::names::Provider;
+use crate::bundle::resolve::Provider;
 use crate::bundle::syntax::{ExternCrate, T, Token, Tokens, made};
 use std::ops::Range;
 

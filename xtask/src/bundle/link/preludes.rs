@@ -1,7 +1,7 @@
 //! Imports, at the end of a module, the names that its code took from a prelude.
 
 use super::Relocation;
-use crate::bundle::names::Provider;
+use crate::bundle::resolve::Provider;
 use crate::bundle::syntax::{T, made};
 use anyhow::{Result, ensure};
 

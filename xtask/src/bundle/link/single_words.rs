@@ -9,7 +9,7 @@
 
 use super::{LinkedCrate, Relocation};
 use crate::bundle::load::Crate;
-use crate::bundle::names::{Index, Kind, Provider};
+use crate::bundle::resolve::{Index, Kind, Provider};
 use crate::bundle::shake::Crossings;
 use crate::bundle::syntax::{Edits, T, Token, TokenId, Tokens, made};
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -1,6 +1,6 @@
 use super::*;
-use crate::bundle::names;
 use crate::bundle::record::sample::Sample;
+use crate::bundle::resolve;
 use crate::bundle::shake::Shaker;
 use crate::bundle::syntax::Tokens;
 use rstest::rstest;
@@ -9,7 +9,7 @@ use rstest::rstest;
 fn linked(main: &str, library: &str) -> Result<Vec<Token>> {
     let sample = Sample::new(&[("app/main.rs", main), ("kit/lib.rs", library)]);
     let loaded = sample.load()?;
-    let index = names::index(&loaded)?;
+    let index = resolve::index(&loaded)?;
     let kept = Shaker::new(&index, &[], &[]).shake()?;
     let linked = link(&loaded, &index, &kept)?;
     Ok(linked

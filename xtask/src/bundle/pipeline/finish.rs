@@ -2,7 +2,7 @@
 //!
 //! In its methods, `named` is those of the judge's crates that the program names.
 
-use super::{Bundle, Pipeline, Request};
+use super::{Bundle, Pipeline};
 use crate::bundle::check::{Check, Compiled, Compiler, Product, Trial};
 use crate::bundle::ids::{CrateId, SOLVER};
 use crate::bundle::link::Linked;
@@ -26,9 +26,7 @@ impl Pipeline<'_> {
         edition: Edition,
         named: &[CrateId],
     ) -> Result<Result<Bundle, Failure>> {
-        let Request {
-            minify, scratch, ..
-        } = *self.request;
+        let (minify, scratch) = (self.request.options.minify, self.request.scratch);
         let check = Check {
             graph: self.graph,
             edition,
@@ -109,7 +107,7 @@ impl Pipeline<'_> {
         let rustc = self.setup.rustc(named)?;
         let solver = &self.graph.units[SOLVER].record;
         let is_other = rustc.path != solver.rustc || !named.is_empty();
-        let product = match self.request.is_quick {
+        let product = match self.request.options.quick {
             true => is_other.then_some(Product::Nothing),
             false => Some(Product::Executable),
         };

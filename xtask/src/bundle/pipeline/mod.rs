@@ -8,7 +8,7 @@ mod refusal;
 mod repair;
 
 use super::check::{Compiled, HeadStart};
-use super::fit::{self, Choice, Setup};
+use super::judge::{self, Choice, Setup};
 use super::load;
 use super::record::{self, Configuration, Graph, Instance};
 use super::syntax::Edition;
@@ -17,12 +17,20 @@ use anyhow::Result;
 use std::collections::BTreeSet;
 use std::path::Path;
 
+#[derive(clap::Args)]
+pub struct Options {
+    /// Only check the file against Cargo's build: do not optimise it or run the fixtures
+    #[arg(long)]
+    pub quick: bool,
+    /// Compact the dependencies; the package's own code stays as written
+    #[arg(long)]
+    pub minify: bool,
+}
+
 pub struct Request<'a> {
     pub program: Program<'a>,
     pub choice: &'a Choice,
-    pub minify: bool,
-    /// Whether to do without an executable.
-    pub is_quick: bool,
+    pub options: &'a Options,
     pub scratch: &'a Path,
 }
 
@@ -35,6 +43,20 @@ pub struct Bundle {
     pub compiled: Option<Compiled>,
     /// What the user should know about how it was made.
     pub remarks: Vec<String>,
+}
+
+impl Bundle {
+    pub fn report(&self, choice: &Choice) -> String {
+        let mut report = format!("edition {}: checked against Cargo's build", self.edition);
+        let others = self.configurations.iter().skip(1).map(ToString::to_string);
+        if let others @ [_, ..] = &others.collect::<Vec<_>>()[..] {
+            report += &format!(", also with {}", others.join("; "));
+        }
+        for remark in choice.remark.iter().chain(&self.remarks) {
+            report += &format!("\n{remark}");
+        }
+        report
+    }
 }
 
 pub fn run(request: &Request) -> Result<Bundle> {
@@ -55,9 +77,9 @@ fn in_some_edition(request: &Request, head_start: &HeadStart) -> Result<Bundle> 
         spare_editions,
         ..
     } = request.choice;
-    let target = judge.and_then(fit::target);
+    let target = judge.and_then(judge::target);
     let graph = record::record(request.program, target, request.scratch)
-        .map_err(|error| fit::explain_target(error, *judge, target, editions[0]))?;
+        .map_err(|error| judge::explain_target(error, *judge, target, editions[0]))?;
     let pipeline = Pipeline {
         instances: graph.instances(),
         cfg_sets: graph.cfg_sets(),

@@ -8,7 +8,7 @@ use crate::bundle::ids::{CrateId, Id};
 use crate::bundle::load::{self, Role};
 use crate::bundle::shake::Shaker;
 use crate::bundle::syntax::Edition;
-use crate::bundle::{link, names};
+use crate::bundle::{link, resolve};
 use anyhow::{Context, Result};
 
 /// Each round of rewrites can bring out errors that earlier ones hid, but not for long.
@@ -43,7 +43,7 @@ impl Pipeline<'_> {
             let loaded = load::load(self.graph, &self.setup.provided(), &self.options, &rewrites)?;
             let is_provided = |&id: &CrateId| loaded[id].role == Role::Provided;
             let named: Vec<_> = CrateId::up_to(loaded.len()).filter(is_provided).collect();
-            let index = names::index(&loaded)?;
+            let index = resolve::index(&loaded)?;
             let mut shaker = Shaker::new(&index, &self.instances, &self.cfg_sets);
             loop {
                 let kept = shaker.shake()?;

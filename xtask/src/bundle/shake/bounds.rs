@@ -13,7 +13,7 @@ use super::facts::{Code, Fact};
 use super::headers::{Header, Values, narrow, trait_values, unify, use_of};
 use super::reach::Walk;
 use super::standard;
-use crate::bundle::names::{Bound, Index, ItemId, Kind, Type, parameter_names, written_types};
+use crate::bundle::resolve::{Bound, Index, ItemId, Kind, Type, parameter_names, written_types};
 use crate::bundle::syntax::{Node, SyntaxKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Ordering;

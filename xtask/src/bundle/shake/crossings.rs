@@ -4,7 +4,7 @@
 use super::prune;
 use super::reach::Walk;
 use crate::bundle::ids::{CrateId, Id, SOLVER};
-use crate::bundle::names::{Index, ItemId, Kind, Provider};
+use crate::bundle::resolve::{Index, ItemId, Kind, Provider};
 use crate::bundle::syntax::{Token, TokenId, Tokens, made};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};

@@ -1,6 +1,6 @@
 //! What is known to be needed, and what follows from that, in time linear in the number of rules.
 
-use crate::bundle::names::ItemId;
+use crate::bundle::resolve::ItemId;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 

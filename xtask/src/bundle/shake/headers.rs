@@ -1,7 +1,7 @@
 //! What the first line of an impl, or a derive, says about when it applies.
 
 use super::facts::Fact;
-use crate::bundle::names::{
+use crate::bundle::resolve::{
     Bound, Index, ItemId, Kind, Type, Types, parameter_names, written_types,
 };
 use crate::bundle::syntax::Node;

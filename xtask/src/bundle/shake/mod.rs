@@ -29,8 +29,8 @@ mod unfold;
 pub use crossings::{Crossings, Export};
 
 use super::ids::{CrateId, Id};
-use super::names::{Index, ItemId, Kind};
 use super::record::Instance;
+use super::resolve::{Index, ItemId, Kind};
 use super::syntax::{SyntaxKind, Token, TokenId};
 use anyhow::{Result, bail};
 use cargo_metadata::diagnostic::Diagnostic;

@@ -4,7 +4,7 @@ use super::facts::{Code, Fact};
 use super::reach::Walk;
 use super::{standard, unfold};
 use crate::bundle::diagnostics;
-use crate::bundle::names::{Item, ItemId, Kind};
+use crate::bundle::resolve::{Item, ItemId, Kind};
 use crate::bundle::syntax::{TokenId, made};
 use cargo_metadata::diagnostic::Diagnostic;
 use rustc_hash::FxHashSet;

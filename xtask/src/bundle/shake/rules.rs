@@ -5,7 +5,7 @@ use super::facts::Code::{Idle, Traced, Unseen};
 use super::facts::{Fact, Facts};
 use super::headers::Header;
 use super::standard;
-use crate::bundle::names::{Item, ItemId, Kind, Type};
+use crate::bundle::resolve::{Item, ItemId, Kind, Type};
 use crate::bundle::syntax::{Node, SyntaxKind, Tokens};
 
 const LINKER_ATTRIBUTES: &[&str] = &[

@@ -1,7 +1,7 @@
 use super::*;
 use crate::bundle::ids::SOLVER;
-use crate::bundle::names;
 use crate::bundle::record::sample::Sample;
+use crate::bundle::resolve;
 use crate::bundle::syntax::{Module, Tokens, made};
 use rstest::rstest;
 use serde_json::json;
@@ -28,7 +28,7 @@ fn with_shaker(body: &str, library: &str, running: &[&str], test: impl FnOnce(&m
         .map(|symbol| instance(CrateId::new(1), symbol));
     let instances: Vec<_> = instances.chain([instance(SOLVER, "app::main")]).collect();
     let loaded = sample.load().unwrap();
-    let index = names::index(&loaded).unwrap();
+    let index = resolve::index(&loaded).unwrap();
     let builds = [BTreeSet::from([r#"panic="unwind""#.to_owned()])];
     test(&mut Shaker::new(&index, &instances, &builds));
 }

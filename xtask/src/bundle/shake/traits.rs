@@ -1,7 +1,7 @@
 //! A method call needs its trait in scope, so it keeps imports that nothing names.
 
 use super::standard;
-use crate::bundle::names::{Index, ItemId, Kind, Namespace, ScopeId, Target};
+use crate::bundle::resolve::{Index, ItemId, Kind, Namespace, ScopeId, Target};
 use crate::bundle::syntax::SyntaxKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -11,7 +11,7 @@
 use super::facts::Fact;
 use super::prune;
 use super::reach::Walk;
-use crate::bundle::names::{Expansion, Index, Item, ItemId, Kind, Output};
+use crate::bundle::resolve::{Expansion, Index, Item, ItemId, Kind, Output};
 use crate::bundle::syntax::macro_rules::unwrap_fragments;
 use crate::bundle::syntax::{Edits, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, Variables};
 use rustc_hash::FxHashSet;

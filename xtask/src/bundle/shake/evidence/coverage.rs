@@ -2,7 +2,7 @@
 
 use crate::bundle::ids::{CrateId, Id};
 use crate::bundle::load;
-use crate::bundle::names::{Index, Item, ItemId, Kind};
+use crate::bundle::resolve::{Index, Item, ItemId, Kind};
 use crate::bundle::syntax::{SyntaxKind, Token, Tokens};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;

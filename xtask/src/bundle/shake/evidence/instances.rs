@@ -3,8 +3,8 @@
 use super::Coverage;
 use super::symbols::{Owner, Symbol, Symbols, function_name};
 use crate::bundle::ids::{CrateId, Id};
-use crate::bundle::names::{Bound, Index, Item, ItemId, Kind, Type};
 use crate::bundle::record::Instance;
+use crate::bundle::resolve::{Bound, Index, Item, ItemId, Kind, Type};
 use crate::bundle::shake::headers::{Headers, Values, narrow, trait_values};
 use crate::bundle::syntax::{Source, T, Token, Tokens};
 use rustc_hash::{FxHashMap, FxHashSet};

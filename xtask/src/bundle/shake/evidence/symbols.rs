@@ -1,6 +1,6 @@
 //! Reads the demangled name of an instance, such as `<kit::Big as core::ops::Add<u32>>::add`.
 
-use crate::bundle::names::{Bound, Index, ItemId, Kind, Type};
+use crate::bundle::resolve::{Bound, Index, ItemId, Kind, Type};
 use rustc_hash::FxHashMap;
 
 pub struct Symbol {

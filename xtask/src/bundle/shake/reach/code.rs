@@ -1,7 +1,7 @@
 //! Reads one piece of code, with the output of every macro that it calls.
 
 use super::Walk;
-use crate::bundle::names::{Call, ItemId, Mentions, Vantage, Within};
+use crate::bundle::resolve::{Call, ItemId, Mentions, Vantage, Within};
 use crate::bundle::shake::facts::{Code, Fact};
 use crate::bundle::shake::standard;
 use crate::bundle::syntax::{Node, SyntaxKind, Token, Tokens};

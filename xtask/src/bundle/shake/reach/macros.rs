@@ -4,7 +4,7 @@ use super::Walk;
 use super::code::{Context, Reading};
 use crate::bundle::ids::SOLVER;
 use crate::bundle::load::Role;
-use crate::bundle::names::{
+use crate::bundle::resolve::{
     Call, Expansion, ItemId, Namespace, Path, Provider, Target, is_standard_macro,
 };
 use crate::bundle::shake::facts::{Code, Fact};

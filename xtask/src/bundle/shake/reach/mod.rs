@@ -13,7 +13,7 @@ use super::rules;
 use super::traits::TraitsInScope;
 use crate::bundle::ids::{CrateId, Id, SOLVER};
 use crate::bundle::load::Role;
-use crate::bundle::names::{Index, ItemId, Kind, Namespace, ScopeId, Target};
+use crate::bundle::resolve::{Index, ItemId, Kind, Namespace, ScopeId, Target};
 use crate::bundle::syntax::SyntaxKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 

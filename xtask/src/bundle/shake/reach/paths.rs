@@ -3,7 +3,7 @@
 use super::Walk;
 use super::code::Context;
 use crate::bundle::ids::SOLVER;
-use crate::bundle::names::{
+use crate::bundle::resolve::{
     Import, ItemId, Kind, Namespace, Owner, Path, Provider, Resolution, Target, Type, Within,
 };
 use crate::bundle::shake::facts::{Code, Fact};

@@ -8,7 +8,7 @@
 
 use super::Walk;
 use super::code::Context;
-use crate::bundle::names::{
+use crate::bundle::resolve::{
     Index, ItemId, Kind, Mentions, Owner, Resolution, Target, Type, parameter_names, written_types,
 };
 use crate::bundle::shake::bounds::anonymous_parameters;

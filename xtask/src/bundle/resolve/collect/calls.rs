@@ -2,10 +2,10 @@
 
 use super::{Collector, Position};
 use crate::bundle::ids::CrateId;
-use crate::bundle::names::index::{Binding, ItemId, Namespace};
-use crate::bundle::names::item::{Expansion, Item, Kind, Output};
-use crate::bundle::names::lookup::Target;
-use crate::bundle::names::paths::Path;
+use crate::bundle::resolve::index::{Binding, ItemId, Namespace};
+use crate::bundle::resolve::item::{Expansion, Item, Kind, Output};
+use crate::bundle::resolve::lookup::Target;
+use crate::bundle::resolve::paths::Path;
 use crate::bundle::syntax::macro_rules::unwrap_fragments;
 use crate::bundle::syntax::{Node, Tokens, TopEntryPoint, Tree};
 use std::rc::Rc;

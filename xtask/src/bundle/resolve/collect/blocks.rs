@@ -1,8 +1,8 @@
 //! `const _: () = { .. };`, in which macros and derives like to put their impls.
 
 use super::{Collector, Position};
-use crate::bundle::names::index::ItemId;
-use crate::bundle::names::item::Kind;
+use crate::bundle::resolve::index::ItemId;
+use crate::bundle::resolve::item::Kind;
 use crate::bundle::syntax::{Node, SyntaxKind};
 use std::iter::successors;
 

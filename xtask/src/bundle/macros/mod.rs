@@ -1,0 +1,1 @@
+//! Expands `macro_rules!` macros.
