@@ -120,6 +120,12 @@ impl<'a> Shaker<'a> {
         Self::with(Box::leak(Box::new(survey)), Caution::Bold)
     }
 
+    /// A shaker that needs no IR: it keeps the body of every function that the code names.
+    #[cfg_attr(not(test), allow(dead_code))]
+    pub fn by_name(index: &'a Index<'a>, builds: &'a [BTreeSet<String>]) -> Self {
+        Self::with(Self::new(index, &[], builds).walk.survey, Caution::ByName)
+    }
+
     fn with(survey: &'a Survey<'a>, caution: Caution) -> Self {
         Self {
             walk: Walk::new(survey, caution),

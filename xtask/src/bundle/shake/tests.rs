@@ -127,6 +127,18 @@ fn keeps(
 }
 
 #[test]
+fn cuts_by_name_without_instances() {
+    let used = "pub fn f() { A.g() } struct A; impl A { fn g(self) { 1; } }";
+    let sample = Sample::new(&[
+        ("app/main.rs", "fn main() { kit::f() }"),
+        ("kit/lib.rs", &format!("{used} fn unused() {{}}")),
+    ]);
+    let loaded = sample.load().unwrap();
+    let index = resolve::index(&loaded).unwrap();
+    assert_keeps(&mut Shaker::by_name(&index, &[BTreeSet::new()]), used);
+}
+
+#[test]
 fn puts_back_what_an_error_names_and_then_ever_more() {
     let library = "#[derive(Debug, Hash)] pub struct A; #[derive(Hash)] pub struct B; fn f() {}";
     let error = json!({
