@@ -31,6 +31,17 @@ pub struct Options {
     pub allowed: BTreeSet<String>,
 }
 
+impl Options {
+    #[allow(dead_code)]
+    pub fn new(edition: Edition) -> Self {
+        Self {
+            edition,
+            minify: false,
+            allowed: BTreeSet::new(),
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Printed {
     pub text: String,
