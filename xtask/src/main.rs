@@ -5,7 +5,6 @@ mod bundle;
 mod compete;
 mod executable;
 mod fixtures;
-mod helper;
 mod judges;
 mod listen;
 mod manifest;
@@ -13,8 +12,11 @@ mod new;
 mod problem;
 mod run;
 mod runner;
+mod selection;
+mod settings;
 mod spelling;
 mod stress;
+mod terminal;
 mod test;
 mod verdict;
 mod workspace;
@@ -22,14 +24,12 @@ mod workspace;
 use anyhow::Result;
 use clap::Parser;
 use runner::interrupt::Interrupted;
-use std::collections::BTreeSet;
 use std::process::ExitCode;
-use std::sync::Mutex;
 use workspace::Workspace;
 
 /// Takes a contest problem from its page to one submittable Rust file
 #[derive(Parser)]
-#[command(version, bin_name = "cargo xtask")]
+#[command(version, bin_name = terminal::invocation())]
 enum Command {
     /// Make a program and a fixture folder for a problem
     New(new::Arguments),
@@ -61,21 +61,6 @@ fn run(command: Command) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn complain(error: &anyhow::Error) {
-    eprintln!("error: {error:#}");
-}
-
-/// Says each thing once, however often it is noticed.
-fn warn(message: String) {
-    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-    if SAID
-        .lock()
-        .is_ok_and(|mut said| said.insert(message.clone()))
-    {
-        eprintln!("warning: {message}");
-    }
-}
-
 fn main() -> ExitCode {
     #[cfg(target_os = "linux")]
     runner::launcher::act_if_called();
@@ -87,7 +72,7 @@ fn main() -> ExitCode {
         Ok(code) => code,
         Err(error) if error.is::<Interrupted>() => ExitCode::from(130),
         Err(error) => {
-            complain(&error);
+            terminal::complain(&error);
             ExitCode::FAILURE
         }
     }

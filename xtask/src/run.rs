@@ -2,10 +2,12 @@
 
 use crate::executable::{Build, Executable};
 use crate::fixtures;
+use crate::problem::cases;
 use crate::problem::layers;
 use crate::runner::{self, Spool};
+use crate::selection::Selection;
 use crate::verdict::{NamedFiles, Stage};
-use crate::workspace::{Program, Selection, Workspace};
+use crate::workspace::{Program, Workspace};
 use anyhow::{Result, bail};
 use cargo_metadata::camino::Utf8Path;
 use std::ffi::OsString;
@@ -31,12 +33,12 @@ pub fn run(workspace: &Workspace, mut arguments: Arguments) -> Result<ExitCode> 
     if arguments.input.is_none() {
         let find_input = |program: Program, word: &str| match is_file(word) {
             true => Ok(()),
-            false => fixtures::find(program, word).map(drop),
+            false => cases::find(program, word).map(drop),
         };
         arguments.input = arguments.selection.surrender_case(workspace, find_input)?;
     }
     let program = arguments.selection.program(workspace)?;
-    let problem = program.problem()?;
+    let problem = crate::problem::settings(program)?;
     // A generator, say, has no part in the problem's files.
     let is_solution = program.target.is_bin() || layers::stands_alone(program);
     let files = Some(NamedFiles::of(&problem)).filter(|_| is_solution);
@@ -74,7 +76,7 @@ fn read(program: Program, word: &str) -> Result<String> {
     if is_file(word) {
         return fixtures::read_text(Utf8Path::new(word));
     }
-    match &fixtures::find(program, word)?[..] {
+    match &cases::find(program, word)?[..] {
         [fixture] => fixture.input.read(),
         several => bail!("`{word}` is {} cases; name one", several.len()),
     }

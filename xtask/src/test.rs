@@ -1,13 +1,16 @@
 //! `cargo xtask test`: runs solutions on their fixtures.
 
 use crate::executable::Build;
-use crate::fixtures::{self, Fixture};
+use crate::fixtures::Fixture;
+use crate::problem::cases;
 use crate::problem::layers;
 use crate::runner::{MEGABYTE, interrupt};
+use crate::selection::Selection;
 use crate::spelling;
+use crate::terminal;
 use crate::verdict::report::{self, Report};
 use crate::verdict::{self, Referee, Solution};
-use crate::workspace::{Program, Selection, Workspace};
+use crate::workspace::{Program, Workspace};
 use anstream::{print, println};
 use anyhow::{Result, ensure};
 
@@ -29,14 +32,14 @@ pub struct Arguments {
 }
 
 pub fn run(workspace: &Workspace, mut arguments: Arguments) -> Result<()> {
-    let find_case = |program: Program, word: &str| fixtures::find(program, word).map(drop);
+    let find_case = |program: Program, word: &str| cases::find(program, word).map(drop);
     let case = arguments.selection.surrender_case(workspace, find_case)?;
     arguments.cases.splice(..0, case);
     let choice = arguments.selection.choice(workspace)?;
     if !arguments.cases.is_empty() {
         let (program, mut chosen) = (choice.single()?, Vec::new());
         for case in &arguments.cases {
-            chosen.extend(fixtures::find(program, case)?);
+            chosen.extend(cases::find(program, case)?);
         }
         ensure!(
             !chosen.is_empty(),
@@ -46,10 +49,10 @@ pub fn run(workspace: &Workspace, mut arguments: Arguments) -> Result<()> {
         return test(program, &chosen, &arguments);
     }
     for package in choice.all.chunk_by(|a, b| a.package.id == b.package.id) {
-        fixtures::warn_of_unclaimed(package[0])?;
+        cases::warn_of_unclaimed(package[0])?;
     }
     if let Some(program) = choice.main.filter(|_| !arguments.all) {
-        let own = fixtures::of(program)?;
+        let own = cases::of(program)?;
         if !own.is_empty() {
             return test(program, &own, &arguments);
         }
@@ -57,7 +60,7 @@ pub fn run(workspace: &Workspace, mut arguments: Arguments) -> Result<()> {
 
     let (mut suites, mut untested) = (Vec::new(), Vec::new());
     for &program in &choice.all {
-        match fixtures::of(program) {
+        match cases::of(program) {
             Ok(own) if own.is_empty() => {
                 // An example with no cases is a helper, unless it has a problem of its own.
                 untested.extend(
@@ -70,7 +73,7 @@ pub fn run(workspace: &Workspace, mut arguments: Arguments) -> Result<()> {
     }
     ensure!(
         !suites.is_empty(),
-        fixtures::none(choice.main.unwrap_or(choice.all[0]))
+        cases::none(choice.main.unwrap_or(choice.all[0]))
     );
     test_each(suites, &untested, &arguments)
 }
@@ -86,7 +89,7 @@ fn test_each(
         println!("== {}", program.name());
         if let Err(error) = cases.and_then(|cases| test(program, &cases, arguments)) {
             interrupt::check()?;
-            crate::complain(&error);
+            terminal::complain(&error);
             failed.push(program.name());
         }
         println!();

@@ -1,9 +1,10 @@
 //! `cargo xtask add`: gives a solution the skeleton of a helper, ready to run.
 
-use crate::helper::Helper;
 use crate::manifest::{self, Manifest};
+use crate::problem::helper::Helper;
 use crate::problem::layers;
-use crate::workspace::{Selection, Workspace};
+use crate::selection::Selection;
+use crate::workspace::Workspace;
 use anyhow::{Result, ensure};
 
 #[derive(clap::Args)]

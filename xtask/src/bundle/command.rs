@@ -6,8 +6,10 @@ use super::pipeline::Request;
 use super::syntax::Edition;
 use super::{clipboard, judge, parallel, pipeline};
 use crate::judges::Judge;
+use crate::selection::Selection;
+use crate::terminal::Wait;
 use crate::verdict;
-use crate::workspace::{Selection, Workspace};
+use crate::workspace::Workspace;
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::path::PathBuf;
@@ -45,7 +47,7 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
     let choice = Choice::new(
         arguments.judge.as_deref(),
         arguments.edition,
-        program.problem()?.url.as_deref(),
+        crate::problem::settings(program)?.url.as_deref(),
         program.target.edition.as_str().parse()?,
     )?;
 
@@ -56,8 +58,10 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
         options: &arguments.options,
         scratch: scratch.as_std_path(),
     };
+    let wait = Wait::start(format!("bundling {}", program.name()));
     let bundle =
         parallel::with_room(|| pipeline::run(&request)).map_err(judge::blame_old_toolchain)?;
+    drop(wait);
 
     eprintln!("{}", bundle.report(&choice));
     if let Some(compiled) = bundle.compiled.filter(|_| !arguments.options.quick) {

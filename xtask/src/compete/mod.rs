@@ -4,7 +4,7 @@ mod suite;
 
 pub use suite::Suite;
 
-use crate::problem::Problem;
+use crate::settings::Settings;
 use crate::workspace::Program;
 use anyhow::{Context, Result, bail};
 use cargo_metadata::camino::Utf8PathBuf;
@@ -34,13 +34,19 @@ impl<'a> Entry<'a> {
     }
 }
 
+/// What `program` is called within its package: by Cargo, and by cargo-compete.
+pub fn short_names<'a>(program: Program<'a>) -> impl Iterator<Item = &'a str> {
+    let alias = Entry::of(program.package, program.target).map(|entry| entry.alias);
+    [program.target.name.as_str()].into_iter().chain(alias)
+}
+
 /// The address, the time limit and the comparison, if `program` is one of cargo-compete's.
-pub fn settings(program: Program) -> Result<Option<Problem>> {
+pub fn settings(program: Program) -> Result<Option<Settings>> {
     let Some(entry) = Entry::of(program.package, program.target) else {
         return Ok(None);
     };
     let rules = suite(program)?.map(|suite| suite.rules()).transpose()?;
-    Ok(Some(Problem {
+    Ok(Some(Settings {
         url: entry.url.map(From::from),
         ..rules.unwrap_or_default()
     }))

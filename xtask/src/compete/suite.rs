@@ -1,7 +1,8 @@
 //! A cargo-compete test suite: a YAML file of cases, with a time limit and a way to compare.
 
 use crate::fixtures::{self, Fixture, Text};
-use crate::problem::{Problem, Protocol, Tolerance};
+use crate::settings::{Protocol, Settings, Tolerance};
+use crate::terminal;
 use anyhow::{Context, Result, bail};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
 use glob::{MatchOptions, Pattern};
@@ -88,8 +89,8 @@ impl Suite {
         })
     }
 
-    pub fn rules(&self) -> Result<Problem> {
-        Ok(Problem {
+    pub fn rules(&self) -> Result<Settings> {
+        Ok(Settings {
             interactive: (self.r#type == Kind::Interactive).then_some(true),
             ..self
                 .translate(&self.timelimit, &self.r#match)?
@@ -152,7 +153,7 @@ impl Suite {
                     Some(folder) => pair(&folder, "/in/*.txt", "/out/*.txt"),
                     None => {
                         let fetch = "`cargo compete test` downloads them";
-                        crate::warn(format!(
+                        terminal::warn(format!(
                             "the system test cases of {} are left out; {fetch}",
                             self.path
                         ));
@@ -168,8 +169,8 @@ impl Suite {
         &self,
         time: &Option<String>,
         comparison: &Option<Match>,
-    ) -> Result<Option<Problem>> {
-        let mut rules = Problem::default();
+    ) -> Result<Option<Settings>> {
+        let mut rules = Settings::default();
         if let Some(time) = time {
             let time = humantime::parse_duration(time)
                 .with_context(|| format!("bad timelimit `{time}` in {}", self.path))?;

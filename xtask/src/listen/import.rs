@@ -2,7 +2,8 @@
 
 use super::naming::{self, Home};
 use super::task::{Sample, Task};
-use crate::problem::Problem;
+use crate::problem::cases;
+use crate::settings::Settings;
 use crate::verdict::excerpt::printable;
 use crate::workspace::{Program, Workspace};
 use crate::{fixtures, new};
@@ -26,7 +27,7 @@ pub fn import(task: &Task) -> Result<String> {
         }
     };
     let added = add_samples(program, &task.tests, &mut remarks)?;
-    if task.interactive && program.problem()?.interactor.is_none() {
+    if task.interactive && crate::problem::settings(program)?.interactor.is_none() {
         remarks.push(format!(
             "it is interactive: to test it, start with `cargo xtask add interactor {}`",
             program.name()
@@ -44,8 +45,11 @@ pub fn import(task: &Task) -> Result<String> {
 }
 
 /// The stored settings stay, as the user may have changed them on purpose.
-fn differences(posted: &Problem, program: Program) -> Result<Vec<String>> {
-    let (posted, stored) = (posted.to_table()?, program.problem()?.to_table()?);
+fn differences(posted: &Settings, program: Program) -> Result<Vec<String>> {
+    let (posted, stored) = (
+        posted.to_table()?,
+        crate::problem::settings(program)?.to_table()?,
+    );
     let manifest = program.workspace.shown(&program.package.manifest_path);
     let settings = posted
         .iter()
@@ -62,7 +66,7 @@ fn differences(posted: &Problem, program: Program) -> Result<Vec<String>> {
 }
 
 fn add_samples(program: Program, samples: &[Sample], remarks: &mut Vec<String>) -> Result<usize> {
-    let (mut stored, folder) = (fixtures::of(program)?, fixtures::home(program));
+    let (mut stored, folder) = (cases::of(program)?, cases::home(program));
     let (old, mut added) = (stored.len(), 0);
     for (number, Sample { input, output }) in (1..).zip(samples) {
         let name = format!("sample_{number}");

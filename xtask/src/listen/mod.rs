@@ -6,6 +6,7 @@ mod server;
 mod task;
 
 use crate::runner::interrupt;
+use crate::terminal;
 use crate::verdict::excerpt::printable;
 use anstream::println;
 use anyhow::Result;
@@ -33,7 +34,7 @@ pub fn run(Arguments { port }: Arguments) -> Result<()> {
         match import::import(&task) {
             Ok(report) => println!("{report}"),
             Err(error) => {
-                crate::complain(
+                terminal::complain(
                     &error.context(format!("cannot import {}", printable(task.name.as_bytes()))),
                 );
             }

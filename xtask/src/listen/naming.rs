@@ -1,9 +1,11 @@
 //! Chooses the program for an imported problem.
 
 use super::task::Sample;
-use crate::problem::{Problem, layers};
+use crate::new;
+use crate::problem::cases;
+use crate::problem::layers;
+use crate::settings::Settings;
 use crate::workspace::{Program, Workspace};
-use crate::{fixtures, new};
 use anyhow::Result;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
@@ -24,12 +26,12 @@ pub enum Home<'a> {
 
 pub fn choose<'a>(
     workspace: &'a Workspace,
-    problem: &Problem,
+    problem: &Settings,
     samples: &[Sample],
 ) -> Result<Home<'a>> {
     let known = short_name(problem);
     let holds_it = |program: &Program| {
-        let Ok(other) = program.problem() else {
+        let Ok(other) = crate::problem::settings(*program) else {
             return false;
         };
         if known.is_some() {
@@ -37,7 +39,7 @@ pub fn choose<'a>(
         }
         // An address that we cannot read may be a page of many problems.
         let has_a_sample = || {
-            let stored = fixtures::of(*program).unwrap_or_default();
+            let stored = cases::of(*program).unwrap_or_default();
             let has = |sample: &Sample| {
                 stored.iter().any(|case| {
                     case.has_input(&sample.input) && case.has_answer(Some(&sample.output))
@@ -76,8 +78,8 @@ pub fn choose<'a>(
 }
 
 /// With no URL it was made by hand, for this problem as far as anyone can tell.
-fn is_made_for(program: Program, problem: &Problem) -> Result<bool> {
-    let other = program.problem()?;
+fn is_made_for(program: Program, problem: &Settings) -> Result<bool> {
+    let other = crate::problem::settings(program)?;
     let is_problem = layers::package(program)?.is_some();
     let is_untitled = other
         .title
@@ -86,7 +88,7 @@ fn is_made_for(program: Program, problem: &Problem) -> Result<bool> {
     Ok(is_problem && other.url.is_none() && (is_untitled || other.title == problem.title))
 }
 
-fn short_name(problem: &Problem) -> Option<String> {
+fn short_name(problem: &Settings) -> Option<String> {
     from_url(
         problem.url.as_ref()?,
         problem.title.as_deref().unwrap_or_default(),

@@ -1,6 +1,6 @@
 //! The part of Competitive Companion's message that we use.
 
-use crate::problem::{Problem, is_file_name};
+use crate::settings::{Settings, is_file_name};
 use serde::Deserialize;
 use std::num::NonZeroU32;
 
@@ -33,10 +33,10 @@ struct Stream {
 }
 
 impl Task {
-    pub fn problem(&self) -> Problem {
+    pub fn problem(&self) -> Settings {
         let limit = |limit: Option<f64>| NonZeroU32::new(limit? as u32);
         let [input_file, output_file] = self.files().unwrap_or_default();
-        Problem {
+        Settings {
             title: Some(self.name.clone()),
             url: Some(self.url.clone()).filter(|url| !url.is_empty()),
             time_limit_ms: limit(self.time_limit),
@@ -44,7 +44,7 @@ impl Task {
             input_file,
             output_file,
             interactive: self.interactive.then_some(true),
-            ..Problem::default()
+            ..Settings::default()
         }
     }
 

@@ -2,6 +2,7 @@
 
 use crate::judges::Judge;
 use crate::manifest::Manifest;
+use crate::terminal;
 use crate::workspace::Workspace;
 use anyhow::Result;
 use cargo_metadata::semver::Version;
@@ -51,7 +52,7 @@ pub fn fit(
             continue;
         };
         if let Some(other) = rival(workspace, real_name, &provided.version.parse()?) {
-            crate::warn(format!(
+            terminal::warn(format!(
                 "{real_name} is not pinned to {}'s {}, which `{other}` rules out; a bundle will carry its own copy",
                 judge.title, provided.version
             ));

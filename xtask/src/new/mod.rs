@@ -6,9 +6,10 @@ mod binary;
 mod judge;
 mod template;
 
-use crate::fixtures;
 use crate::manifest::Manifest;
-use crate::problem::Problem;
+use crate::problem::cases;
+use crate::settings::Settings;
+use crate::terminal;
 use crate::workspace::{Program, Workspace, cargo, output_of};
 use anyhow::{Context, Result, ensure};
 use std::fs;
@@ -28,18 +29,18 @@ pub fn run(workspace: &Workspace, Arguments { name, url }: Arguments) -> Result<
         !name.contains("://"),
         "that is an address; write `cargo xtask new NAME --url {name}`"
     );
-    let problem = Problem {
+    let problem = Settings {
         url,
-        ..Problem::default()
+        ..Settings::default()
     };
     let workspace = create(workspace, &name, &problem)?;
     if let (Some(url), None) = (&problem.url, problem.judge()) {
-        crate::warn(format!(
+        terminal::warn(format!(
             "{url} is on no known judge, so bundles are not fitted to one"
         ));
     }
     let program = find(&workspace, &name).context("Cargo does not list it")?;
-    let (source, folder) = (&program.target.src_path, fixtures::home(program));
+    let (source, folder) = (&program.target.src_path, cases::home(program));
     anstream::println!(
         "created {} and {}",
         workspace.shown(source),
@@ -50,7 +51,7 @@ pub fn run(workspace: &Workspace, Arguments { name, url }: Arguments) -> Result<
 
 /// Makes the program and its fixture folder, or else leaves everything as it was. Returns the
 /// workspace as it now is.
-pub fn create(workspace: &Workspace, name: &str, problem: &Problem) -> Result<Workspace> {
+pub fn create(workspace: &Workspace, name: &str, problem: &Settings) -> Result<Workspace> {
     let root = Manifest::read(&workspace.root().join("Cargo.toml"))?;
     let mut template = Template::load(workspace, &root, problem)?;
     if let Some(judge) = problem.judge() {
@@ -60,8 +61,8 @@ pub fn create(workspace: &Workspace, name: &str, problem: &Problem) -> Result<Wo
     let vet = || {
         let workspace = Workspace::discover()?;
         let program = find(&workspace, name).context("Cargo does not list it")?;
-        program.problem()?;
-        fs::create_dir_all(fixtures::home(program))?;
+        crate::problem::settings(program)?;
+        fs::create_dir_all(cases::home(program))?;
         Ok(workspace)
     };
     match root.document.contains_key("workspace") {
@@ -78,7 +79,7 @@ pub fn find<'a>(workspace: &'a Workspace, name: &str) -> Option<Program<'a>> {
     programs.find(|program| {
         program.name() == name
             || program.package_folder() == workspace.root()
-                && program.short_names().any(|short| short == name)
+                && crate::compete::short_names(*program).any(|short| short == name)
     })
 }
 

@@ -1,7 +1,7 @@
 //! The files that a new problem starts with.
 
 use crate::manifest::Manifest;
-use crate::problem::Problem;
+use crate::settings::Settings;
 use crate::workspace::Workspace;
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
@@ -27,7 +27,7 @@ pub struct Template {
 }
 
 impl Template {
-    pub fn load(workspace: &Workspace, root: &Manifest, problem: &Problem) -> Result<Self> {
+    pub fn load(workspace: &Workspace, root: &Manifest, problem: &Settings) -> Result<Self> {
         let mut files = BTreeMap::from(BUILT_IN.map(|(path, text)| (path.into(), text.into())));
         let folder = workspace.root().join(FOLDER);
         if folder.exists() {
@@ -54,7 +54,7 @@ fn read_files(folder: &Utf8Path) -> Result<Vec<(Utf8PathBuf, Vec<u8>)>> {
     Ok(files)
 }
 
-fn fill(text: Vec<u8>, root: &Manifest, problem: &Problem) -> Result<Manifest> {
+fn fill(text: Vec<u8>, root: &Manifest, problem: &Settings) -> Result<Manifest> {
     let mut manifest = Manifest::parse(&String::from_utf8(text)?)?;
     ensure!(
         manifest.document.contains_table("package"),

@@ -1,35 +1,30 @@
 //! Gathers a program's settings. Each of these overrides the one before: the workspace's table,
 //! cargo-compete's files, the package's table, and the program's own.
 
-use super::Problem;
 use crate::compete;
+use crate::settings::Settings;
 use crate::workspace::Program;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-pub fn merged(program: Program) -> Result<Problem> {
+pub fn settings(program: Program) -> Result<Settings> {
     let own = own(program)?.unwrap_or_default();
     let imported = compete::settings(program)?.unwrap_or_default();
     let mut package = package(program)?.unwrap_or_default();
-    let is_other = |inner: &Problem| {
+    let is_other = |inner: &Settings| {
         inner.is_named() && package.is_named() && (inner.url.is_none() || inner.url != package.url)
     };
     // One problem's limits and checker are not another's.
     if is_other(&own) || is_other(&imported) {
-        package = Problem {
-            features: package.features,
-            default_features: package.default_features,
-            ..Problem::default()
-        };
+        package = Settings::default();
     }
     Ok(own.over(package).over(imported).over(workspace(program)?))
 }
 
 /// `[package.metadata.problem.bin.<name>]`, or the same for an example.
-pub fn own(program: Program) -> Result<Option<Problem>> {
+pub fn own(program: Program) -> Result<Option<Settings>> {
     let (kind, name) = (program.kind(), &program.target.name);
-    let table = &program.package.metadata["problem"][kind][name];
-    parse(table).with_context(|| {
+    parse(program.own_table()).with_context(|| {
         format!(
             "bad [package.metadata.problem.{kind}.{name}] in {}",
             program.package.manifest_path
@@ -37,7 +32,7 @@ pub fn own(program: Program) -> Result<Option<Problem>> {
     })
 }
 
-pub fn package(program: Program) -> Result<Option<Problem>> {
+pub fn package(program: Program) -> Result<Option<Settings>> {
     let package = program.package;
     parse(&package.metadata["problem"]).with_context(|| {
         format!(
@@ -47,28 +42,15 @@ pub fn package(program: Program) -> Result<Option<Problem>> {
     })
 }
 
-fn workspace(program: Program) -> Result<Problem> {
+fn workspace(program: Program) -> Result<Settings> {
     let table = &program.workspace.metadata()["problem"];
     let shared = parse(table).context("bad [workspace.metadata.problem]")?;
-    let mut shared = shared.unwrap_or_default();
-    // Not every package has the features that the workspace names.
-    let package = program.package;
-    let applies = |feature: &String| match feature.split_once('/') {
-        Some((owner, _)) => (package.dependencies.iter())
-            .any(|dependency| dependency.rename.as_ref().unwrap_or(&dependency.name) == owner),
-        None => feature == "default" || package.features.contains_key(feature),
-    };
-    shared
-        .features
-        .iter_mut()
-        .for_each(|features| features.retain(applies));
-    Ok(shared)
+    Ok(shared.unwrap_or_default())
 }
 
 /// Whether it is a problem in its own right, rather than a part of its package's.
 pub fn stands_alone(program: Program) -> bool {
-    !program.package.metadata["problem"][program.kind()][&program.target.name].is_null()
-        || compete::Entry::of(program.package, program.target).is_some()
+    !program.own_table().is_null() || compete::Entry::of(program.package, program.target).is_some()
 }
 
 /// Whether the package's own table, folder and helpers are all about `program`.
@@ -93,8 +75,8 @@ pub fn strays(program: Program) -> Vec<String> {
     strays
 }
 
-fn parse(table: &Value) -> Result<Option<Problem>> {
+fn parse(table: &Value) -> Result<Option<Settings>> {
     (!table.is_null())
-        .then(|| Problem::parse(table))
+        .then(|| Settings::parse(table))
         .transpose()
 }

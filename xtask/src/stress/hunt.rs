@@ -2,12 +2,12 @@
 
 use super::Arguments;
 use crate::executable::{Build, Executable};
-use crate::helper::Helper;
+use crate::problem::helper::Helper;
 use crate::runner::{Fault, Spool};
+use crate::terminal::Wait;
 use crate::verdict::{Case, Outcome, Referee, Solution, Stage, excerpt};
 use crate::workspace::Program;
 use anyhow::{Context, Result, bail};
-use indicatif::{ProgressBar, ProgressStyle};
 use std::hash::{BuildHasher, RandomState};
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
@@ -102,8 +102,7 @@ impl<'a> Hunt<'a> {
     /// Plays rounds on every core. All rounds before a failure finish, so the earliest is found
     /// however the threads are scheduled.
     pub fn first_failure(&self) -> Result<Option<Find>> {
-        let style = ProgressStyle::with_template("{bar:30} {pos}/{len} rounds, {eta} left")?;
-        let progress = ProgressBar::new(self.rounds).with_style(style);
+        let wait = Wait::start("playing the first round");
         let (next, end) = (AtomicU64::new(0), AtomicU64::new(self.rounds));
         let work = || loop {
             let round = next.fetch_add(1, Relaxed);
@@ -114,7 +113,7 @@ impl<'a> Hunt<'a> {
                 end.fetch_min(round, Relaxed);
                 return Some((round, result));
             }
-            progress.inc(1);
+            wait.update(format!("played {} of {} rounds", round + 1, self.rounds));
         };
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let earliest = thread::scope(|scope| {
@@ -123,7 +122,6 @@ impl<'a> Hunt<'a> {
             (stops.filter_map(|stop| stop.unwrap_or_else(|cause| panic::resume_unwind(cause))))
                 .min_by_key(|&(round, _)| round)
         });
-        progress.finish_and_clear();
         let Some((round, result)) = earliest else {
             return Ok(None);
         };

@@ -4,9 +4,12 @@ mod hunt;
 
 use crate::executable::Build;
 use crate::fixtures;
+use crate::problem::cases;
 use crate::runner::Spool;
+use crate::selection::Selection;
+use crate::terminal;
 use crate::verdict::{Case, report};
-use crate::workspace::{Program, Selection, Workspace};
+use crate::workspace::{Program, Workspace};
 use anstream::{print, println};
 use anyhow::{Result, bail};
 use clap::value_parser;
@@ -52,7 +55,7 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
         let seconds = start.elapsed().as_secs_f64();
         println!("no difference in {rounds} rounds from seed {seed} ({seconds:.1} s)");
         if rounds > 1 && !hunt.has_varied() {
-            crate::warn(
+            terminal::warn(
                 "every round had the same input; the generator's arguments are a seed and a size"
                     .into(),
             );
@@ -84,11 +87,11 @@ fn save(program: Program, name: &str, case: &Case) -> Result<fixtures::Fixture> 
         String::from_utf8_lossy(&input),
         answer.as_deref().map(String::from_utf8_lossy),
     );
-    let mut stored = fixtures::of(program).unwrap_or_default().into_iter();
+    let mut stored = cases::of(program).unwrap_or_default().into_iter();
     match stored
         .find(|other| other.has_input(&input_text) && other.has_answer(answer_text.as_deref()))
     {
         Some(same) => Ok(same),
-        None => fixtures::save(&fixtures::home(program), name, &input, answer.as_deref()),
+        None => fixtures::save(&cases::home(program), name, &input, answer.as_deref()),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Verdict;
 use super::difference::{describe, line_number, quote};
-use crate::problem::Tolerance;
+use crate::settings::Tolerance;
 use std::iter;
 use std::ops::Range;
 

@@ -18,7 +18,8 @@ pub use named_files::{NamedFiles, Stage};
 pub use referee::Referee;
 pub use solution::Solution;
 
-use crate::fixtures::{self, Fixture};
+use crate::fixtures::Fixture;
+use crate::problem::cases;
 use crate::runner::{Fault, Spool, Usage};
 use crate::workspace::Program;
 use anyhow::{Context, Result};
@@ -30,7 +31,7 @@ use std::path::Path;
 /// On Linux its stack is `stack` bytes, or else the memory limit. Elsewhere the linker decides:
 /// for a deep one, compile it with [`crate::runner::STACK_FLAGS`].
 pub fn run_fixtures(program: Program, executable: &Path, stack: Option<u64>) -> Result<Report> {
-    let fixtures = fixtures::of(program)?;
+    let fixtures = cases::of(program)?;
     let mut report = Report::default();
     if fixtures.is_empty() {
         return Ok(report);

@@ -1,7 +1,7 @@
 //! Problems whose solutions read and write files in place of the standard streams.
 
-use crate::problem::Problem;
 use crate::runner::{self, Limits, Output, Run, Spool};
+use crate::settings::Settings;
 use anyhow::{Context, Result};
 use std::fs::File;
 use std::path::PathBuf;
@@ -21,7 +21,7 @@ pub struct Stage {
 }
 
 impl<'a> NamedFiles<'a> {
-    pub fn of(problem: &'a Problem) -> Self {
+    pub fn of(problem: &'a Settings) -> Self {
         Self {
             input: problem.input_file.as_deref(),
             output: problem.output_file.as_deref(),

@@ -4,8 +4,10 @@ use super::compare::Comparison;
 use super::validator::Validator;
 use super::{Case, NamedFiles, Outcome, Verdict, dialogue};
 use crate::judges::{Fact, Judge};
-use crate::problem::{Problem, layers};
+use crate::problem::layers;
 use crate::runner::{Limits, MEGABYTE, Spool};
+use crate::settings::Settings;
+use crate::terminal;
 use crate::workspace::Program;
 use anyhow::{Result, ensure};
 use std::fmt;
@@ -14,7 +16,7 @@ use std::time::Duration;
 
 pub struct Referee<'a> {
     pub program: Program<'a>,
-    problem: Problem,
+    problem: Settings,
     /// The judge's, where that is not the memory limit.
     stack: Option<u64>,
     checker: Option<Validator>,
@@ -33,13 +35,13 @@ impl<'a> Referee<'a> {
     /// Reads the problem's settings, and builds its checker and interactor if need be.
     pub fn new(program: Program<'a>, stack: Option<u64>) -> Result<Self> {
         for table in layers::strays(program) {
-            crate::warn(format!("{table} is not used, as there is no such program"));
+            terminal::warn(format!("{table} is not used, as there is no such program"));
         }
-        Self::by(program, program.problem()?, stack)
+        Self::by(program, crate::problem::settings(program)?, stack)
     }
 
     /// The referee for a case that has `rules` of its own.
-    pub fn with(&self, rules: &Problem) -> Result<Self> {
+    pub fn with(&self, rules: &Settings) -> Result<Self> {
         let mut problem = self.problem.clone();
         // A case that asks for a plain comparison does not want the others' tolerance or checker.
         if rules.strict_layout.is_some() {
@@ -48,12 +50,12 @@ impl<'a> Referee<'a> {
         Self::by(self.program, rules.clone().over(problem), self.stack)
     }
 
-    fn by(program: Program<'a>, problem: Problem, stack: Option<u64>) -> Result<Self> {
+    fn by(program: Program<'a>, problem: Settings, stack: Option<u64>) -> Result<Self> {
         let widest = problem
             .float_tolerance
             .map(|bounds| bounds.absolute.max(bounds.relative));
         if let Some(tolerance) = widest.filter(|&tolerance| tolerance >= 1.0) {
-            crate::warn(format!(
+            terminal::warn(format!(
                 "a float-tolerance of {tolerance} lets almost any number pass; a millionth is written 1e-6"
             ));
         }

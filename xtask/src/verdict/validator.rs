@@ -2,8 +2,8 @@
 
 use super::{Case, Verdict, excerpt, panics};
 use crate::executable::{Build, Executable};
-use crate::problem::Protocol;
 use crate::runner::{self, Fault, Limits, Output, Run, Spool};
+use crate::settings::Protocol;
 use crate::workspace::Program;
 use anyhow::{Context, Result, bail};
 use std::fs::{self, File};

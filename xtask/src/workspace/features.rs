@@ -1,6 +1,9 @@
 //! The Cargo features that a program is built with.
 
+use super::Program;
+use anyhow::{Context, Result};
 use cargo_metadata::Package;
+use serde::Deserialize;
 
 #[derive(clap::Args, Default)]
 pub struct Features {
@@ -19,18 +22,28 @@ impl Features {
         no_default_features: false,
     };
 
-    /// These flags, on top of the choice that the metadata stores.
-    pub(super) fn over(&self, stored: Option<Vec<String>>, keeps_default: Option<bool>) -> Self {
+    /// These flags, on top of the choice that the settings of `program` store.
+    pub(super) fn over_stored(&self, program: Program) -> Result<Self> {
+        let own = Stored::read(program.own_table())?;
+        let package = Stored::read(&program.package.metadata["problem"])?;
+        let mut shared = Stored::read(&program.workspace.metadata()["problem"])?;
+        if let Some(features) = &mut shared.features {
+            features.retain(|feature| has_feature(program.package, feature));
+        }
+        let keeps_default = (own.default_features)
+            .or(package.default_features)
+            .or(shared.default_features);
+        let stored = own.features.or(package.features).or(shared.features);
         let stored = stored.filter(|_| !self.no_default_features);
         let lists = stored.iter().flatten().chain(&self.features);
         let names = lists.flat_map(|list| list.split([',', ' ']));
-        Self {
+        Ok(Self {
             features: names
                 .filter(|name| !name.is_empty())
                 .map(From::from)
                 .collect(),
             no_default_features: self.no_default_features || keeps_default == Some(false),
-        }
+        })
     }
 
     pub(super) fn cargo_arguments(&self) -> impl Iterator<Item = String> {
@@ -58,5 +71,30 @@ impl Features {
             next += 1;
         }
         self.no_default_features || reached.contains(&"default") || reached.contains(&feature)
+    }
+}
+
+/// The keys of a `metadata.problem` table that choose features.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+struct Stored {
+    features: Option<Vec<String>>,
+    default_features: Option<bool>,
+}
+
+impl Stored {
+    fn read(table: &serde_json::Value) -> Result<Self> {
+        let stored: Option<Self> =
+            serde_path_to_error::deserialize(table).context("a problem's settings are invalid")?;
+        Ok(stored.unwrap_or_default())
+    }
+}
+
+/// Not every package has the features that the workspace names.
+fn has_feature(package: &Package, feature: &str) -> bool {
+    match feature.split_once('/') {
+        Some((owner, _)) => (package.dependencies.iter())
+            .any(|dependency| dependency.rename.as_ref().unwrap_or(&dependency.name) == owner),
+        None => feature == "default" || package.features.contains_key(feature),
     }
 }

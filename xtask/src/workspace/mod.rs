@@ -2,13 +2,9 @@
 
 mod features;
 mod program;
-mod search;
-mod selection;
-mod sources;
 
 pub use features::Features;
 pub use program::Program;
-pub use selection::Selection;
 
 use anyhow::{Context, Result, bail};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
@@ -18,12 +14,17 @@ use toml_edit::DocumentMut;
 
 /// The Cargo that started us, or else the one on the `PATH`.
 pub fn cargo() -> Command {
-    Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    // A workspace may force the progress bar on, and it would end up in the text that we read.
+    cargo.env("CARGO_TERM_PROGRESS_WHEN", "never");
+    cargo
 }
 
-/// Runs a Cargo command for its standard output. If it fails, its complaint is the error.
-pub fn output_of(cargo: &mut Command) -> Result<String> {
-    let output = cargo.output().context("cannot run Cargo")?;
+/// Runs a command for its standard output. If the command fails, its complaint is the error.
+pub fn output_of(command: &mut Command) -> Result<String> {
+    let output = command.output();
+    let output =
+        output.with_context(|| format!("cannot run {}", command.get_program().display()))?;
     if !output.status.success() {
         let complaint = String::from_utf8_lossy(&output.stderr);
         bail!("{}", complaint.trim().trim_start_matches("error: "));

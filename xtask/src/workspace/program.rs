@@ -1,8 +1,6 @@
 //! One thing that can be built and run.
 
 use super::{Features, Workspace};
-use crate::compete;
-use crate::problem::{Problem, layers};
 use anyhow::Result;
 use cargo_metadata::camino::Utf8Path;
 use cargo_metadata::{CrateType, Package, Target};
@@ -48,14 +46,6 @@ impl<'a> Program<'a> {
         }
     }
 
-    /// What it is called within its package: by Cargo, and by cargo-compete.
-    pub fn short_names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        let alias = compete::Entry::of(self.package, self.target).map(|entry| entry.alias);
-        [Some(self.target.name.as_str()), alias]
-            .into_iter()
-            .flatten()
-    }
-
     /// Whether it is the `default-run` binary, the only one, or the one named after the package.
     /// The last rule keeps a solution's fixtures in place when a second binary joins `src/main.rs`.
     pub fn is_default(&self) -> bool {
@@ -83,26 +73,21 @@ impl<'a> Program<'a> {
         named.min_by_key(|other| other.target.is_bin())
     }
 
-    /// Its problem's settings: the address, the limits and how answers are compared.
-    pub fn problem(&self) -> Result<Problem> {
-        layers::merged(*self)
-    }
-
     /// What selects this target and its features in a Cargo command.
     pub fn cargo_arguments(&self) -> Result<Vec<String>> {
         let mut arguments = vec![format!("--{}", self.kind()), self.target.name.clone()];
-        arguments.extend(self.features()?.cargo_arguments());
+        arguments.extend(self.flags.over_stored(*self)?.cargo_arguments());
         Ok(arguments)
     }
 
     /// Whether the user has said, in flags or in metadata, if the default `feature` is to be on.
     pub fn has_chosen(&self, feature: &str) -> Result<bool> {
-        Ok(self.features()?.decide(self.package, feature))
+        Ok(self.flags.over_stored(*self)?.decide(self.package, feature))
     }
 
-    fn features(&self) -> Result<Features> {
-        let problem = self.problem()?;
-        Ok(self.flags.over(problem.features, problem.default_features))
+    /// `[package.metadata.problem.bin.<name>]`, or the same for an example. It may be null.
+    pub fn own_table(&self) -> &'a serde_json::Value {
+        &self.package.metadata["problem"][self.kind()][&self.target.name]
     }
 
     pub fn package_folder(&self) -> &'a Utf8Path {

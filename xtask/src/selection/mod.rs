@@ -1,9 +1,13 @@
 //! The command-line arguments that name programs.
 
-use super::search::{Search, called, unambiguous, unknown};
-use super::{Features, Program, Workspace};
+mod search;
+mod sources;
+
+use crate::compete::short_names;
 use crate::spelling;
+use crate::workspace::{Features, Program, Workspace};
 use anyhow::{Context, Result, bail, ensure};
+use search::{Search, called, unambiguous, unknown};
 
 #[derive(clap::Args)]
 pub struct Selection {
@@ -125,7 +129,7 @@ impl Selection {
         let found = found.unwrap_or_else(|| called(&all, wanted, spelling::ends_with));
         ensure!(
             !found.is_empty(),
-            unknown(kind, wanted, all.iter().flat_map(Program::short_names))
+            unknown(kind, wanted, all.iter().copied().flat_map(short_names))
         );
         Ok(Choice::of(unambiguous(wanted, found)?))
     }

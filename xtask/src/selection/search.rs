@@ -1,7 +1,9 @@
 //! Finds the programs that a name, a path or the current folder stands for.
 
-use super::{Features, Program, Workspace, sources};
+use super::sources;
+use crate::compete::short_names;
 use crate::spelling;
+use crate::workspace::{Features, Program, Workspace};
 use anyhow::{Result, bail, ensure};
 use cargo_metadata::{Package, Target};
 use std::fs;
@@ -57,7 +59,7 @@ impl<'a> Search<'a> {
         }
         let in_package = |program: &Program| {
             let short = name.strip_prefix(&format!("{}/", program.package.name));
-            program.short_names().any(|other| Some(other) == short)
+            short_names(*program).any(|other| Some(other) == short)
         };
         let partial = [
             self.such_that(in_package),
@@ -91,7 +93,7 @@ impl<'a> Search<'a> {
             bail!(unknown(
                 "program",
                 name,
-                packages.chain(binaries.flat_map(Program::short_names))
+                packages.chain(binaries.copied().flat_map(short_names))
             ))
         })
     }
@@ -157,7 +159,7 @@ pub fn called<'a>(
     name: &str,
     fits: fn(&str, &str) -> bool,
 ) -> Vec<Program<'a>> {
-    let fits = |program: &Program| program.short_names().any(|other| fits(other, name));
+    let fits = |program: &Program| short_names(*program).any(|other| fits(other, name));
     programs.iter().copied().filter(fits).collect()
 }
 

@@ -1,6 +1,6 @@
 //! The programs that help to test a solution, and the examples that they are by default.
 
-use crate::problem::layers;
+use super::layers;
 use crate::workspace::Program;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]

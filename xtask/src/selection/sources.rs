@@ -1,6 +1,6 @@
 //! Which packages and targets a path stands for.
 
-use super::Workspace;
+use crate::workspace::Workspace;
 use cargo_metadata::{Package, Target};
 use std::fs;
 use std::path::{Path, PathBuf};
