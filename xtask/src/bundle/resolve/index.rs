@@ -5,8 +5,9 @@ use super::lookup::Resolution;
 use super::paths::Import;
 use crate::bundle::ids::{CrateId, Id, id};
 use crate::bundle::load::{Conditions, Role};
+use crate::bundle::record::Unit;
 use crate::bundle::syntax::macro_rules::Rules;
-use crate::bundle::syntax::{Edition, SyntaxKind, Token, TokenId};
+use crate::bundle::syntax::{SyntaxKind, Token, TokenId};
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use std::iter::successors;
@@ -59,8 +60,8 @@ pub enum Provider {
 #[derive(Clone)]
 pub struct CrateNames<'a> {
     pub name: &'static str,
+    pub unit: &'a Unit,
     pub role: Role,
-    pub edition: Edition,
     pub conditions: &'a Conditions<'a>,
     pub externs: FxHashMap<&'static str, Provider>,
 

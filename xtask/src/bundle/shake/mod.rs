@@ -27,6 +27,7 @@ mod traits;
 mod unfold;
 
 pub use crossings::{Crossings, Export};
+pub use reach::Caution;
 
 use super::ids::{CrateId, Id};
 use super::record::Instance;
@@ -36,7 +37,7 @@ use anyhow::{Result, bail};
 use cargo_metadata::diagnostic::Diagnostic;
 use evidence::{Coverage, Instances};
 use headers::Headers;
-use reach::{Caution, Walk};
+use reach::Walk;
 use restore::Complaint;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
@@ -82,6 +83,7 @@ pub struct Shaker<'a> {
     answered: FxHashSet<String>,
     rounds: usize,
     last_cut: u64,
+    escalates: bool,
 }
 
 impl<'a> Shaker<'a> {
@@ -126,12 +128,27 @@ impl<'a> Shaker<'a> {
         Self::with(Self::new(index, &[], builds).walk.survey, Caution::ByName)
     }
 
+    /// A shaker that stays at one level of caution.
+    #[allow(dead_code)]
+    pub fn with_caution(
+        index: &'a Index<'a>,
+        instances: &[Instance],
+        builds: &'a [BTreeSet<String>],
+        caution: Caution,
+    ) -> Self {
+        Self {
+            escalates: false,
+            ..Self::with(Self::new(index, instances, builds).walk.survey, caution)
+        }
+    }
+
     fn with(survey: &'a Survey<'a>, caution: Caution) -> Self {
         Self {
             walk: Walk::new(survey, caution),
             answered: FxHashSet::default(),
             rounds: 0,
             last_cut: 0,
+            escalates: true,
         }
     }
 
@@ -204,18 +221,20 @@ impl<'a> Shaker<'a> {
 
     /// Grows more cautious until the cut is another than the last, and returns whether it is.
     fn grow_cautious(&mut self) -> bool {
+        if !self.escalates {
+            return fingerprint(&self.cut()) != self.last_cut;
+        }
         self.rounds += 1;
         let rounds = match self.walk.caution {
             Caution::Bold => ROUNDS,
             Caution::ByName => 1,
-            Caution::AsWritten | Caution::Everything => 0,
+            Caution::Everything => 0,
         };
         let last = self.last_cut;
         while self.rounds > rounds || fingerprint(&self.cut()) == last {
             let caution = match self.walk.caution {
                 Caution::Bold => Caution::ByName,
-                Caution::ByName => Caution::AsWritten,
-                Caution::AsWritten => Caution::Everything,
+                Caution::ByName => Caution::Everything,
                 Caution::Everything => return false,
             };
             *self = Self::with(self.walk.survey, caution);

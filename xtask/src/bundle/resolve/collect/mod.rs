@@ -65,7 +65,7 @@ impl<'a> Collector<'a> {
         self.index.crates.push(CrateNames {
             name: self.crates[id].unit.record.name.clone().leak(),
             role: self.crates[id].role,
-            edition: self.crates[id].unit.edition(),
+            unit: self.crates[id].unit,
             conditions: &self.crates[id].conditions,
             externs: built_in.into_iter().chain(externs).collect(),
             macro_crates: Vec::new(),
@@ -422,7 +422,7 @@ impl<'a> Collector<'a> {
         let export = is_exported.then_some(ItemId::new(self.index.items.len() + 1));
         let item = self.add(Kind::Macro(export), node, position);
         if let Some(definition) = self.index.items[item].definition() {
-            let edition = self.index.crates[self.index.crate_of(item)].edition;
+            let edition = self.index.crates[self.index.crate_of(item)].unit.edition();
             self.index
                 .rules
                 .insert(item, Rc::new(Rules::new(&definition, edition)));

@@ -43,7 +43,9 @@ impl<'a> Walk<'a> {
         let local = reading.pieces.iter().flat_map(|piece| &piece.macros);
         let local =
             local.filter(|local| call.path.segments.len() == 1 && local.name.name() == name.name);
-        let edition = self.index.crates[self.index.crate_of(context.item)].edition;
+        let edition = self.index.crates[self.index.crate_of(context.item)]
+            .unit
+            .edition();
         let mut macros: Vec<_> = local
             .map(|local| (None, local.clone(), Rc::new(Rules::new(local, edition))))
             .collect();

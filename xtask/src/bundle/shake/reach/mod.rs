@@ -21,10 +21,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Caution {
     Bold,
-    /// All code counts as unseen.
+    /// All code counts as unseen, so no instances are needed.
     ByName,
-    /// Beside that, every macro call stays as written.
-    AsWritten,
     /// Nothing is cut.
     Everything,
 }
@@ -109,7 +107,7 @@ impl<'a> Walk<'a> {
         match &item.kind {
             Kind::Export(definition) => return self.facts.need([*definition], Code::Traced),
             Kind::Import(import) if code == Code::Traced => return self.module_import(id, import),
-            Kind::Expanded(_) if self.caution >= Caution::AsWritten => {
+            Kind::Expanded(_) if self.caution == Caution::Everything => {
                 return self.facts.learn(Fact::Whole(id));
             }
             Kind::Block
