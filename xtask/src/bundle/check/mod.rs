@@ -20,6 +20,7 @@ pub use compiler::{Compiled, Compiler, Product};
 pub use explain::Difference;
 pub use head_start::HeadStart;
 
+use super::editions::Rewrites;
 use super::ids::{CrateId, SOLVER};
 use super::print::Printed;
 use super::record::{Build, Configuration, Graph};
@@ -186,4 +187,29 @@ impl Check<'_> {
             .map(|difference| explainer.explain(difference))
             .collect())
     }
+}
+
+/// Adds every rewrite that may mend the failed `trials`, and returns whether any is new.
+#[allow(dead_code)]
+pub fn rewrite(
+    trials: &[Trial],
+    printed: &Printed,
+    graph: &Graph,
+    rewrites: &mut Rewrites,
+) -> bool {
+    let mut units = printed.sizes.iter().map(|&(id, _)| &graph.units[id]);
+    if units.all(|unit| unit.edition() == rewrites.edition) {
+        return false;
+    }
+    let mut is_changed = false;
+    for trial in trials {
+        is_changed |= rewrites.add(trial.compiled.rewrites(printed));
+        for difference in trial.differences.iter().filter(|it| it.is_drop) {
+            is_changed |= difference.origins.iter().any(|&place| {
+                let unit = graph.unit_of(&place.source.path);
+                unit.is_some_and(|unit| rewrites.restore_drops(place, unit.edition()))
+            });
+        }
+    }
+    is_changed
 }

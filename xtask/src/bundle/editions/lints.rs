@@ -52,6 +52,10 @@ const LINTS: [(Edition, &[&str]); 3] = [
     ),
 ];
 
+/// rustc skips a lint that it does not have, and says so with one of these. Forced to warn, they
+/// cannot fail a package that denies warnings.
+const MISSING_LINT: [&str; 2] = ["renamed_and_removed_lints", "unknown_lints"];
+
 /// The errors, beside those without a code, that only a change of edition brings about: what an
 /// `impl Trait` captures, a bare trait object, `...`, and a borrow that ends at another moment.
 const EDITION_ERRORS: [&str; 11] = [
@@ -69,7 +73,8 @@ fn all() -> impl Iterator<Item = Lint> {
 /// The rustc flags that turn on the lints for code of `edition`, whatever it or Cargo allows.
 pub fn flags(edition: Edition) -> impl Iterator<Item = String> {
     let later = all().filter(move |lint| lint.since > edition);
-    later.map(|lint| format!("--force-warn={}", lint.name))
+    let names = MISSING_LINT.into_iter().chain(later.map(|lint| lint.name));
+    names.map(|name| format!("--force-warn={name}"))
 }
 
 /// One place that a lint points at.
@@ -118,13 +123,20 @@ pub fn mend(
     error: &Diagnostic,
     in_source: impl Fn(&DiagnosticSpan, String) -> Option<Replacement>,
 ) -> Option<Rewrite> {
-    let rewrite = suggestion(error, in_source)?;
-    let imports = |name| rewrite[0].text.contains(&format!("::{name};"));
-    let is_editions = match &error.code {
+    suggestion(error, in_source).filter(|_| is_edition_error(error))
+}
+
+/// Whether a change of edition, and not a cut, is the likely cause of an error in a bundle.
+pub fn is_edition_error(error: &Diagnostic) -> bool {
+    let spans = error.children.iter().flat_map(|child| &child.spans);
+    let first = spans
+        .filter_map(|span| span.suggested_replacement.as_ref())
+        .next();
+    let imports = |name| first.is_some_and(|text| text.contains(&format!("::{name};")));
+    match &error.code {
         Some(code) => EDITION_ERRORS.contains(&&*code.code) || PRELUDE.iter().any(imports),
         None => !error.message.starts_with("cannot find") && !error.message.starts_with("no rules"),
-    };
-    is_editions.then_some(rewrite)
+    }
 }
 
 /// The most trusted of a diagnostic's suggestions.

@@ -96,6 +96,13 @@ impl Symbol {
         is_untyped && self.is_defined() && self.is_standard() && is_namesake
     }
 
+    /// The size in bytes of each of a function's stack slots, from `alloca [24 x i8]`.
+    #[allow(dead_code)]
+    pub fn stack_slots(self) -> impl Iterator<Item = u64> {
+        let types = self.text().split(" = alloca [").skip(1);
+        types.filter_map(|rest| rest.split_once(" x i8]")?.0.parse().ok())
+    }
+
     /// Where a function is written.
     pub fn location(self) -> Option<Location> {
         self.locate(self.debug_node()?)
