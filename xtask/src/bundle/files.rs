@@ -1,7 +1,10 @@
 //! What the bundler asks of the file system.
 
 use anyhow::{Context, Result};
-use std::fs;
+use rustc_hash::FxBuildHasher;
+use serde::de::DeserializeOwned;
+use std::fs::{self, File};
+use std::hash::{BuildHasher, Hash};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -22,8 +25,54 @@ pub fn write_whole(path: &Path, contents: &[u8]) -> Result<()> {
         .to_owned();
     fs::create_dir_all(&folder)
         .with_context(|| format!("cannot make the folder {}", folder.display()))?;
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     draft.write_all(contents)?;
     draft.persist(path)?;
     Ok(())
+}
+
+/// The text that `make` gives, which is kept at `path` so that it is made only once.
+pub fn remembered(path: &Path, make: impl FnOnce() -> Result<String>) -> Result<String> {
+    fs::read_to_string(path).or_else(|_| {
+        let text = make()?;
+        write_whole(path, text.as_bytes())?;
+        Ok(text)
+    })
+}
+
+/// `None` if the file is missing, or is not what this release writes.
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Option<T> {
+    serde_json::from_slice(&fs::read(path).ok()?).ok()
+}
+
+/// The key of something in a cache.
+pub fn fingerprint(value: impl Hash) -> u64 {
+    FxBuildHasher.hash_one(value)
+}
+
+/// The folder in `parent` for what depends on `key`.
+pub fn keyed(parent: &Path, key: impl Hash) -> PathBuf {
+    parent.join(format!("{:016x}", fingerprint(key)))
+}
+
+/// Opens the file whose lock guards `folder`.
+pub fn lock_file(folder: &Path) -> Result<File> {
+    let file = fs::create_dir_all(folder).and_then(|()| File::create(folder.join("lock")));
+    file.with_context(|| format!("cannot write to {}", folder.display()))
+}
+
+/// Clears away the temporary folders that interrupted runs left in `scratch`, unless another run
+/// is at work there. The lock that is returned keeps other runs from clearing away ours.
+pub fn enter_scratch(scratch: &Path) -> Result<File> {
+    let lock = lock_file(scratch)?;
+    if lock.try_lock().is_ok() {
+        for entry in fs::read_dir(scratch)?.flatten() {
+            if entry.file_name().to_string_lossy().starts_with(".tmp") {
+                _ = fs::remove_dir_all(entry.path());
+            }
+        }
+        lock.unlock()?;
+    }
+    lock.lock_shared()?;
+    Ok(lock)
 }

@@ -7,7 +7,6 @@
 mod check;
 mod clipboard;
 mod command;
-mod diagnostics;
 mod editions;
 mod files;
 mod ids;
@@ -23,8 +22,11 @@ mod place;
 mod print;
 mod record;
 mod resolve;
+mod rustc;
 mod shake;
 mod syntax;
+
+use rustc as diagnostics;
 
 pub use command::{Arguments, run};
 pub use record::recorder;

@@ -1,11 +1,10 @@
 //! Traces what rustc says about a bundle back to the sources.
 
-use super::compiler::Compiled;
-use crate::bundle::diagnostics::{is_in_bundle, trail};
 use crate::bundle::editions::{Replacement, Rewrite, lints};
 use crate::bundle::ids::SOLVER;
 use crate::bundle::place::Place;
 use crate::bundle::print::Printed;
+use crate::bundle::rustc::{Compiled, is_in_bundle, trail};
 use crate::bundle::syntax::{Origin, Token};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 

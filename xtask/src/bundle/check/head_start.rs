@@ -3,8 +3,8 @@
 //! A mended solver mostly needs the same of its libraries, so the likely file is the last one with
 //! the same edit made to it. A compilation is used only for the very text and flags that it was given.
 
-use super::{Compiled, Compiler, Product};
 use crate::bundle::files::write_whole;
+use crate::bundle::rustc::{Compiled, Compiler, Product};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::fs;

@@ -11,12 +11,10 @@
 //! build that `record` made in that one.
 
 mod compare;
-mod compiler;
 mod complaints;
 mod explain;
 mod head_start;
 
-pub use compiler::{Compiled, Compiler, Product};
 pub use explain::Difference;
 pub use head_start::HeadStart;
 
@@ -24,6 +22,7 @@ use super::editions::Rewrites;
 use super::ids::{CrateId, SOLVER};
 use super::print::Printed;
 use super::record::{Build, Configuration, Graph};
+use super::rustc::{Compiled, Compiler, Product};
 use super::syntax::Edition;
 use super::{ir, parallel};
 use anyhow::{Result, ensure};
@@ -190,7 +189,6 @@ impl Check<'_> {
 }
 
 /// Adds every rewrite that may mend the failed `trials`, and returns whether any is new.
-#[allow(dead_code)]
 pub fn rewrite(
     trials: &[Trial],
     printed: &Printed,

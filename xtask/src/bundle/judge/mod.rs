@@ -6,25 +6,33 @@
 //! 17u64.isqrt()                                    refused, as CSES has Rust 1.75
 //! ```
 //!
-//! A [`Choice`] is made before anything is built, and a [`Setup`] once the crates are known.
+//! A [`Choice`] is made before anything is built, and a [`Replica`] once the crates are known.
 
+mod advice;
 mod choice;
 mod newer_items;
 mod newer_syntax;
 mod platform;
 mod provided;
-mod setup;
-mod size;
+mod replica;
 mod submission;
 mod toolchain;
 
 pub use choice::{Choice, EDITIONS};
-pub use setup::{Setup, explain_target};
-pub use toolchain::{Rustc, blame_old_toolchain, target};
+pub use replica::Replica;
+pub use submission::Submission;
+pub use toolchain::{blame_old_toolchain, blame_target, installed_target};
+
+use super::syntax::Edition;
 
 /// Something at one byte of the bundle that the judge's compiler would reject.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Objection {
     offset: u32,
     reason: String,
+}
+
+/// Ends each refusal that rests on a fact about the judge.
+fn way_past(edition: Edition) -> String {
+    format!("If the judge has changed since, bundle with `--judge none --edition {edition}`.")
 }

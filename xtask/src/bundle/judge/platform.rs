@@ -8,15 +8,13 @@
 //! use std::os::unix::io::*;       ->    use std::os::Unix::io::*;
 //! ```
 
-use super::submission::{Submission, members, offset};
-use super::{Objection, Rustc};
-use crate::bundle::diagnostics::trail;
+use super::Objection;
+use super::submission::{members, offset};
+use crate::bundle::rustc::{Call, Compiler, Product, trail};
 use crate::bundle::syntax::{SyntaxKind, Token, Tokens, TopEntryPoint, Tree};
 use crate::judges::System;
-use crate::workspace::output_of;
 use anyhow::Result;
 use std::path::Path;
-use std::process::Command;
 
 /// The `cfg` options that tell systems apart.
 const CONDITIONS: &[&str] = &[
@@ -42,13 +40,13 @@ const POSIX_FUNCTIONS: &[&str] = &[
 
 /// `local` compiles for this machine, and `cross`, if there is one, for `system`.
 pub fn find(
-    submission: &Submission,
+    text: &str,
+    tokens: &[Token],
     system: System,
-    local: &Rustc,
-    cross: Option<Rustc>,
-    scratch: &Path,
+    local: &Compiler,
+    cross: Option<Compiler>,
 ) -> Result<Vec<Objection>> {
-    let (tokens, has_target) = (&submission.tokens[..], cross.is_some());
+    let has_target = cross.is_some();
     let (native, foreign): (Vec<_>, Vec<_>) = os_modules(tokens).partition(|module| {
         let own = match system {
             System::Linux => &["fd", "linux", "unix"][..],
@@ -63,14 +61,14 @@ pub fn find(
     if disguised.is_empty() && !has_target {
         return Ok(Vec::new());
     }
-    let mut text = submission.text.to_owned();
+    let mut disguise = text.to_owned();
     for start in disguised.iter().map(|token| offset(token) as usize) {
-        text[start..=start].make_ascii_uppercase();
+        disguise[start..=start].make_ascii_uppercase();
     }
 
-    let mut rustc = cross.unwrap_or_else(|| local.clone());
-    rustc.flags.extend(disguised_options(&rustc.path, system)?);
-    let mut objections = errors(&Submission::new(text, submission.edition), &rustc, scratch)?;
+    let mut compiler = cross.unwrap_or_else(|| local.clone());
+    (compiler.flags).extend(disguised_options(compiler.rustc, system)?);
+    let mut objections = errors(&disguise, compiler)?;
     let named = |modules: &[&Token], at: u32| {
         let module = modules.iter().find(|module| offset(module) == at);
         module.map(|module| module.text)
@@ -84,7 +82,7 @@ pub fn find(
         objections.retain(|it| named(&foreign, it.offset).is_some());
     }
     if !objections.is_empty() {
-        let everywhere = errors(submission, local, scratch)?;
+        let everywhere = errors(text, local.clone())?;
         objections.retain(|it| !everywhere.contains(it));
     }
     for objection in &mut objections {
@@ -95,8 +93,9 @@ pub fn find(
     Ok(objections)
 }
 
-fn errors(submission: &Submission, rustc: &Rustc, scratch: &Path) -> Result<Vec<Objection>> {
-    let diagnostics = submission.try_with(rustc, "", scratch)?.diagnostics;
+fn errors(text: &str, mut compiler: Compiler) -> Result<Vec<Objection>> {
+    compiler.flags.push("--cap-lints=allow".to_owned());
+    let diagnostics = compiler.compile(text, Product::Nothing)?.diagnostics;
     let errors = diagnostics.iter().filter_map(|error| {
         Some(Objection {
             offset: trail(error).next()?.byte_start,
@@ -109,7 +108,7 @@ fn errors(submission: &Submission, rustc: &Rustc, scratch: &Path) -> Result<Vec<
 /// The [`CONDITIONS`] that hold on `system`, which rustc knows even without its library.
 fn disguised_options(rustc: &Path, system: System) -> Result<Vec<String>> {
     let query = ["--print", "cfg", "--target", system.targets()[0]];
-    let options = output_of(Command::new(rustc).args(query))?;
+    let options = Call::new(rustc).add(query).answer()?;
     let options = options.lines().filter_map(|option| {
         CONDITIONS
             .iter()

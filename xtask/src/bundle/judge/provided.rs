@@ -3,19 +3,17 @@
 //! They are the optional dependencies of a package in the scratch folder, so that Cargo says which
 //! features the judge's copies have, and builds the ones that a program names.
 
-use super::toolchain::Toolchain;
-use crate::bundle::files::write_whole;
+use super::toolchain;
+use crate::bundle::files::{keyed, remembered, write_whole};
 use crate::bundle::ids::{CrateId, Id, SOLVER};
-use crate::bundle::record::{self, Graph, Provenance, Unit};
+use crate::bundle::record::{self, Graph, Provenance, Toolchain, Unit};
 use crate::judges::{Judge, ProvidedCrate};
 use crate::workspace::{cargo, output_of};
 use anyhow::{Context, Result};
 use cargo_metadata::Artifact;
-use rustc_hash::FxBuildHasher;
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::hash::{BuildHasher, Hash};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 pub struct Provided<'a> {
     graph: &'a Graph,
@@ -47,10 +45,10 @@ impl<'a> Provided<'a> {
         });
         let same: BTreeMap<_, _> = same.collect();
         let manifest = manifest(judge, same.values().copied());
-        let folder = scratch.join("provided").join(fingerprint(&manifest));
+        let folder = keyed(&scratch.join("provided"), &manifest);
         let listing = match same.is_empty() {
             true => String::new(),
-            false => resolve(&folder, &manifest)
+            false => remembered(&folder.join("features.txt"), || resolve(&folder, &manifest))
                 .with_context(|| format!("cannot find the crates that {} provides", judge.title))?,
         };
         let features = same.into_iter().filter_map(|(id, provided)| {
@@ -81,23 +79,22 @@ impl<'a> Provided<'a> {
         &self,
         named: &[CrateId],
         toolchain: &Toolchain,
-        target: &str,
+        target: Option<&str>,
     ) -> Result<Vec<String>> {
         if named.is_empty() {
             return Ok(Vec::new());
         }
-        let mut build = toolchain.cargo();
-        build
-            .args(["build", "--release", "--ignore-rust-version"])
-            .args(["--target", target, "--manifest-path"])
-            .arg(self.folder.join("Cargo.toml"));
+        let mut build = toolchain::cargo(toolchain);
+        build.args(["build", "--release", "--ignore-rust-version"]);
+        build.args(["--target", target.unwrap_or(&toolchain.host)]);
+        select_package(&mut build, &self.folder);
         for id in named {
             let name = &self.graph.units[*id].manifest.name;
             let features = self.features[id].iter().map(|it| format!(",{name}/{it}"));
             build.arg(format!("--features={name}{}", String::from_iter(features)));
         }
         // The judge has none of the user's settings.
-        let output = self.folder.with_file_name(fingerprint(toolchain));
+        let output = keyed(&self.folder.with_file_name("builds"), toolchain);
         build
             .env("CARGO_TARGET_DIR", &output)
             .env("CARGO_BUILD_BUILD_DIR", &output)
@@ -120,8 +117,10 @@ impl<'a> Provided<'a> {
     }
 }
 
-fn fingerprint(value: impl Hash) -> String {
-    format!("{:x}", FxBuildHasher.hash_one(value))
+/// The user's settings may name a lock file, which this package must not take for its own.
+fn select_package(cargo: &mut Command, folder: &Path) {
+    cargo.arg("--manifest-path").arg(folder.join("Cargo.toml"));
+    cargo.env("CARGO_RESOLVER_LOCKFILE_PATH", folder.join("Cargo.lock"));
 }
 
 /// Given `rust-version`, Cargo picks dependencies and a lock file format that this release takes.
@@ -145,23 +144,15 @@ path = "lib.rs"
     )
 }
 
-/// Makes and locks the package, once. Each line of the result is `name vVERSION [feature,..]`.
+/// Makes and locks the package. Each line of the result is `name vVERSION [feature,..]`.
 fn resolve(folder: &Path, manifest: &str) -> Result<String> {
-    let memo = folder.join("features.txt");
-    if let Ok(listing) = fs::read_to_string(&memo) {
-        return Ok(listing);
-    }
     write_whole(&folder.join("lib.rs"), b"")?;
     write_whole(&folder.join("Cargo.toml"), manifest.as_bytes())?;
-    let listing = output_of(
-        cargo()
-            .args(["tree", "--all-features", "--depth=1", "--prefix=none"])
-            .args(["--color=never", "--format={p} [{f}]", "--manifest-path"])
-            .arg(folder.join("Cargo.toml"))
-            .env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback"),
-    )?;
-    write_whole(&memo, listing.as_bytes())?;
-    Ok(listing)
+    let mut tree = cargo();
+    tree.args(["tree", "--all-features", "--depth=1", "--prefix=none"]);
+    tree.args(["--color=never", "--format={p} [{f}]"]);
+    select_package(&mut tree, folder);
+    output_of(tree.env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback"))
 }
 
 /// The files that rustc reads of a crate. An rlib may leave its metadata to an rmeta.

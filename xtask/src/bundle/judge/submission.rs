@@ -1,71 +1,27 @@
 //! The finished file, read afresh as the judge's compiler will read it.
 
-use super::Rustc;
-use crate::bundle::diagnostics::FILE_NAME;
-use crate::bundle::record;
+use crate::bundle::ids::CrateId;
+use crate::bundle::print::Printed;
+use crate::bundle::rustc::FILE_NAME;
 use crate::bundle::syntax::{Edition, Origin, Source, Token, Tokens, lex};
-use anyhow::{Context, Result};
-use cargo_metadata::diagnostic::Diagnostic;
-use std::fs;
-use std::path::Path;
-use tempfile::TempDir;
 
-pub struct Submission {
-    pub text: &'static str,
+pub struct Submission<'a> {
+    pub printed: &'a Printed,
     pub edition: Edition,
-    /// Their origins are in `text`.
-    pub tokens: Vec<Token>,
+    /// The judge's crates that the file names.
+    pub provided: &'a [CrateId],
 }
 
-/// What a compiler made of a submission.
-pub struct TypeCheck {
-    pub is_success: bool,
-    pub diagnostics: Vec<Diagnostic>,
-}
-
-impl Submission {
-    pub fn new(text: String, edition: Edition) -> Self {
-        let path = FILE_NAME.into();
+impl Submission<'_> {
+    /// The origins of these tokens are in the file itself.
+    pub(super) fn tokens(&self) -> Vec<Token> {
+        let (path, text) = (FILE_NAME.into(), self.printed.text.clone());
         let source = &*Box::leak(Box::new(Source { path, text }));
         let origin = |offset| {
             let offset = offset as u32;
             Some(Origin { source, offset })
         };
-        Self {
-            text: &source.text,
-            edition,
-            tokens: lex(&source.text, edition, origin).0,
-        }
-    }
-
-    /// Type-checks it in a folder of its own, which also holds `clippy_settings`. Only errors and
-    /// forced warnings are reported.
-    pub fn try_with(
-        &self,
-        rustc: &Rustc,
-        clippy_settings: &str,
-        scratch: &Path,
-    ) -> Result<TypeCheck> {
-        let folder = TempDir::new_in(scratch)?;
-        let file = folder.path().join(FILE_NAME);
-        fs::write(&file, self.text)?;
-        fs::write(folder.path().join("clippy.toml"), clippy_settings)?;
-        let output = record::compiler(&rustc.path)
-            .arg(file)
-            .args(["-O", "--emit=metadata", "--cap-lints=allow"])
-            .args(["--error-format=json", "--edition"])
-            .arg(self.edition.to_string())
-            .arg("--out-dir")
-            .arg(folder.path())
-            .args(&rustc.flags)
-            .env("CLIPPY_CONF_DIR", folder.path())
-            .output()
-            .with_context(|| format!("cannot run {}", rustc.path.display()))?;
-        let lines = output.stderr.split(|&byte| byte == b'\n');
-        Ok(TypeCheck {
-            is_success: output.status.success(),
-            diagnostics: lines.flat_map(serde_json::from_slice).collect(),
-        })
+        lex(&source.text, self.edition, origin).0
     }
 }
 

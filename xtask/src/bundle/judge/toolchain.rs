@@ -1,8 +1,12 @@
-//! The compilers on this machine.
+//! Finds the judge's release and target among those that are installed.
 
-use crate::judges::{Judge, Release};
-use crate::workspace::{cargo, output_of};
-use anyhow::{Context, Error, Result, anyhow};
+use super::way_past;
+use crate::bundle::record::{Settings, Toolchain};
+use crate::bundle::rustc::Call;
+use crate::bundle::syntax::Edition;
+use crate::judges::{Judge, Release, System};
+use crate::workspace::{self, output_of};
+use anyhow::{Error, anyhow};
 use std::env::{self, consts::EXE_EXTENSION};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -10,67 +14,31 @@ use std::process::Command;
 /// The oldest release whose compiler the bundler can work with.
 const OLDEST: Release = Release(89);
 
-/// A compiler with the options that make it most like the judge's.
-#[derive(Clone)]
-pub struct Rustc {
-    pub path: PathBuf,
-    /// The judge's `--cfg` options, and its crates.
-    pub flags: Vec<String>,
+/// That release, if rustup has it.
+pub fn installed(release: Release) -> Option<Toolchain> {
+    let rustup = |arguments: &[&str]| output_of(Command::new("rustup").args(arguments)).ok();
+    let list = rustup(&["toolchain", "list"])?;
+    let mut names = list.lines().filter_map(|line| line.split(' ').next());
+    let name = names.find(|name| Release::parse(name) == Some(release))?;
+    let rustc = rustup(&["which", "--toolchain", name, "rustc"])?;
+    Toolchain::of(Path::new(rustc.trim())).ok()
 }
 
-#[derive(Hash)]
-pub struct Toolchain {
-    pub rustc: PathBuf,
-    pub version: String,
-    /// The triple of this machine.
-    pub host: String,
+/// Another program of the toolchain, such as `clippy-driver`.
+pub fn tool(toolchain: &Toolchain, name: &str) -> PathBuf {
+    let path = toolchain.rustc.with_file_name(name);
+    path.with_extension(EXE_EXTENSION)
 }
 
-impl Toolchain {
-    pub fn of(rustc: &Path) -> Result<Self> {
-        let description = output_of(Command::new(rustc).arg("-vV"))?;
-        let field = |name| {
-            let value = description.lines().find_map(|line| line.strip_prefix(name));
-            let value = value.map(str::to_owned);
-            value.with_context(|| format!("{} does not say its {name}", rustc.display()))
-        };
-        Ok(Self {
-            rustc: rustc.to_owned(),
-            version: field("release: ")?,
-            host: field("host: ")?,
-        })
-    }
-
-    /// That release, if rustup has it.
-    pub fn installed(release: Release) -> Option<Self> {
-        let rustup = |arguments: &[&str]| output_of(Command::new("rustup").args(arguments)).ok();
-        let list = rustup(&["toolchain", "list"])?;
-        let mut names = list.lines().filter_map(|line| line.split(' ').next());
-        let name = names.find(|name| Release::parse(name) == Some(release))?;
-        let rustc = rustup(&["which", "--toolchain", name, "rustc"])?;
-        Self::of(Path::new(rustc.trim())).ok()
-    }
-
-    pub fn release(&self) -> Option<Release> {
-        Release::parse(&self.version)
-    }
-
-    /// Another program of the toolchain, such as `clippy-driver`.
-    pub fn tool(&self, name: &str) -> PathBuf {
-        let path = self.rustc.with_file_name(name);
-        path.with_extension(EXE_EXTENSION)
-    }
-
-    /// Its own Cargo, since a newer one cannot drive a much older compiler.
-    pub fn cargo(&self) -> Command {
-        let own = self.tool("cargo");
-        let mut command = match own.is_absolute() && own.exists() {
-            true => Command::new(own),
-            false => cargo(),
-        };
-        command.env("RUSTC", &self.rustc);
-        command
-    }
+/// The toolchain's own Cargo, since a newer one cannot drive a much older compiler.
+pub fn cargo(toolchain: &Toolchain) -> Command {
+    let own = tool(toolchain, "cargo");
+    let mut command = match own.is_absolute() && own.exists() {
+        true => Command::new(own),
+        false => workspace::cargo(),
+    };
+    command.env("RUSTC", &toolchain.rustc);
+    command
 }
 
 /// The compiler that Cargo runs, short of a `build.rustc` in its settings.
@@ -83,20 +51,43 @@ fn own_rustc() -> PathBuf {
 pub fn blame_old_toolchain(error: Error) -> Error {
     match Toolchain::of(&own_rustc()) {
         Ok(own) if own.release().is_some_and(|release| release < OLDEST) => anyhow!(
-            "bundling needs Rust {OLDEST} or later, and this project uses {}; run it under a later \
-             toolchain, as with RUSTUP_TOOLCHAIN=stable. `--judge` still fits an older compiler",
+            "bundling needs Rust {OLDEST} or later, and this project uses {}. Run it under a later \
+             toolchain, for example with RUSTUP_TOOLCHAIN=stable. `--judge` still fits the file \
+             to an older compiler.",
             own.version
         ),
         _ => error,
     }
 }
 
-/// The judge's target, if that is another system than this one and its standard library is installed.
-pub fn target(judge: &Judge) -> Option<&'static str> {
-    let system = judge.foreign_system()?.value;
-    system.targets().into_iter().find(|target| {
+/// The judge's triples, the likeliest first. One whose system is not known is taken to have Linux.
+pub fn targets(judge: &Judge) -> [&'static str; 2] {
+    let system = judge.system.as_ref().map(|system| system.value);
+    system.unwrap_or(System::Linux).targets()
+}
+
+pub fn has_system(triple: &str, system: System) -> bool {
+    triple.contains(&format!("-{system}").to_lowercase())
+}
+
+/// The judge's target, if it is unlike the user's machine and its standard library is installed.
+pub fn installed_target(judge: &Judge, settings: &Settings) -> Option<&'static str> {
+    let host = settings.target();
+    let host = host.or_else(|| Some(Toolchain::of(&own_rustc()).ok()?.host))?;
+    let is_alike = host.starts_with("x86_64-")
+        && (judge.system.as_ref()).is_none_or(|system| has_system(&host, system.value));
+    let is_installed = |target: &&str| {
         let query = ["--print", "target-libdir", "--target", target];
-        output_of(Command::new(own_rustc()).args(query))
-            .is_ok_and(|folder| Path::new(folder.trim()).exists())
-    })
+        let folder = Call::new(&own_rustc()).add(query).answer();
+        folder.is_ok_and(|folder| Path::new(folder.trim()).exists())
+    };
+    (!is_alike).then(|| targets(judge).into_iter().find(is_installed))?
+}
+
+/// Says why a build that has failed was for `target`.
+pub fn blame_target(error: Error, judge: &Judge, target: &str, edition: Edition) -> Error {
+    let system = judge.system.as_ref().map(|system| system.dated());
+    let (title, system) = (&judge.title, system.unwrap_or("x86-64".to_owned()));
+    let way_past = way_past(edition);
+    anyhow!("{error:#}\nThat was for {target}, as {title} compiles on {system}. {way_past}")
 }

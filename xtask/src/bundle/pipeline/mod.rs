@@ -1,20 +1,32 @@
 //! Runs the stages in order, from a program to a checked file.
 //!
-//! It goes back only when the check fails, and no further than it must. [`finish`] prints again with
-//! a lint allowed, [`repair`] shakes or loads again, and this file tries another edition.
+//! ```text
+//!    draft --> attempt --> no faults: the bundle
+//!      ^          |
+//!      |        faults
+//!      |          |
+//!      +------ remedy: allow a lint, add a rewrite, restore a cut; or else take the next plan
+//! ```
+//!
+//! A [`Plan`] is an edition and a level of caution. When no plan is left, the program is refused.
 
-mod finish;
+mod attempt;
+mod draft;
 mod refusal;
-mod repair;
+mod report;
 
-use super::check::{Compiled, HeadStart};
-use super::judge::{self, Choice, Setup};
-use super::load;
-use super::record::{self, Configuration, Graph, Instance};
+pub use report::Bundle;
+
+use super::check::HeadStart;
+use super::judge::{self, Choice, Replica};
+use super::record::{self, Graph, Settings};
+use super::shake::Caution;
 use super::syntax::Edition;
+use super::{files, load};
 use crate::workspace::Program;
 use anyhow::Result;
-use std::collections::BTreeSet;
+use draft::Draft;
+use refusal::Failures;
 use std::path::Path;
 
 #[derive(clap::Args)]
@@ -25,6 +37,19 @@ pub struct Options {
     /// Compact the dependencies; the package's own code stays as written
     #[arg(long)]
     pub minify: bool,
+    /// Keep the comments of your own libraries (path and git dependencies)
+    #[arg(long, conflicts_with = "minify")]
+    pub keep_comments: bool,
+    /// Do not compare the file with Cargo's build; only compile it and run the fixtures
+    #[arg(long)]
+    pub unchecked: bool,
+}
+
+impl Options {
+    /// Nothing else tests an unchecked file, so `--quick` does not apply to one.
+    fn runs_fixtures(&self) -> bool {
+        !self.quick || self.unchecked
+    }
 }
 
 pub struct Request<'a> {
@@ -34,100 +59,114 @@ pub struct Request<'a> {
     pub scratch: &'a Path,
 }
 
-pub struct Bundle {
-    pub text: String,
-    pub edition: Edition,
-    /// Those in which it was compared with Cargo's build.
-    pub configurations: Vec<Configuration>,
-    /// By the judge's kind of compiler, unless that was not needed.
-    pub compiled: Option<Compiled>,
-    /// What the user should know about how it was made.
-    pub remarks: Vec<String>,
+/// One way to make the file.
+#[derive(Clone, Copy, PartialEq)]
+struct Plan {
+    edition: Edition,
+    caution: Caution,
 }
 
-impl Bundle {
-    pub fn report(&self, choice: &Choice) -> String {
-        let mut report = format!("edition {}: checked against Cargo's build", self.edition);
-        let others = self.configurations.iter().skip(1).map(ToString::to_string);
-        if let others @ [_, ..] = &others.collect::<Vec<_>>()[..] {
-            report += &format!(", also with {}", others.join("; "));
-        }
-        for remark in choice.remark.iter().chain(&self.remarks) {
-            report += &format!("\n{remark}");
-        }
-        report
-    }
+/// What stays the same from one attempt to the next.
+struct Pipeline<'a> {
+    request: &'a Request<'a>,
+    graph: &'a Graph,
+    head_start: &'a HeadStart,
+    options: load::Options,
+    /// `None` if the file is for no particular judge.
+    replica: Option<Replica<'a>>,
 }
 
 pub fn run(request: &Request) -> Result<Bundle> {
     let Request {
         program, scratch, ..
     } = *request;
+    let lock = files::enter_scratch(scratch)?;
     let memo = scratch.join(format!("last/{}.json", program.name()));
     let head_start = HeadStart::new(memo, program.target.src_path.as_ref(), scratch);
-    let bundle = in_some_edition(request, &head_start);
-    let finished = head_start.finish();
-    bundle.and_then(|bundle| finished.map(|()| bundle))
+    let bundle = record(request).and_then(|graph| {
+        let judge = request.choice.judge;
+        let replica = judge.map(|judge| Replica::new(judge, &graph, scratch));
+        let pipeline = Pipeline {
+            request,
+            graph: &graph,
+            head_start: &head_start,
+            options: load::Options::new(program, judge)?,
+            replica: replica.transpose()?,
+        };
+        pipeline.search()
+    });
+    head_start.finish()?;
+    // The executable has yet to run the fixtures, so the lock lasts as long as the process.
+    std::mem::forget(lock);
+    bundle
 }
 
-fn in_some_edition(request: &Request, head_start: &HeadStart) -> Result<Bundle> {
-    let Choice {
-        judge,
-        editions,
-        spare_editions,
-        ..
-    } = request.choice;
-    let target = judge.and_then(judge::target);
-    let graph = record::record(request.program, target, request.scratch)
-        .map_err(|error| judge::explain_target(error, *judge, target, editions[0]))?;
-    let pipeline = Pipeline {
-        instances: graph.instances(),
-        cfg_sets: graph.cfg_sets(),
-        request,
-        graph: &graph,
-        head_start,
+fn record(request: &Request) -> Result<Graph> {
+    let (settings, needs_ir) = (Settings::ask_cargo(), !request.options.unchecked);
+    // An unchecked file has to run the fixtures, so it is made for this machine.
+    let judge = request.choice.judge.filter(|_| needs_ir);
+    let target = judge.and_then(|judge| judge::installed_target(judge, &settings));
+    let graph = record::record(&record::Request {
+        program: request.program,
+        settings: &settings,
         target,
-        options: load::Options::new(request.program, *judge)?,
-        setup: Setup::new(*judge, target, &graph, request.scratch)?,
-    };
-    let refusal = match pipeline.in_edition(editions[0])? {
-        Ok(bundle) => return Ok(bundle),
-        Err(refusal) => refusal,
-    };
-    // Another edition helps only if it is nearer to that of some crate.
-    let distance = |own: Edition, edition: Edition| (own as u8).abs_diff(edition as u8);
-    let mut others = editions[1..]
-        .iter()
-        .chain(spare_editions)
-        .filter(|&&other| {
-            let mut own = graph
-                .units
-                .iter()
-                .filter(|unit| unit.record.procedural.is_none())
-                .map(|unit| unit.edition());
-            own.any(|own| distance(own, other) < distance(own, editions[0]))
-        });
-    match others.find_map(|&other| pipeline.in_edition(other).ok()?.ok()) {
-        Some(mut bundle) if editions.contains(&bundle.edition) => {
-            let (edition, cause) = (bundle.edition, refusal.message);
-            bundle
-                .remarks
-                .insert(0, format!("submit it in edition {edition}, as {cause}"));
-            Ok(bundle)
+        needs_ir,
+        scratch: request.scratch,
+    });
+    graph.map_err(|error| match judge.zip(target) {
+        _ if refusal::is_about_ir(&error) => refusal::with_way_out(error),
+        Some((judge, target)) => {
+            judge::blame_target(error, judge, target, request.choice.editions[0])
         }
-        passing => Err(refusal.with_advice(passing.map(|bundle| bundle.edition))),
-    }
+        None => error,
+    })
 }
 
-struct Pipeline<'a> {
-    request: &'a Request<'a>,
-    graph: &'a Graph,
-    head_start: &'a HeadStart,
-    instances: Vec<Instance>,
-    /// The `cfg` options of each of the graph's builds.
-    cfg_sets: Vec<BTreeSet<String>>,
-    options: load::Options,
-    /// The judge's, if it is not this machine's and can be built for.
-    target: Option<&'static str>,
-    setup: Setup<'a>,
+impl Pipeline<'_> {
+    fn search(&self) -> Result<Bundle> {
+        let mut plans = self.plans().into_iter();
+        let mut draft = Draft::new(self, plans.next().expect("there is an edition"));
+        let mut failures = Failures::new(self);
+        loop {
+            match self.attempt(&mut draft, &mut failures) {
+                Ok(attempt) if attempt.faults.is_empty() => return self.accept(attempt, &failures),
+                Ok(attempt) => {
+                    let has_remedy = draft.remedy(&attempt);
+                    failures.add(attempt);
+                    if has_remedy {
+                        continue;
+                    }
+                }
+                Err(error) => failures.add_error(draft.plan, error)?,
+            }
+            match plans.find(|&plan| failures.may_be_mended_by(plan)) {
+                Some(plan) => draft.switch_to(plan),
+                None => return Err(failures.refusal(None)),
+            }
+        }
+    }
+
+    /// Other editions come before more cautious cuts. They are quicker to compile, and one that
+    /// passes shows that the cut is not at fault.
+    fn plans(&self) -> Vec<Plan> {
+        let choice = self.request.choice;
+        let first = choice.editions[0];
+        let distance = |own: Edition, edition: Edition| (own as u8).abs_diff(edition as u8);
+        let is_nearer_to_a_crate = |&&other: &&Edition| {
+            let units = self.graph.units.iter();
+            let mut inlined = units.filter(|unit| unit.record.procedural.is_none());
+            inlined.any(|unit| distance(unit.edition(), other) < distance(unit.edition(), first))
+        };
+        let others = choice.editions[1..].iter().chain(&choice.spare_editions);
+        let editions = [&first]
+            .into_iter()
+            .chain(others.filter(is_nearer_to_a_crate));
+
+        let cautions = [Caution::Bold, Caution::ByName, Caution::Everything];
+        let cautions = &cautions[usize::from(self.request.options.unchecked)..];
+        let boldest = editions.map(|&edition| (edition, cautions[0]));
+        let plans = boldest.chain(cautions[1..].iter().map(|&caution| (first, caution)));
+        let plans = plans.map(|(edition, caution)| Plan { edition, caution });
+        plans.collect()
+    }
 }

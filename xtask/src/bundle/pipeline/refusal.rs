@@ -1,9 +1,14 @@
-//! What the user is told when no file passes the check.
+//! The attempts that have failed: what they say about the plans that are left, and what the user
+//! is told when none is.
 
-use crate::bundle::check::Trial;
-use crate::bundle::print::Printed;
-use crate::bundle::record::{Configuration, Graph};
-use crate::bundle::syntax::{Edition, Origin};
+use super::attempt::Attempt;
+use super::{Pipeline, Plan};
+use crate::bundle::editions::lints;
+use crate::bundle::ir;
+use crate::bundle::record::Configuration;
+use crate::bundle::shake::Caution;
+use crate::bundle::syntax::Edition;
+use anyhow::{Error, Result, anyhow};
 
 /// How to write code whose drops an edition does not move.
 const REWORDINGS: [(Edition, &str); 2] = [
@@ -16,62 +21,136 @@ const REWORDINGS: [(Edition, &str); 2] = [
         "Given a `let`, a temporary lasts as long in every edition.",
     ),
 ];
+const WAY_OUT: &str = "To write the file without the check, and test it only on the fixtures, \
+    add `--unchecked`.";
 
-/// Why the file of one edition will not do.
-pub struct Refusal {
-    pub message: String,
-    /// Whether the file compiled, and would have behaved differently.
-    pub is_difference: bool,
+pub fn with_way_out(error: Error) -> Error {
+    anyhow!("{error:#}\n{WAY_OUT}")
 }
 
-impl Refusal {
-    pub fn new(trial: &Trial, edition: Edition, printed: &Printed, graph: &Graph) -> Self {
-        let difference = trial.differences.first();
-        let mut message = match difference {
-            Some(_) => {
-                format!("a bundle in edition {edition} would not behave as Cargo's build does")
-            }
-            None => format!("the package compiles, but its bundle in edition {edition} does not"),
-        };
-        if trial.configuration != Configuration::RELEASE {
-            message += &format!(", with {}", trial.configuration);
-        }
-        message += &format!(":{}", trial.describe(printed));
+pub fn is_about_ir(error: &Error) -> bool {
+    format!("{error:#}").contains(ir::UNREADABLE)
+}
 
-        let origins = difference
-            .into_iter()
-            .flat_map(|it| it.origins.iter().copied());
-        let origins: Vec<Origin> = origins.chain(trial.compiled.culprits(printed)).collect();
-        let mut units = origins
-            .iter()
-            .filter_map(|place| graph.unit_of(&place.source.path));
-        if let Some(unit) = units.find(|unit| unit.edition() != edition) {
-            let (name, own) = (&unit.manifest.name, unit.edition());
-            message += &format!("\n`{name}` is written in edition {own}.");
-            let is_drop = difference.is_some_and(|it| it.is_drop);
-            let crossed = REWORDINGS
-                .iter()
-                .filter(|&&(since, _)| (own < since) != (edition < since));
-            message.extend(
-                crossed
-                    .filter(|_| is_drop)
-                    .flat_map(|(_, advice)| [" ", advice]),
-            );
-        }
+/// Only the first edition counts: the others are tried in the hope that one passes.
+pub struct Failures<'a> {
+    pipeline: &'a Pipeline<'a>,
+    edition: Edition,
+    attempts: Vec<Attempt>,
+    /// What stopped the remedies, such as the size limit once more was kept.
+    obstacle: Option<Error>,
+}
+
+impl<'a> Failures<'a> {
+    pub fn new(pipeline: &'a Pipeline<'a>) -> Self {
         Self {
-            message,
-            is_difference: difference.is_some(),
+            pipeline,
+            edition: pipeline.request.choice.editions[0],
+            attempts: Vec::new(),
+            obstacle: None,
         }
     }
 
-    /// `passing` is an edition whose file has passed the check.
-    pub fn with_advice(self, passing: Option<Edition>) -> anyhow::Error {
-        let mut message = self.message;
-        message.extend(
-            passing.map(|edition| {
-                format!("\nWith `--edition {edition}`, the bundle passes the check.")
-            }),
-        );
-        anyhow::anyhow!(message)
+    pub fn add(&mut self, attempt: Attempt) {
+        if attempt.plan.edition == self.edition {
+            self.attempts.push(attempt);
+        }
+    }
+
+    /// An error in the first attempt is not the result of a remedy, and ends the search.
+    pub fn add_error(&mut self, plan: Plan, error: Error) -> Result<()> {
+        if self.attempts.is_empty() {
+            return Err(error);
+        } else if plan.edition == self.edition {
+            self.obstacle = Some(error);
+        }
+        Ok(())
+    }
+
+    /// The attempt that has already been made with this very text, which need not be compiled again.
+    pub fn take_attempt_at(&mut self, text: &str) -> Option<Attempt> {
+        let same = (self.attempts).extract_if(.., |attempt| attempt.printed.text == text);
+        same.last()
+    }
+
+    /// A more cautious cut takes long to compile, and is tried only for a fault that a cut may cause.
+    pub fn may_be_mended_by(&self, plan: Plan) -> bool {
+        let last = self.attempts.last().expect("an attempt has failed");
+        let is_ours = !last.has_passed_check || self.pipeline.request.options.unchecked;
+        let most = if is_ours && !last.errors().all(lints::is_edition_error) {
+            Caution::Everything
+        } else if last.errors().next().is_some() || last.differences().any(|it| !it.is_drop) {
+            Caution::ByName
+        } else {
+            Caution::Bold
+        };
+        plan.edition != self.edition || plan.caution <= most && self.obstacle.is_none()
+    }
+
+    /// `passing` is an edition that the user has ruled out, and whose file has no faults.
+    pub fn refusal(&self, passing: Option<Edition>) -> Error {
+        let mut message = self.cause();
+        if let Some(obstacle) = &self.obstacle {
+            let obstacle = format!("{obstacle:#}").replace(WAY_OUT, "");
+            message += &format!("\nRepairing that failed: {}", obstacle.trim_end());
+        }
+        if let Some(edition) = passing {
+            message += &format!("\nWith `--edition {edition}`, the bundle passes the check.");
+        }
+        // An unchecked file has to compile too.
+        let attempt = self.most_telling();
+        let fault = &attempt.faults[0];
+        let compiles = fault.configuration != Configuration::RELEASE
+            || fault.compiled.hard_errors().all(|it| it.spans.is_empty());
+        match compiles && !attempt.has_passed_check {
+            true => with_way_out(anyhow!(message)),
+            false => anyhow!(message),
+        }
+    }
+
+    /// A rewrite that broke the file says less than the difference that it was meant to repair.
+    /// The errors of a more cautious cut may be in code that the program does not need.
+    fn most_telling(&self) -> &Attempt {
+        let best = self.attempts.iter().max_by_key(|attempt| {
+            let has_compiled = attempt.faults[0].compiled.is_success;
+            let is_bold = attempt.plan.caution == Caution::Bold;
+            (attempt.has_passed_check, has_compiled, is_bold)
+        });
+        best.expect("an attempt has failed")
+    }
+
+    /// What is wrong with the file in the first edition.
+    pub fn cause(&self) -> String {
+        let (attempt, edition) = (self.most_telling(), self.edition);
+        let (fault, printed) = (&attempt.faults[0], &attempt.printed);
+        let details = fault.describe(printed);
+        if let Some(replica) = &self.pipeline.replica
+            && attempt.has_passed_check
+        {
+            return replica.rejection(&details, edition);
+        }
+        let mut message = match fault.compiled.is_success {
+            true => format!("a bundle in edition {edition} would not behave as Cargo's build does"),
+            false => format!("the package compiles, but its bundle in edition {edition} does not"),
+        };
+        if fault.configuration != Configuration::RELEASE {
+            message += &format!(", with {}", fault.configuration);
+        }
+        message += &format!(":{details}");
+
+        let difference = fault.differences.first();
+        let origins = difference.iter().flat_map(|it| it.origins.iter().copied());
+        let origins = origins.chain(fault.compiled.culprits(printed));
+        let mut units = origins.filter_map(|it| self.pipeline.graph.unit_of(&it.source.path));
+        if let Some(unit) = units.find(|unit| unit.edition() != edition) {
+            let (name, own) = (&unit.manifest.name, unit.edition());
+            message += &format!("\n`{name}` is written in edition {own}.");
+            for (since, advice) in REWORDINGS {
+                if difference.is_some_and(|it| it.is_drop) && (own < since) != (edition < since) {
+                    message += &format!(" {advice}");
+                }
+            }
+        }
+        message
     }
 }

@@ -29,15 +29,20 @@ pub struct Options {
     pub minify: bool,
     /// The lints that fire only because libraries are no longer crates of their own.
     pub allowed: BTreeSet<String>,
+    /// Whether the header has to warn that the file was not compared with Cargo's build.
+    pub is_unchecked: bool,
+    /// Whether path and git dependencies keep their comments.
+    pub keeps_comments: bool,
 }
 
 impl Options {
-    #[allow(dead_code)]
     pub fn new(edition: Edition) -> Self {
         Self {
             edition,
             minify: false,
             allowed: BTreeSet::new(),
+            is_unchecked: false,
+            keeps_comments: false,
         }
     }
 }
@@ -92,6 +97,9 @@ pub fn print(linked: &Linked, options: &Options) -> Printed {
     let notices = notices::Notices::new(linked);
     let mut printed = Printed::default();
     printed.text += &format!("{SIGNATURE} for Rust edition {}.\n", options.edition);
+    if options.is_unchecked {
+        printed.text += "// Unchecked: this file was not compared with Cargo's build.\n";
+    }
     printed.text += &notices.repositories();
     printed.write(SOLVER, &preamble, Style::AsWritten);
     printed.end_line();
@@ -116,6 +124,9 @@ pub fn print(linked: &Linked, options: &Options) -> Printed {
             let tokens = &linked[id].tokens;
             match linked[id].role {
                 Role::OwnLibrary => printed.write(id, tokens, Style::AsWritten),
+                _ if options.keeps_comments && !linked[id].unit.is_published() => {
+                    printed.write(id, tokens, Style::AsWritten)
+                }
                 _ if options.minify => {
                     printed.write(id, &compact::compact(tokens), Style::Minified)
                 }

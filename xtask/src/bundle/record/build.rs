@@ -1,14 +1,13 @@
 //! Builds the program to IR, once for each configuration that its sources mention.
 
-use super::compile::{Job, Learnt, Rejected};
+use super::compile::{CrateReport, Failure, Job};
 use super::{Configuration, Provenance, Unit};
+use crate::bundle::files::fingerprint;
 use crate::bundle::ids::{CrateId, Id, SOLVER};
 use crate::bundle::{ir, parallel};
 use anyhow::{Result, anyhow};
-use rustc_hash::FxBuildHasher;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -20,10 +19,21 @@ pub struct Build {
     pub reachable: Vec<ir::Symbol>,
     folder: PathBuf,
     modules: BTreeMap<CrateId, &'static ir::Module>,
-    pub(super) compiled: BTreeMap<CrateId, Learnt>,
+    reports: BTreeMap<CrateId, CrateReport>,
 }
 
 impl Build {
+    /// Gives each unit what compiling it has found.
+    pub(super) fn hand_over(&mut self, units: &mut [Unit]) {
+        for (id, report) in std::mem::take(&mut self.reports) {
+            units[id].add(report);
+        }
+        for &id in self.modules.keys() {
+            let mir = fs::read_to_string(units[id].record.output(&self.folder, "mir"));
+            units[id].mir.extend(mir.map(|text| &*text.leak()));
+        }
+    }
+
     /// The IR of a crate, if it is linked.
     pub fn module(&self, id: CrateId) -> Option<&'static ir::Module> {
         self.modules.get(&id).copied()
@@ -65,10 +75,10 @@ fn extern_flags<'a>(
 }
 
 /// The release build comes first. Another is left out if the program does not compile that way.
-pub fn builds(units: &[Unit], scratch: &Path) -> Result<Vec<Build>> {
+pub fn builds(units: &[Unit], emits_ir: bool, cache: &Path) -> Result<Vec<Build>> {
     let builders: Vec<_> = Configuration::all()
         .into_iter()
-        .map(|configuration| Builder::new(units, configuration, scratch))
+        .map(|configuration| Builder::new(units, configuration, emits_ir, cache))
         .collect();
     let release = &builders[0];
     // The libraries are usually built already, and with the solver's first file they nearly always
@@ -78,7 +88,7 @@ pub fn builds(units: &[Unit], scratch: &Path) -> Result<Vec<Build>> {
     let mut mentions = Configuration::mentions(&solver);
     loop {
         let done = builders.iter().flat_map(Builder::done);
-        mentions.extend(done.flat_map(|(_, compiled)| compiled.mentions.iter().cloned()));
+        mentions.extend(done.flat_map(|(_, report)| report.mentions.iter().cloned()));
         let is_due = |it: &&Builder| {
             it.configuration.is_among(&mentions) && it.results[SOLVER].get().is_none()
         };
@@ -98,12 +108,6 @@ pub fn builds(units: &[Unit], scratch: &Path) -> Result<Vec<Build>> {
     builds.into_iter().filter_map(Result::transpose).collect()
 }
 
-#[derive(Clone)]
-enum Failure {
-    Rejected(String),
-    Broke(String),
-}
-
 impl Failure {
     fn explain(&self, units: &[Unit]) -> anyhow::Error {
         let package = &units[SOLVER].manifest.name;
@@ -113,11 +117,11 @@ impl Failure {
                 "package `{package}` reads a variable that Cargo does not set, and no value from \
                  your shell enters a bundle; use `option_env!`, or set it under [env] in \
                  .cargo/config.toml:\n{}",
-                errors.trim_end()
+                errors
             ),
             Self::Rejected(errors) => anyhow!(
                 "package `{package}` does not compile, even without bundling:\n{}",
-                errors.trim_end()
+                errors
             ),
         }
     }
@@ -126,26 +130,29 @@ impl Failure {
 struct Builder<'a> {
     units: &'a [Unit],
     configuration: Configuration,
+    emits_ir: bool,
     folder: PathBuf,
-    results: Vec<OnceLock<Result<Learnt, Failure>>>,
+    results: Vec<OnceLock<Result<CrateReport, Failure>>>,
 }
 
 impl<'a> Builder<'a> {
-    fn new(units: &'a [Unit], configuration: Configuration, scratch: &Path) -> Self {
+    fn new(units: &'a [Unit], configuration: Configuration, emits_ir: bool, cache: &Path) -> Self {
+        let cache = cache.join(if emits_ir { "" } else { "unchecked" });
         Self {
             units,
             configuration,
-            folder: scratch.join(configuration.folder_name()),
+            emits_ir,
+            folder: cache.join(configuration.folder_name()),
             results: units.iter().map(|_| OnceLock::new()).collect(),
         }
     }
 
-    fn done(&self) -> impl Iterator<Item = (CrateId, &Learnt)> {
+    fn done(&self) -> impl Iterator<Item = (CrateId, &CrateReport)> {
         let results = CrateId::enumerate(&self.results);
         results.filter_map(|(id, result)| Some((id, result.get()?.as_ref().ok()?)))
     }
 
-    fn get(&self, id: CrateId) -> &Result<Learnt, Failure> {
+    fn get(&self, id: CrateId) -> &Result<CrateReport, Failure> {
         self.results[id].get_or_init(|| {
             let mut clues = String::new();
             loop {
@@ -184,13 +191,17 @@ impl<'a> Builder<'a> {
         named
     }
 
-    fn compile(&self, id: CrateId, dependencies: &[(&str, CrateId)]) -> Result<Learnt, Failure> {
+    fn compile(
+        &self,
+        id: CrateId,
+        dependencies: &[(&str, CrateId)],
+    ) -> Result<CrateReport, Failure> {
         let record = &self.units[id].record;
         if record.procedural.is_some() {
-            return Ok(Learnt::default());
+            return Ok(CrateReport::default());
         }
-        let fingerprint = |&(_, id): &(&str, CrateId)| {
-            let compiled = self.get(id).as_ref().map_err(Failure::clone)?;
+        let of_dependency = |&(_, id): &(&str, CrateId)| {
+            let report = self.get(id).as_ref().map_err(Failure::clone)?;
             // Cargo rebuilds a procedural macro in place.
             let record = &self.units[id].record;
             let file = record
@@ -198,23 +209,21 @@ impl<'a> Builder<'a> {
                 .as_ref()
                 .map(|_| fs::metadata(&record.compiled));
             let built = file.and_then(|file| file.ok()?.modified().ok());
-            Ok(FxBuildHasher.hash_one((compiled.fingerprint(), built)))
+            Ok::<_, Failure>(fingerprint((report.fingerprint(), built)))
         };
         let job = Job {
             record,
             is_program: id == SOLVER,
+            emits_ir: self.emits_ir,
             configuration: self.configuration,
             folder: &self.folder,
             flags: extern_flags(self.units, &self.folder, dependencies.iter().copied()),
             dependencies: dependencies
                 .iter()
-                .map(fingerprint)
+                .map(of_dependency)
                 .collect::<Result<_, _>>()?,
         };
-        match parallel::on_a_core(|| job.run()) {
-            Ok(outcome) => outcome.map_err(|Rejected(errors)| Failure::Rejected(errors)),
-            Err(error) => Err(Failure::Broke(format!("{error:#}"))),
-        }
+        parallel::on_a_core(|| job.run())
     }
 
     fn finish(self) -> Result<Option<Build>> {
@@ -224,14 +233,15 @@ impl<'a> Builder<'a> {
             Err(failure) => return Err(failure.explain(self.units)),
         }
         let results = CrateId::enumerate(self.results);
-        let compiled = results.filter_map(|(id, result)| Some((id, result.into_inner()?.ok()?)));
-        let compiled: BTreeMap<_, _> = compiled.collect();
+        let reports = results.filter_map(|(id, result)| Some((id, result.into_inner()?.ok()?)));
+        let reports: BTreeMap<_, _> = reports.collect();
 
-        let (mut modules, mut pending) = (BTreeMap::new(), vec![SOLVER]);
+        let mut modules = BTreeMap::new();
+        let mut pending = Vec::from_iter(self.emits_ir.then_some(SOLVER));
         while let Some(id) = pending.pop() {
             let unit = &self.units[id];
             let is_new = unit.record.procedural.is_none() && !modules.contains_key(&id);
-            let Some(Learnt { unused, .. }) = compiled.get(&id).filter(|_| is_new) else {
+            let Some(CrateReport { unused, .. }) = reports.get(&id).filter(|_| is_new) else {
                 continue;
             };
             modules.insert(
@@ -251,7 +261,7 @@ impl<'a> Builder<'a> {
             program,
             folder: self.folder,
             modules,
-            compiled,
+            reports,
         }))
     }
 }

@@ -3,6 +3,7 @@
 use super::recorder::{self, Record};
 use super::settings::Settings;
 use super::{Manifest, Provenance, Unit};
+use crate::bundle::files::canonical;
 use crate::bundle::ids::{CrateId, Id};
 use crate::workspace::{self, Program};
 use anyhow::{Context, Result, bail};
@@ -32,7 +33,7 @@ pub fn units(
     check.args(program.cargo_arguments()?);
     check.args(target.map(|target| format!("--target={target}")));
     settings.isolate(&mut check);
-    recorder::install(&mut check, folder)?;
+    recorder::install(&mut check, &canonical(program.workspace.root()), folder)?;
     let artifacts = artifacts(check).with_context(|| {
         let name = &package.name;
         format!("package `{name}` does not compile, even without bundling")
@@ -133,6 +134,7 @@ impl Walk<'_> {
             inputs: Vec::new(),
             findings: Vec::new(),
             expansions: Vec::new(),
+            mir: Vec::new(),
         });
         for (name, compiled) in externs {
             let dependency = self.visit(&compiled)?;

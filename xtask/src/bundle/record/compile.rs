@@ -1,63 +1,73 @@
 //! Compiles one crate as Cargo would, but to IR, unless nothing has changed since the last time.
 
+use super::Configuration;
 use super::probe::Expansion;
 use super::recorder::Record;
-use super::{Configuration, settings};
 use crate::bundle::editions::lints::{self, Finding};
-use crate::bundle::files::{self, write_whole};
+use crate::bundle::files::{self, fingerprint};
 use crate::bundle::ir;
-use crate::workspace::output_of;
-use anyhow::{Context, Result};
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
-use rustc_hash::FxBuildHasher;
+use crate::bundle::rustc::{self, Call};
+use cargo_metadata::diagnostic::DiagnosticLevel;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::fs;
-use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 const UNUSED: &str = "unused_crate_dependencies";
 
 /// What one compilation read, and what it found.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Learnt {
-    /// Changes with its command line and its dependencies.
+pub struct CrateReport {
+    /// A hash of the call and of the dependencies.
     command: u64,
-    /// Changes with the contents of its inputs.
+    /// A hash of the contents of `inputs`.
     contents: u64,
     inputs: Vec<PathBuf>,
     /// The same files by their canonical paths.
     pub sources: Vec<PathBuf>,
-    /// The words of the configurations that its inputs mention.
+    /// The words of the configurations that the inputs or the procedural macros' output mention.
     pub mentions: BTreeSet<String>,
-    /// The dependencies that it never names, and that are therefore not linked.
+    /// The dependencies that the crate never names, and that are therefore not linked.
     pub unused: Vec<String>,
     pub findings: Vec<Finding>,
     pub expansions: Vec<Expansion>,
 }
 
-/// The compiler's errors.
-pub struct Rejected(pub String);
+#[derive(Clone)]
+pub enum Failure {
+    /// rustc found these errors in the crate.
+    Rejected(String),
+    /// rustc could not be run, or its output could not be read.
+    Broke(String),
+}
+
+impl<E: Into<anyhow::Error>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::Broke(format!("{:#}", error.into()))
+    }
+}
 
 pub struct Job<'a> {
     pub record: &'a Record,
     pub is_program: bool,
+    pub emits_ir: bool,
     pub configuration: Configuration,
     pub folder: &'a Path,
-    /// What lets rustc find the dependencies.
+    /// The flags that let rustc find the dependencies.
     pub flags: Vec<String>,
-    /// The fingerprint of each.
+    /// The fingerprint of each dependency.
     pub dependencies: Vec<u64>,
 }
 
-impl Learnt {
+impl CrateReport {
     pub fn fingerprint(&self) -> u64 {
-        FxBuildHasher.hash_one((self.command, self.contents))
+        fingerprint((self.command, self.contents))
     }
 }
 
 impl Record {
-    /// The file of this kind that compiling it into `folder` makes.
+    /// The file of this kind that compiling the crate into `folder` makes.
     pub(super) fn output(&self, folder: &Path, extension: &str) -> PathBuf {
         let prefix = if extension == "rmeta" { "lib" } else { "" };
         folder.join(format!("{prefix}{}{}.{extension}", self.name, self.suffix))
@@ -65,100 +75,90 @@ impl Record {
 }
 
 impl Job<'_> {
-    pub fn run(&self) -> Result<Result<Learnt, Rejected>> {
-        let lints: Vec<_> = lints::flags(self.record.edition.parse()?).collect();
-        let command = (
-            self.record,
-            &self.flags,
-            &self.dependencies,
-            &lints,
-            ir::FLAGS,
-        );
-        let command = FxBuildHasher.hash_one(command);
+    pub fn run(&self) -> Result<CrateReport, Failure> {
+        let call = self.call()?;
+        let command = fingerprint((self.record, &call.arguments, &self.dependencies));
         let note = self.record.output(self.folder, "json");
-        let last = fs::read(&note).ok();
-        let last = last.and_then(|json| serde_json::from_slice::<Learnt>(&json).ok());
-        if let Some(last) = last.filter(|last| last.command == command)
-            && last.contents == FxBuildHasher.hash_one(contents(&last.inputs))
+        if let Some(last) = files::read_json::<CrateReport>(&note)
+            && last.command == command
+            && last.contents == fingerprint(contents(&last.inputs))
         {
-            return Ok(Ok(last));
+            return Ok(last);
         }
         // The outputs are about to change, and the note must not outlive them.
         fs::create_dir_all(self.folder).and_then(|()| fs::write(&note, ""))?;
-        let mut compiled = match self.compile(&lints)? {
-            Ok(compiled) => compiled,
-            rejected => return Ok(rejected),
+        let start = fs::metadata(&note)?.modified()?;
+        let mut report = self.compile(&call)?;
+        let contents = contents(&report.inputs);
+        // rustc may have read a file before it was saved. No contents match such a build.
+        report.contents = match report.inputs.iter().any(|file| was_saved(file, start)) {
+            true => fingerprint(start),
+            false => fingerprint(&contents),
         };
-        let dep_info = fs::read_to_string(self.record.output(self.folder, "d"))?;
-        let inputs = inputs(&dep_info)
-            .into_iter()
-            .map(|file| self.record.folder.join(file));
-        compiled.inputs = inputs.collect();
-        compiled.sources = compiled.inputs.iter().map(files::canonical).collect();
-        let contents = contents(&compiled.inputs);
-        (compiled.command, compiled.contents) = (command, FxBuildHasher.hash_one(&contents));
-        let texts = contents
-            .iter()
-            .filter_map(|bytes| str::from_utf8(bytes).ok());
-        compiled.mentions = texts.flat_map(Configuration::mentions).collect();
-        fs::write(note, serde_json::to_vec(&compiled)?)?;
-        Ok(Ok(compiled))
+        report.command = command;
+
+        let texts = contents.iter().flat_map(|bytes| str::from_utf8(bytes));
+        let pieces = report.expansions.iter().flat_map(|run| &run.output);
+        let expanded: String = pieces.flat_map(|piece| piece.spelling()).collect();
+        let texts = texts.chain([expanded.as_str()]);
+        report.mentions = texts.flat_map(Configuration::mentions).collect();
+        fs::write(note, serde_json::to_vec(&report)?)?;
+        Ok(report)
     }
 
-    fn compile(&self, lints: &[String]) -> Result<Result<Learnt, Rejected>> {
+    fn call(&self) -> anyhow::Result<Call> {
         let record = self.record;
-        let mut rustc = settings::compiler(&record.rustc);
+        let mut call = Call::new(&record.rustc);
         // A procedural macro may read files from there.
-        rustc.current_dir(&record.folder);
-        rustc.envs(&record.variables).arg(&record.root);
-        rustc.args(["--crate-name", &record.name, "--edition", &record.edition]);
-        rustc.args(["--crate-type", if self.is_program { "bin" } else { "lib" }]);
-        rustc.args(record.cfgs.iter().flat_map(|cfg| ["--cfg", cfg]));
-        rustc.args(&record.options).args(&self.flags).args(lints);
-        rustc.args(self.configuration.flags()).args(ir::FLAGS);
-        rustc.args(
-            ["-Cmetadata", "-Cextra-filename"].map(|flag| format!("{flag}={}", record.suffix)),
-        );
-        rustc.args(["--emit=dep-info,metadata,llvm-ir", "--error-format=json"]);
-        rustc
-            .args(["--force-warn", UNUSED, "--out-dir"])
-            .arg(self.folder);
-        let output = rustc.output();
-        let output = output.with_context(|| format!("cannot run {}", record.rustc.display()))?;
-
-        let (mut compiled, mut errors) = (Learnt::default(), String::new());
-        for line in String::from_utf8_lossy(&output.stderr).lines() {
-            if let Some(expansion) = Expansion::parse(line) {
-                compiled.expansions.push(expansion?);
-                continue;
-            }
-            match serde_json::from_str::<Diagnostic>(line) {
-                Ok(said) if said.code.as_ref().is_some_and(|code| code.code == UNUSED) => {
-                    (compiled.unused).extend(said.message.split('`').nth(1).map(str::to_owned));
-                }
-                Ok(said) if said.level == DiagnosticLevel::Warning => {
-                    compiled.findings.extend(Finding::new(&said));
-                }
-                Ok(said) => errors.extend(said.rendered),
-                Err(_) => errors.extend([line, "\n"]),
-            }
+        call.folder = record.folder.clone();
+        let variables = record.variables.iter();
+        (call.variables).extend(variables.map(|(name, value)| (name.into(), value.into())));
+        call.add([record.root.display()]);
+        call.add(["--crate-name", &record.name, "--edition", &record.edition]);
+        call.add(["--crate-type", if self.is_program { "bin" } else { "lib" }]);
+        call.add(record.cfgs.iter().flat_map(|cfg| ["--cfg", cfg]));
+        call.add(&record.options).add(&self.flags);
+        call.add(lints::flags(record.edition.parse()?));
+        call.add(self.configuration.flags());
+        call.add(["-Cmetadata", "-Cextra-filename"].map(|it| format!("{it}={}", record.suffix)));
+        call.add(["--force-warn", UNUSED, "--emit=dep-info,metadata"]);
+        if self.emits_ir {
+            call.add(ir::FLAGS).add(["--emit=llvm-ir,mir"]);
         }
-        Ok(match output.status.success() {
-            true => Ok(compiled),
-            false => Err(Rejected(errors)),
-        })
+        call.add(["--out-dir"]).add([self.folder.display()]);
+        Ok(call)
     }
-}
 
-/// What `rustc --print=cfg` says for `record`, whose suffix changes with the compiler and the target.
-pub fn rustc_cfgs(record: &Record, folder: &Path) -> Result<String> {
-    let note = record.output(folder, "cfg");
-    if !note.exists() {
-        let mut rustc = settings::compiler(&record.rustc);
-        rustc.args(&record.options).args(["-O", "--print=cfg"]);
-        write_whole(&note, output_of(&mut rustc)?.as_bytes())?;
+    fn compile(&self, call: &Call) -> Result<CrateReport, Failure> {
+        let output = call.run()?;
+        if !output.is_success {
+            // An error with no place and no code is about the call, and not about the crate.
+            let mut said = output.diagnostics.iter();
+            let blames_crate = said.any(|said| {
+                said.level == DiagnosticLevel::Error
+                    && (said.code.is_some() || !said.spans.is_empty())
+            });
+            return Err(match blames_crate || !self.emits_ir {
+                true => Failure::Rejected(output.errors()),
+                false => Failure::Broke(format!("{}:\n{}", ir::UNREADABLE, output.errors())),
+            });
+        }
+        let mut report = CrateReport::default();
+        for expansion in &output.expansions {
+            report.expansions.push(Expansion::parse(expansion)?);
+        }
+        for said in &output.diagnostics {
+            if said.code.as_ref().is_some_and(|code| code.code == UNUSED) {
+                (report.unused).extend(said.message.split('`').nth(1).map(str::to_owned));
+            }
+            report.findings.extend(Finding::new(said));
+        }
+        let dep_info = fs::read_to_string(self.record.output(self.folder, "d"))?;
+        let inputs = rustc::files_read(&dep_info).map(|file| self.record.folder.join(file));
+        report.inputs = inputs.collect();
+        report.sources = report.inputs.iter().map(files::canonical).collect();
+        Ok(report)
     }
-    Ok(fs::read_to_string(note)?)
 }
 
 fn contents(files: &[PathBuf]) -> Vec<Vec<u8>> {
@@ -166,9 +166,19 @@ fn contents(files: &[PathBuf]) -> Vec<Vec<u8>> {
     files.iter().map(read).collect()
 }
 
-/// The files that rustc read, from its dep-info file. Each has a rule of its own there.
-pub fn inputs(dep_info: &str) -> Vec<PathBuf> {
-    let rules = dep_info.lines().filter(|line| !line.starts_with('#'));
-    let files = rules.filter_map(|line| line.strip_suffix(':'));
-    files.map(|file| file.replace("\\ ", " ").into()).collect()
+/// Whether `file` has changed since `start`. Moving another file into its place keeps an older
+/// time of modification, which only Unix lets us see through.
+fn was_saved(file: &Path, start: SystemTime) -> bool {
+    let Ok(metadata) = fs::metadata(file) else {
+        return true;
+    };
+    #[cfg(unix)]
+    let changed = {
+        use std::os::unix::fs::MetadataExt;
+        let since = std::time::Duration::new(metadata.ctime() as u64, metadata.ctime_nsec() as u32);
+        Some(SystemTime::UNIX_EPOCH + since)
+    };
+    #[cfg(not(unix))]
+    let changed = metadata.modified().ok();
+    changed.is_none_or(|changed| changed >= start)
 }

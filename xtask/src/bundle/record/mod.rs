@@ -13,6 +13,8 @@ mod build;
 mod cargo;
 mod compile;
 mod configuration;
+mod instances;
+mod machine;
 mod manifest;
 pub mod probe;
 pub mod recorder;
@@ -20,28 +22,25 @@ pub mod recorder;
 pub mod sample;
 mod settings;
 
+pub use build::Build;
+pub use cargo::artifacts;
+pub use configuration::Configuration;
+pub use instances::Instance;
+pub use machine::{Machine, Toolchain};
+pub use manifest::Manifest;
+pub use settings::Settings;
+
+use super::editions::lints::Finding;
 use super::files;
 use super::ids::{CrateId, SOLVER};
 use super::place::Place;
-pub use build::Build;
-pub use cargo::artifacts;
-pub use compile::inputs;
-pub use configuration::Configuration;
-pub use manifest::Manifest;
-pub use settings::compiler;
-
-use super::editions::lints::Finding;
-use super::ir;
 use super::syntax::Edition;
 use crate::workspace::Program;
 use anyhow::{Context, Result};
 use probe::Expansion;
 use recorder::Record;
-use rustc_hash::{FxBuildHasher, FxHashMap};
-use settings::Settings;
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
-use std::hash::BuildHasher;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The crates of one program, and what they compile to.
@@ -51,9 +50,16 @@ pub struct Graph {
     /// The release build, then one for each other configuration that the sources mention.
     pub builds: Vec<Build>,
     /// The `--cfg` options of the user's Cargo settings, which the builds go without.
-    pub local_cfgs: Vec<String>,
-    /// Those that rustc sets in a release build, a line each.
-    rustc_cfgs: String,
+    pub local_cfgs: BTreeSet<String>,
+    /// The compiler that Cargo runs.
+    pub toolchain: Toolchain,
+    /// The user's machine: what Cargo builds for, unless it is told otherwise.
+    pub host: Machine,
+    /// What the builds are for: the judge's target if that is installed, or else the host.
+    pub target: Machine,
+    /// A folder for whatever stays true for as long as the compiler is the same.
+    #[allow(dead_code)]
+    pub cache: PathBuf,
 }
 
 pub struct Unit {
@@ -67,6 +73,9 @@ pub struct Unit {
     pub inputs: Vec<PathBuf>,
     pub findings: Vec<Finding>,
     pub expansions: Vec<Expansion>,
+    /// The text of its MIR in each build that links it.
+    #[allow(dead_code)]
+    pub mir: Vec<&'static str>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -79,39 +88,50 @@ pub enum Provenance {
     OtherRegistry,
 }
 
-/// A function or closure that the program can reach, with its type parameters filled in.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Instance {
-    /// Where it is written: in a macro's rules if it comes from there, and at a built-in derive.
-    pub file: PathBuf,
-    pub line: u32,
-    /// Such as `<kit::Big as core::ops::arith::Add<u32>>::add`.
-    pub symbol: String,
+/// What a recording is for.
+pub struct Request<'a> {
+    pub program: Program<'a>,
+    pub settings: &'a Settings,
+    /// The triple to build for, in place of the one that Cargo would choose.
+    pub target: Option<&'a str>,
+    /// Without IR the crates are only type-checked, and no build has any code.
+    pub needs_ir: bool,
+    pub scratch: &'a Path,
 }
 
-/// Records `program` for this machine, or for `target`.
-pub fn record(program: Program, target: Option<&str>, scratch: &Path) -> Result<Graph> {
-    // Cargo takes a copy of a workspace for the original, and does not notice a change to `[env]`.
-    let settings = Settings::read();
-    let workspace = program.workspace.root().canonicalize()?;
-    let key = (recorder::version(), workspace, settings.variables());
-    let folder = scratch.join(format!("{:016x}", FxBuildHasher.hash_one(key)));
-    let lock = fs::create_dir_all(&folder).and_then(|()| File::create(folder.join("lock")));
-    let lock = lock.with_context(|| format!("cannot write to {}", folder.display()))?;
+pub fn record(request: &Request) -> Result<Graph> {
+    let Request {
+        program, settings, ..
+    } = *request;
+    let variables = settings.env_key(program.workspace.root().as_ref());
+    let folder = files::keyed(request.scratch, (recorder::version(), variables));
+    let lock = files::lock_file(&folder)?;
     lock.lock()?;
+    if !settings.are_known() {
+        _ = fs::remove_dir_all(folder.join("cargo"));
+    }
 
-    let mut units = cargo::units(program, target, &settings, &folder.join("cargo"))?;
-    let mut builds = build::builds(&units, &folder)?;
+    let mut units = cargo::units(program, request.target, settings, &folder.join("cargo"))?;
+    let solver = &units[SOLVER].record;
+    let toolchain = (solver.toolchain.clone()).context("the program is not a binary")?;
+    let cache = files::keyed(&folder, &toolchain);
+    let machine = |triple: Option<&str>| {
+        Machine::of(triple.unwrap_or(&toolchain.host), &toolchain.rustc, &cache)
+    };
+    let host = machine(settings.target().as_deref())?;
+    let target = machine(solver.target())?;
+    let mut builds = build::builds(&units, request.needs_ir, &cache)?;
     for build in &mut builds {
-        for (id, compiled) in std::mem::take(&mut build.compiled) {
-            units[id].learn(compiled);
-        }
+        build.hand_over(&mut units);
     }
     Ok(Graph {
-        rustc_cfgs: compile::rustc_cfgs(&units[SOLVER].record, &folder)?,
         units,
         builds,
         local_cfgs: settings.cfgs(),
+        toolchain,
+        host,
+        target,
+        cache,
     })
 }
 
@@ -135,41 +155,10 @@ impl Graph {
     /// The `cfg` options that rustc itself had set in each build.
     pub fn cfg_sets(&self) -> Vec<BTreeSet<String>> {
         let options = self.builds.iter().map(|build| {
-            let options = self
-                .rustc_cfgs
-                .lines()
-                .chain(build.configuration.options().map(|it| -> &str { it }));
+            let options = self.target.options().chain(build.configuration.options());
             options.map(str::to_owned).collect()
         });
         options.collect()
-    }
-
-    /// Every function that runs in some build, the standard library's generic ones included.
-    pub fn instances(&self) -> Vec<Instance> {
-        let mut known = FxHashMap::default();
-        let mut canonical = |file| {
-            let entry = known.entry(file);
-            PathBuf::clone(entry.or_insert_with_key(|file| files::canonical(file)))
-        };
-        let reachable = self.builds.iter().flat_map(|build| &build.reachable);
-        reachable
-            .filter_map(|&function| Instance::with(function, &mut canonical))
-            .collect()
-    }
-}
-
-impl Instance {
-    pub fn of(function: ir::Symbol) -> Option<Self> {
-        Self::with(function, files::canonical)
-    }
-
-    fn with(function: ir::Symbol, mut canonical: impl FnMut(PathBuf) -> PathBuf) -> Option<Self> {
-        let location = function.location()?;
-        Some(Self {
-            file: canonical(location.file),
-            line: location.line,
-            symbol: function.path(),
-        })
     }
 }
 
@@ -186,15 +175,15 @@ impl Unit {
     }
 
     /// Adds what one configuration found, in code that the earlier ones left out.
-    fn learn(&mut self, compiled: compile::Learnt) {
+    fn add(&mut self, report: compile::CrateReport) {
         let known = self.expansions.len();
-        for run in compiled.expansions {
+        for run in report.expansions {
             let is_new = self.expansions[..known]
                 .iter()
                 .all(|old| old.site != run.site);
             self.expansions.extend(is_new.then_some(run));
         }
-        self.findings.extend(compiled.findings);
-        self.inputs.extend(compiled.sources);
+        self.findings.extend(report.findings);
+        self.inputs.extend(report.sources);
     }
 }

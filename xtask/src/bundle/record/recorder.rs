@@ -4,20 +4,22 @@
 //! dependencies. The program's own crates are left to [`super::build`], which needs them in
 //! several forms, and needs only some of them.
 
-use super::probe;
 use super::settings::Inherited;
-use crate::bundle::files::write_whole;
+use super::{Toolchain, probe};
+use crate::bundle::files::{fingerprint, write_whole};
 use anyhow::{Context, Result};
-use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::hash::BuildHasher;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::{env, fs};
 
 /// Holds the [`Inherited`] variables.
 const SWITCH: &str = "XTASK_RECORDS_RUSTC";
+/// Holds a hash of the workspace's path. Workspaces share the recorded builds, and Cargo knows a
+/// package within one only by its relative path, so it would take a copy for the original.
+const WORKSPACE: &str = "XTASK_RECORDS_WORKSPACE";
 /// The options that a second compilation repeats as they are. The others are about speed and output.
 const REPEATED: [&str; 6] = [
     "--allow",
@@ -29,7 +31,7 @@ const REPEATED: [&str; 6] = [
 ];
 
 /// How Cargo compiles one crate.
-#[derive(Clone, Default, Hash, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Record {
     pub rustc: PathBuf,
     pub name: String,
@@ -42,6 +44,8 @@ pub struct Record {
     pub variables: BTreeMap<String, String>,
     /// For a procedural macro crate, the macros that it offers.
     pub procedural: Option<Vec<String>>,
+    /// For a binary, its compiler. Cargo has every crate recorded again when that changes.
+    pub(super) toolchain: Option<Toolchain>,
     /// Where rustc runs.
     pub(super) folder: PathBuf,
     /// The file that Cargo takes the crate to be in.
@@ -53,10 +57,14 @@ pub struct Record {
 }
 
 impl Record {
-    /// The rustc flag for the machine that it is built for, if that is not this one.
-    pub fn target_flag(&self) -> Option<String> {
+    /// The triple that Cargo names, which it does unless it builds for the compiler's own machine.
+    pub fn target(&self) -> Option<&str> {
         let mut pairs = self.options.windows(2);
-        pairs.find_map(|pair| (pair[0] == "--target").then(|| pair.join("=")))
+        pairs.find_map(|pair| (pair[0] == "--target").then_some(&*pair[1]))
+    }
+
+    pub fn target_flag(&self) -> Option<String> {
+        self.target().map(|triple| format!("--target={triple}"))
     }
 
     /// Where the record of a compiled file lies.
@@ -75,8 +83,9 @@ impl Record {
 
 /// Changes with the code that writes records, so that those of another release are never read.
 pub fn version() -> u64 {
-    FxBuildHasher.hash_one([
+    fingerprint([
         include_str!("recorder.rs"),
+        include_str!("settings.rs"),
         include_str!("compile.rs"),
         include_str!("configuration.rs"),
         include_str!("../editions/lints.rs"),
@@ -86,11 +95,12 @@ pub fn version() -> u64 {
 }
 
 /// Makes a Cargo command record itself, in a build folder that holds only recorded crates.
-pub fn install(cargo: &mut Command, folder: &Path) -> Result<()> {
+pub fn install(cargo: &mut Command, workspace: &Path, folder: &Path) -> Result<()> {
     // An empty wrapper would switch the user's off too, but with it Cargo's cache of rustc's answers.
     cargo
         .env("RUSTC_WRAPPER", env::current_exe()?)
         .env("RUSTC_WORKSPACE_WRAPPER", env::current_exe()?)
+        .env(WORKSPACE, fingerprint(workspace).to_string())
         .env("CARGO_TARGET_DIR", folder)
         .env("CARGO_BUILD_BUILD_DIR", folder);
     cargo.env(SWITCH, serde_json::to_string(&Inherited::by(cargo))?);
@@ -107,29 +117,37 @@ pub fn run() -> Result<ExitCode> {
     let second = env::var("RUSTC_WORKSPACE_WRAPPER").ok();
     let mut arguments = env::args().skip(1).peekable();
     arguments.next_if(|first| Some(first) == second.as_ref());
-    let call = Call {
-        rustc: arguments.next().context("no compiler is named")?,
-        arguments: arguments.collect(),
-    };
-    let described = call.describe()?;
-    let is_run_at_build_time = call.values("--emit").any(|kinds| kinds.contains("link"));
-    if (described.is_none() || is_run_at_build_time) && !call.command().status()?.success() {
+    let rustc = arguments.next().context("no compiler is named")?;
+    let arguments: Vec<_> = arguments.collect();
+    let invocation = Invocation::new(&rustc, &arguments)?;
+    let stem = invocation.stem();
+    let is_run_at_build_time = invocation.values("--emit").any(|it| it.contains("link"));
+    if (stem.is_none() || is_run_at_build_time)
+        && !Command::new(rustc).args(arguments).status()?.success()
+    {
         return Ok(ExitCode::FAILURE);
     }
-    let Some((mut record, stem)) = described else {
+    let Some(stem) = stem else {
         return Ok(ExitCode::SUCCESS);
     };
+    let mut record = invocation.record(&stem)?;
+    let dep_info = stem.with_extension("d");
     if record.procedural.is_some() {
-        record.procedural = Some(probe::rebuild(&call, &record, &stem)?);
+        record.procedural = Some(probe::rebuild(&invocation, &record, &stem)?);
     } else if !is_run_at_build_time {
         // With these, Cargo asks again only when the command line or a manifest changes.
         let manifest = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("Cargo.toml");
         let manifest = manifest.to_string_lossy().replace(' ', "\\ ");
-        fs::write(
-            stem.with_extension("d"),
-            format!("record: {manifest} Cargo.toml\n"),
-        )?;
+        fs::write(&dep_info, format!("record: {manifest} Cargo.toml\n"))?;
         fs::write(&record.compiled, "")?;
+    }
+    // Cargo gives a relative path to a crate within the workspace.
+    if (invocation.root()).is_some_and(|root| Path::new(root).is_relative()) {
+        let mut dep_info = fs::File::options().append(true).open(dep_info)?;
+        writeln!(dep_info, "# env-dep:{WORKSPACE}={}", env::var(WORKSPACE)?)?;
+    }
+    if invocation.has_type("bin") && !is_run_at_build_time {
+        record.toolchain = Some(Toolchain::of(&record.rustc)?);
     }
     let path = stem.with_extension("record.json");
     write_whole(&path, &serde_json::to_vec(&record)?)?;
@@ -137,16 +155,23 @@ pub fn run() -> Result<ExitCode> {
 }
 
 /// One command line that Cargo meant for rustc.
-pub struct Call {
-    pub rustc: String,
+pub struct Invocation {
+    rustc: PathBuf,
     pub arguments: Vec<String>,
 }
 
-impl Call {
-    fn command(&self) -> Command {
-        let mut command = Command::new(&self.rustc);
-        command.args(&self.arguments);
-        command
+impl Invocation {
+    /// Cargo passes a command line that is too long as `@file`, with one argument on each line.
+    fn new(rustc: &str, given: &[String]) -> Result<Self> {
+        let arguments = match given {
+            [only] if let Some(file) = only.strip_prefix('@') => {
+                let lines = fs::read_to_string(file)?;
+                lines.lines().map(str::to_owned).collect()
+            }
+            _ => given.to_vec(),
+        };
+        let rustc = rustc.into();
+        Ok(Self { rustc, arguments })
     }
 
     /// The values of `--flag value`, `--flag=value` and `-fvalue`.
@@ -161,9 +186,10 @@ impl Call {
         )
     }
 
-    fn codegen_option(&self, name: &str) -> Option<&str> {
+    fn suffix(&self) -> &str {
         let mut options = self.values("-C");
-        options.find_map(|option| option.strip_prefix(name)?.strip_prefix('='))
+        let suffix = options.find_map(|option| option.strip_prefix("extra-filename="));
+        suffix.unwrap_or_default()
     }
 
     pub fn root(&self) -> Option<&String> {
@@ -189,23 +215,28 @@ impl Call {
         options
     }
 
-    /// The record and the stem of the output files; `None` for a version query, a build script or
-    /// a build script's own experiment.
-    fn describe(&self) -> Result<Option<(Record, PathBuf)>> {
-        let first = |flag| self.values(flag).next();
-        let (Some(name), Some(folder), Some(root), Some("json")) = (
-            first("--crate-name"),
-            first("--out-dir"),
-            self.root(),
-            first("--error-format"),
-        ) else {
-            return Ok(None);
-        };
-        if name.starts_with("build_script_") && env::var_os("CARGO_BIN_NAME").is_none() {
-            return Ok(None);
-        }
-        let suffix = self.codegen_option("extra-filename").unwrap_or_default();
-        let is_procedural = self.values("--crate-type").any(|kind| kind == "proc-macro");
+    fn first(&self, flag: &str) -> &str {
+        self.values(flag).next().unwrap_or_default()
+    }
+
+    fn has_type(&self, wanted: &str) -> bool {
+        self.values("--crate-type").any(|kind| kind == wanted)
+    }
+
+    /// The path of the output files, less their extensions. `None` for a question to the compiler,
+    /// and for a build script's own experiment.
+    fn stem(&self) -> Option<PathBuf> {
+        let folder = self.values("--out-dir").next()?;
+        let name = [self.first("--crate-name"), self.suffix()].concat();
+        let is_cargos = self.first("--error-format") == "json"
+            && self.first("--emit").contains("dep-info")
+            && self.root().is_some();
+        is_cargos.then(|| Path::new(folder).join(name))
+    }
+
+    fn record(&self, stem: &Path) -> Result<Record> {
+        let (name, suffix) = (self.first("--crate-name"), self.suffix());
+        let is_procedural = self.has_type("proc-macro");
         let (prefix, extension) = match is_procedural {
             true => (env::consts::DLL_PREFIX, env::consts::DLL_EXTENSION),
             false => ("lib", "rmeta"),
@@ -216,26 +247,23 @@ impl Call {
         let inherited: Inherited = serde_json::from_str(&env::var(SWITCH)?)?;
         let mut variables = inherited.additions();
         variables.remove(SWITCH);
-        let record = Record {
-            rustc: self.rustc.clone().into(),
+        Ok(Record {
+            rustc: self.rustc.clone(),
             name: name.to_owned(),
-            root: std::path::absolute(root)?,
-            edition: first("--edition").unwrap_or("2015").to_owned(),
+            root: std::path::absolute(self.root().context("no source file is named")?)?,
+            edition: self.values("--edition").next().unwrap_or("2015").to_owned(),
             cfgs: self.values("--cfg").map(str::to_owned).collect(),
             native_libraries: self.values("-l").map(str::to_owned).collect(),
             variables,
             procedural: is_procedural.then(Vec::new),
+            toolchain: None,
             folder: env::current_dir()?,
-            compiled: Path::new(folder).join(format!("{prefix}{name}{suffix}.{extension}")),
+            compiled: stem.with_file_name(format!("{prefix}{name}{suffix}.{extension}")),
             externs: externs
                 .map(|(name, file)| (name.to_owned(), file.into()))
                 .collect(),
             suffix: suffix.to_owned(),
             options: self.repeated(),
-        };
-        Ok(Some((
-            record,
-            Path::new(folder).join([name, suffix].concat()),
-        )))
+        })
     }
 }

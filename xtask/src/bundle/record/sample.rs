@@ -1,9 +1,9 @@
 //! A graph made without Cargo, for the stages' own tests.
 
 use super::recorder::Record;
-use super::{CrateId, Graph, Manifest, Provenance, Unit};
+use super::{CrateId, Graph, Machine, Manifest, Provenance, Toolchain, Unit};
 use crate::bundle::ids::Id;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 use tempfile::TempDir;
@@ -35,10 +35,13 @@ impl Sample {
             Provenance::Unpublished,
         );
         let graph = Graph {
-            rustc_cfgs: String::new(),
             units: vec![app, kit],
             builds: Vec::new(),
-            local_cfgs: Vec::new(),
+            local_cfgs: BTreeSet::new(),
+            toolchain: Toolchain::default(),
+            host: Machine::default(),
+            target: Machine::default(),
+            cache: folder.path().to_owned(),
         };
         Self {
             graph,
@@ -66,5 +69,6 @@ fn unit(name: &str, root: &Path, provenance: Provenance) -> Unit {
         inputs: Vec::new(),
         findings: Vec::new(),
         expansions: Vec::new(),
+        mir: Vec::new(),
     }
 }

@@ -1,18 +1,20 @@
-//! Keeps what is only this machine's out of the build: the shell's variables, and the flags in the
-//! user's Cargo settings. No judge has either.
+//! Keeps what only this machine has out of the build: the shell's variables, and the flags in the
+//! user's Cargo configuration. No judge has either.
 
+use crate::bundle::rustc;
+use crate::workspace::{cargo, output_of};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use serde_json::Value;
+use std::collections::{BTreeMap, BTreeSet};
 use std::env;
 use std::ffi::OsStr;
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use toml_edit::{DocumentMut, Item};
 
-/// How the names start that Cargo sets for a crate. `cargo xtask` leaves xtask's own in them.
-const OF_A_CRATE: [&str; 6] = [
+/// Prefixes of the variables that Cargo sets for a crate. `cargo xtask` leaves xtask's own in them.
+const CRATE_VARIABLES: [&str; 6] = [
     "CARGO_BIN_NAME",
     "CARGO_CRATE_NAME",
     "CARGO_MANIFEST_",
@@ -20,113 +22,77 @@ const OF_A_CRATE: [&str; 6] = [
     "CARGO_PRIMARY_PACKAGE",
     "OUT_DIR",
 ];
-/// How the names start that a compiler needs in order to run, in capitals.
-const OF_THE_MACHINE: [&str; 12] = [
-    "CARGO_HOME",
-    "CARGO_MAKEFLAGS",
-    "DYLD_",
-    "HOME",
-    "LD_LIBRARY_PATH",
-    "PATH",
-    "RUSTC_BOOTSTRAP",
-    "RUSTUP_",
-    "SYSTEMROOT",
-    "TEMP",
-    "TMP",
-    "USERPROFILE",
-];
 
-fn is_of_the_machine(name: &OsStr) -> bool {
-    let name = name.to_string_lossy().to_uppercase();
-    let is_family = |known: &str| known.ends_with('_') && name.starts_with(known);
-    (OF_THE_MACHINE.iter()).any(|&known| name == known || is_family(known))
-}
-
-/// A compiler that sees none of the shell's variables beyond those that it needs to run.
-pub fn compiler(rustc: &Path) -> Command {
-    let mut command = Command::new(rustc);
-    let needed = env::vars_os().filter(|(name, _)| is_of_the_machine(name));
-    command
-        .env_clear()
-        .envs(needed)
-        .env_remove("CARGO_MAKEFLAGS");
-    command
-}
-
-/// The Cargo configuration files that apply in the current folder.
-pub struct Settings {
-    files: Vec<DocumentMut>,
-}
+/// Cargo's configuration in the current folder, with all of its files merged.
+pub struct Settings(Value);
 
 impl Settings {
-    /// Cargo reports a file that is broken.
-    pub fn read() -> Self {
-        let here = env::current_dir().unwrap_or_default();
-        let home = env::var_os("CARGO_HOME").map(PathBuf::from);
-        let home = home.or_else(|| Some(env::home_dir()?.join(".cargo")));
-        let folders = here.ancestors().map(|folder| folder.join(".cargo"));
-        let files = folders.chain(home).filter_map(|folder| {
-            let mut names = ["config", "config.toml"].into_iter();
-            let text = names.find_map(|name| std::fs::read_to_string(folder.join(name)).ok());
-            text?.parse().ok()
-        });
-        Self {
-            files: files.collect(),
-        }
+    /// `cargo config` is not stable yet. If it ever fails, the settings count as unknown.
+    pub fn ask_cargo() -> Self {
+        let mut config = cargo();
+        config.args(["-Zunstable-options", "config", "get", "--format=json"]);
+        let json = output_of(config.env("RUSTC_BOOTSTRAP", "1")).unwrap_or_default();
+        Self(serde_json::from_str(&json).unwrap_or_default())
     }
 
-    /// The entries of the `[env]` tables, each with its value as written.
-    pub fn variables(&self) -> Vec<(&str, String)> {
-        let tables = (self.files.iter()).filter_map(|file| file.get("env")?.as_table_like());
-        let entries = tables.flat_map(|table| table.iter());
-        entries
-            .map(|(name, value)| (name, value.to_string()))
-            .collect()
+    pub fn are_known(&self) -> bool {
+        self.0.is_object()
+    }
+
+    /// Changes when the `[env]` table gives other values, which Cargo does not notice.
+    pub fn env_key(&self, workspace: &Path) -> (String, Option<PathBuf>) {
+        let has_paths = entries(&self.0["env"]).any(|(_, value)| value["relative"] == true);
+        let base = has_paths.then(|| workspace.to_owned());
+        (self.0["env"].to_string(), base)
+    }
+
+    /// The target that Cargo is set to build for in place of this machine.
+    pub fn target(&self) -> Option<String> {
+        let configured = || strings(&self.0["build"]["target"]).next();
+        let target = env::var("CARGO_BUILD_TARGET").ok().or_else(configured);
+        target.filter(|target| target != "host-tuple")
     }
 
     /// Takes the user's flags from `cargo`, and the variables that would hide those that it sets.
     pub fn isolate(&self, cargo: &mut Command) {
         cargo.env("CARGO_ENCODED_RUSTFLAGS", "").env_remove("CARGO");
-        for (name, _) in self.variables() {
+        for (name, _) in entries(&self.0["env"]) {
             cargo.env_remove(name);
         }
         for (name, _) in env::vars_os() {
             let text = name.to_string_lossy();
-            if OF_A_CRATE.iter().any(|start| text.starts_with(start)) {
+            if CRATE_VARIABLES.iter().any(|start| text.starts_with(start)) {
                 cargo.env_remove(&name);
             }
         }
     }
 
     /// The `--cfg` options among the flags that [`Self::isolate`] takes away.
-    pub fn cfgs(&self) -> Vec<String> {
+    pub fn cfgs(&self) -> BTreeSet<String> {
         let names = [
             "CARGO_ENCODED_RUSTFLAGS",
             "RUSTFLAGS",
             "CARGO_BUILD_RUSTFLAGS",
         ];
-        let mut lines: Vec<_> = names.into_iter().flat_map(env::var).collect();
-        for file in &self.files {
-            let targets = file.get("target").and_then(Item::as_table_like);
-            let targets = targets.into_iter().flat_map(|table| table.iter());
-            let tables = targets.map(|(_, table)| table).chain(file.get("build"));
-            for flags in tables.filter_map(|table| table.get("rustflags")) {
-                let list = flags.as_array().into_iter().flatten();
-                let list = list.filter_map(|flag| flag.as_str());
-                lines.extend(list.chain(flags.as_str()).map(str::to_owned));
-            }
-        }
+        let targets = entries(&self.0["target"]).map(|(_, table)| table);
+        let tables = targets.chain([&self.0["build"]]);
+        let configured = tables.flat_map(|table| strings(&table["rustflags"]));
+        let lines = Vec::from_iter(names.into_iter().flat_map(env::var).chain(configured));
         let line = lines.join(" ").replace("--cfg=", "--cfg ");
-        let words: Vec<_> = line
-            .split([' ', '\x1f'])
-            .filter(|word| !word.is_empty())
-            .collect();
+        let words = Vec::from_iter(line.split([' ', '\x1f']).filter(|word| !word.is_empty()));
         let options = words.windows(2).filter(|pair| pair[0] == "--cfg");
-        let mut cfgs: Vec<_> = options.map(|pair| pair[1].to_owned()).collect();
-        cfgs.sort();
-        cfgs.dedup();
-        cfgs
+        options.map(|pair| pair[1].to_owned()).collect()
     }
+}
+
+fn entries(table: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    table.as_object().into_iter().flatten()
+}
+
+/// Cargo takes one string in place of a list of them.
+fn strings(list: &Value) -> impl Iterator<Item = String> {
+    let values = list.as_array().into_iter().flatten().chain([list]);
+    values.filter_map(Value::as_str).map(str::to_owned)
 }
 
 /// The variables that Cargo was started with, as hashes.
@@ -138,18 +104,15 @@ impl Inherited {
         let is_changed = |name: &OsStr| cargo.get_envs().any(|(changed, _)| changed == name);
         let kept = env::vars_os().filter(|(name, _)| !is_changed(name));
         let set = (cargo.get_envs()).filter_map(|(name, value)| Some((name.into(), value?.into())));
-        Self(
-            kept.chain(set)
-                .map(|pair| FxBuildHasher.hash_one(pair))
-                .collect(),
-        )
+        let hashes = kept.chain(set).map(|pair| FxBuildHasher.hash_one(pair));
+        Self(hashes.collect())
     }
 
-    /// The variables of this process that Cargo has added.
+    /// The variables of this process that Cargo has added for the crate.
     pub fn additions(&self) -> BTreeMap<String, String> {
         let added = env::vars_os().filter(|pair| !self.0.contains(&FxBuildHasher.hash_one(pair)));
-        let added = added.filter(|(name, _)| !is_of_the_machine(name));
         added
+            .filter(|(name, _)| !rustc::needs_variable(name) && name != "CARGO_MAKEFLAGS")
             .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()))
             .collect()
     }

@@ -2,19 +2,18 @@
 //! That needs only stable Rust, and the macros run inside the real compilation.
 
 use super::Place;
-use super::recorder::{Call, Record};
+use super::recorder::{Invocation, Record};
+use crate::bundle::rustc::{Call, EXPANSION_MARK};
 use crate::bundle::syntax::{
     Edits, Source, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, lex, made,
 };
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 /// Compiled into the macro crate, never into this one.
 const REPORTER: &str = include_str!("injected.rs");
-const MARK: &str = "xtask-expansion ";
 
 /// One run of a procedural macro.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -65,17 +64,9 @@ struct Report {
 }
 
 impl Expansion {
-    /// Reads a line of rustc's standard error; `None` if it is not a report.
-    pub fn parse(line: &str) -> Option<Result<Self>> {
-        let (_, report) = line.split_once(MARK).filter(|_| !line.starts_with('{'))?;
-        Some(
-            serde_json::from_str(report)
-                .map_err(Into::into)
-                .map(Self::new),
-        )
-    }
-
-    fn new(report: Report) -> Self {
+    /// Reads what a macro has reported.
+    pub fn parse(json: &str) -> Result<Self> {
+        let report: Report = serde_json::from_str(json)?;
         let text = fs::read_to_string(&report.file).unwrap_or_default();
         let first = text.len() - text.trim_start_matches('\u{feff}').len();
         let later = text.match_indices('\n').map(|(offset, _)| offset + 1);
@@ -94,7 +85,7 @@ impl Expansion {
                 hygiene,
             });
         let (kind, name, helpers) = report.label;
-        Self {
+        Ok(Self {
             kind,
             name,
             helpers,
@@ -102,12 +93,12 @@ impl Expansion {
             hygiene: report.hygiene,
             input: report.input,
             output: output.collect(),
-        }
+        })
     }
 }
 
-/// Replaces the library that `call` has just built, and returns the names of its macros.
-pub fn rebuild(call: &Call, record: &Record, stem: &Path) -> Result<Vec<String>> {
+/// Replaces the library that `invocation` has just built, and returns the names of its macros.
+pub fn rebuild(invocation: &Invocation, record: &Record, stem: &Path) -> Result<Vec<String>> {
     let source = Source::read(&record.root)?;
     let (tokens, _) = lex(
         source.text.trim_start_matches('\u{feff}'),
@@ -131,29 +122,20 @@ pub fn rebuild(call: &Call, record: &Record, stem: &Path) -> Result<Vec<String>>
     let root = copy.join(record.root.strip_prefix(package)?);
     fs::write(&root, format!("{text}\nmod __xtask {{ {REPORTER} }}"))?;
 
-    let mut rustc = Command::new(&call.rustc);
-    for argument in &call.arguments {
-        match argument {
-            _ if Some(argument) == call.root() => rustc.arg(&root),
-            // The first build's list of inputs stays, as it names the real sources.
-            _ if argument.starts_with("--emit=") => rustc.arg("--emit=link"),
-            _ => rustc.arg(argument),
-        };
+    let mut call = Call::new(&record.rustc);
+    call.variables.extend(std::env::vars_os());
+    call.add(invocation.arguments.iter().map(|argument| match argument {
+        _ if Some(argument) == invocation.root() => root.display().to_string(),
+        // The first build's list of inputs stays, as it names the real sources.
+        _ if argument.starts_with("--emit=") => "--emit=link".to_owned(),
+        _ => argument.clone(),
+    }));
+    if !call.arguments.iter().any(|it| it == "--cap-lints") {
+        call.add(["--cap-lints=allow"]);
     }
-    if !call
-        .arguments
-        .iter()
-        .any(|argument| argument == "--cap-lints")
-    {
-        rustc.arg("--cap-lints=allow");
-    }
-    let output = rustc.output()?;
-    ensure!(
-        output.status.success(),
-        "cannot observe the procedural macros of `{}`: {}",
-        record.name,
-        String::from_utf8_lossy(&output.stderr)
-    );
+    let name = &record.name;
+    call.answer()
+        .with_context(|| format!("cannot observe the procedural macros of `{name}`"))?;
     Ok(names)
 }
 
@@ -206,7 +188,7 @@ fn instrument(tokens: &[Token]) -> (Vec<Token>, Vec<String>) {
         edits.insert(
             function.range().end,
             made(format!(
-                " __xtask::report({MARK:?}, {label:?}, &[{passed}], || {name}({passed})) }}"
+                " __xtask::report({EXPANSION_MARK:?}, {label:?}, &[{passed}], || {name}({passed})) }}"
             )),
         );
         names.push(offered.to_owned());

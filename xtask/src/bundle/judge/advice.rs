@@ -1,0 +1,102 @@
+//! What the user is told about the judge: the remarks in the report, and how to shrink a file that
+//! is over the size limit.
+
+use super::{Replica, Submission, provided, toolchain};
+use crate::bundle::print::Printed;
+use crate::bundle::record::Provenance;
+use anyhow::{Result, bail};
+use std::cmp::Reverse;
+
+impl Replica<'_> {
+    /// The error lists the crates that take the bytes.
+    pub fn ensure_small_enough(&self, printed: &Printed) -> Result<()> {
+        // A browser posts each line end as CRLF.
+        let total = printed.text.len() + printed.text.matches('\n').count();
+        let limit = self.judge.size_limit.as_ref();
+        let Some(limit) = limit.filter(|limit| total > limit.value) else {
+            return Ok(());
+        };
+        let (title, limit) = (&self.judge.title, limit.dated());
+        let mut message = format!(
+            "the bundle takes {total} bytes with its libraries compacted and two bytes to a line \
+             end, and the limit on {title} is {limit}:"
+        );
+        let mut sizes = printed.sizes.clone();
+        sizes.sort_by_key(|&(_, size)| Reverse(size));
+        for (id, size) in sizes {
+            let unit = &self.graph.units[id];
+            message += &format!("\n{size:>9}  {}", unit.manifest.name);
+            let pin = provided::pin(self.judge, unit);
+            message.extend(pin.map(|pin| format!("  (the judge has it as `{pin}`)")));
+        }
+        message.extend(self.missing_target().map(|advice| format!("\n{advice}")));
+        bail!(message)
+    }
+
+    pub(super) fn remarks(&self, submission: &Submission) -> Vec<String> {
+        let (title, units) = (&self.judge.title, &self.graph.units);
+        let mut remarks = vec![self.compilers()];
+        remarks.extend(self.missing_target());
+        let left_out = submission.provided.iter();
+        let left_out = Vec::from_iter(left_out.map(|&id| &*units[id].manifest.name)).join(", ");
+        if !left_out.is_empty() {
+            remarks.push(format!(
+                "These crates are left out, as {title} provides them: {left_out}."
+            ));
+        }
+        remarks.extend(self.pins(submission.printed));
+        let mut inlined = submission.printed.sizes.iter().map(|&(id, _)| &units[id]);
+        let unlisted = inlined.find(|unit| {
+            unit.provenance == Provenance::Unpublished && unit.manifest.repository.is_empty()
+        });
+        if let Some((unit, rule)) = unlisted.zip(self.judge.repository_rule.as_ref()) {
+            let name = &unit.manifest.name;
+            remarks.push(format!(
+                "`{name}` has no `repository` in its Cargo.toml. On {title}, {rule}."
+            ));
+        }
+        remarks
+    }
+
+    fn compilers(&self) -> String {
+        let (title, theirs, used) = (&self.judge.title, &self.judge.rustc, self.toolchain());
+        let version = &used.version;
+        let mut remark =
+            format!("The file was fitted to {title} with Rust {version}; {title} has {theirs}.");
+        if used.release() != Some(self.judge.release()) {
+            remark += &format!(
+                " To have that release compile it too, run \
+                 `rustup toolchain install {} --profile minimal`.",
+                theirs.value
+            );
+        }
+        remark
+    }
+
+    /// Every judge runs on x86-64, and code that was not compiled is cut by name alone.
+    fn missing_target(&self) -> Option<String> {
+        let processor = self.graph.target.cfg("target_arch");
+        let (title, target) = (&self.judge.title, toolchain::targets(self.judge)[0]);
+        (processor != "x86_64").then(|| {
+            format!(
+                "This machine builds for {processor}, so any code for {title}'s x86-64 is kept \
+                 whole and is not checked. To check and shrink it, run `rustup target add {target}`."
+            )
+        })
+    }
+
+    /// Only the user's own manifests can be given a pin.
+    fn pins(&self, printed: &Printed) -> impl Iterator<Item = String> {
+        let (title, units) = (&self.judge.title, &self.graph.units);
+        let own = move || units.iter().filter(|unit| !unit.is_published());
+        let is_direct = move |id| own().any(|unit| unit.dependencies.values().any(|&it| it == id));
+        let direct = printed.sizes.iter().filter(move |&&(id, _)| is_direct(id));
+        direct.filter_map(move |&(id, size)| {
+            let (name, version) = (&units[id].manifest.name, &units[id].manifest.version);
+            let pin = provided::pin(self.judge, &units[id])?;
+            Some(format!(
+                "{name} {version} takes {size} bytes; `{pin}` would leave it to {title}."
+            ))
+        })
+    }
+}

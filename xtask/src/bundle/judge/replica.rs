@@ -1,0 +1,210 @@
+//! This machine, set up as nearly like the judge as it allows.
+
+use super::provided::Provided;
+use super::{Objection, Submission, newer_items, newer_syntax, platform, toolchain, way_past};
+use crate::bundle::ids::CrateId;
+use crate::bundle::parallel;
+use crate::bundle::record::{Configuration, Graph, Toolchain};
+use crate::bundle::rustc::{Compiled, Compiler, Product};
+use crate::bundle::syntax::{Edition, Origin, Token};
+use crate::judges::Judge;
+use anyhow::{Context, Result, anyhow, bail};
+use std::path::Path;
+
+pub struct Replica<'a> {
+    pub(super) judge: &'static Judge,
+    pub(super) graph: &'a Graph,
+    /// The judge's release, if it is installed and is not the one that Cargo runs.
+    pub(super) release: Option<Toolchain>,
+    provided: Provided<'a>,
+    scratch: &'a Path,
+}
+
+impl<'a> Replica<'a> {
+    pub fn new(judge: &'static Judge, graph: &'a Graph, scratch: &'a Path) -> Result<Self> {
+        let is_other = graph.toolchain.release() != Some(judge.release());
+        let release = is_other.then(|| toolchain::installed(judge.release()));
+        Ok(Self {
+            judge,
+            graph,
+            release: release.flatten(),
+            provided: Provided::new(judge, graph, scratch)?,
+            scratch,
+        })
+    }
+
+    /// The crates to leave out.
+    pub fn provided(&self) -> impl Iterator<Item = CrateId> {
+        self.provided.crates()
+    }
+
+    /// Compiles the file as the judge would, unless the check does just that, and returns remarks
+    /// for the user. An error says what the judge would reject although no compiler here does.
+    pub fn examine(
+        &self,
+        submission: &Submission,
+        runs_fixtures: bool,
+    ) -> Result<(Option<Compiled>, Vec<String>)> {
+        let compiler = self.compiler(submission, self.toolchain(), None)?;
+        let (text, tokens) = (&submission.printed.text, submission.tokens());
+        let product = match runs_fixtures {
+            true => Some(Product::Executable),
+            false => (self.differs_from_check(submission)).then_some(Product::Nothing),
+        };
+        let (compiled, remark) = parallel::join(
+            || product.map(|it| compiler.compile(text, it)).transpose(),
+            || {
+                let remark = self.ensure_old_enough(submission, &tokens)?;
+                self.ensure_portable(submission, &tokens, &compiler)?;
+                anyhow::Ok(remark)
+            },
+        );
+        let (mut remarks, mut compiled) = (Vec::from_iter(remark?), compiled?);
+        remarks.extend(self.remarks(submission));
+        let has_failed = |compiled: &Compiled| !compiled.is_success && !compiled.is_only_denied();
+        if compiled.as_ref().is_some_and(has_failed) && self.builds_only_there(submission)? {
+            compiled = None;
+            remarks.push(
+                "The file builds for the judge's machine but not for this one, so no fixtures \
+                 are run on it."
+                    .to_owned(),
+            );
+        }
+        Ok((compiled, remarks))
+    }
+
+    /// Words the `errors` that the judge's compilation ended in.
+    pub fn rejection(&self, errors: &str, edition: Edition) -> String {
+        let (title, version) = (&self.judge.title, self.judge.rustc.dated());
+        let mut message = format!("the bundle does not build as {title} would build it");
+        message.extend((self.judge.cfgs()).map(|cfg| format!(", with `--cfg {cfg}`")));
+        message += &format!(":{errors}");
+        if self.release.is_some() {
+            message += &format!("\n{title} has Rust {version}. {}", way_past(edition));
+        }
+        message
+    }
+
+    /// The installed compiler that is most like the judge's.
+    pub(super) fn toolchain(&self) -> &Toolchain {
+        self.release.as_ref().unwrap_or(&self.graph.toolchain)
+    }
+
+    /// The target that the check was made for, if the compiler does not run on it.
+    fn cross_target(&self) -> Option<&'static str> {
+        Some(self.graph.target.triple).filter(|&triple| triple != self.graph.toolchain.host)
+    }
+
+    /// The check uses Cargo's compiler and crates, and leaves out a configuration in which the
+    /// package does not compile.
+    fn differs_from_check(&self, submission: &Submission) -> bool {
+        let is_left_out = |cfg: &str| {
+            let mut builds = self.graph.builds.iter();
+            !builds.any(|build| build.configuration.options().eq([cfg]))
+                && Configuration::mentions(&submission.printed.text).contains(cfg)
+        };
+        self.release.is_some()
+            || !submission.provided.is_empty()
+            || self.judge.cfgs().any(is_left_out)
+    }
+
+    /// Whether a file that has failed to compile here only lacks the code for this machine.
+    fn builds_only_there(&self, submission: &Submission) -> Result<bool> {
+        let builds_for = |target| -> Result<bool> {
+            let compiler = self.compiler(submission, &self.graph.toolchain, target)?;
+            let compiled = compiler.compile(&submission.printed.text, Product::Nothing)?;
+            Ok(compiled.is_success || compiled.is_only_denied())
+        };
+        // If Cargo's compiler takes the file here, the errors come from the judge's release.
+        Ok(self.cross_target().is_some()
+            && builds_for(self.cross_target())?
+            && !(self.release.is_some() && builds_for(None)?))
+    }
+
+    /// `toolchain` with the judge's `--cfg` options and crates.
+    fn compiler<'b>(
+        &'b self,
+        submission: &Submission,
+        toolchain: &'b Toolchain,
+        target: Option<&str>,
+    ) -> Result<Compiler<'b>> {
+        let title = &self.judge.title;
+        let mut flags = (self.provided)
+            .build(submission.provided, toolchain, target)
+            .with_context(|| format!("cannot build the crates that {title} provides"))?;
+        flags.extend(self.judge.cfgs().map(|cfg| format!("--cfg={cfg}")));
+        flags.extend(target.map(|target| format!("--target={target}")));
+        Ok(Compiler {
+            rustc: &toolchain.rustc,
+            edition: submission.edition,
+            flags,
+            scratch: self.scratch,
+        })
+    }
+
+    /// Refuses what the judge's older Rust lacks. Returns a remark if that could not be found out.
+    fn ensure_old_enough(&self, file: &Submission, tokens: &[Token]) -> Result<Option<String>> {
+        let (release, own) = (self.judge.release(), &self.graph.toolchain);
+        let (mut objections, mut remark) = (newer_syntax::find(tokens, release), None);
+        // The judge's own release gives its verdict too, but only for this machine.
+        let is_left_to_release = self.release.is_some() && self.cross_target().is_none();
+        if !is_left_to_release && own.release() > Some(release) {
+            let clippy = Compiler {
+                rustc: &toolchain::tool(own, "clippy-driver"),
+                ..self.compiler(file, own, self.cross_target())?
+            };
+            match newer_items::find(&file.printed.text, release, clippy) {
+                Some(items) => objections.extend(items),
+                None => {
+                    remark = Some(format!(
+                        "The file was not checked for items that Rust {release} lacks. That takes \
+                         Clippy, which `rustup component add clippy` installs."
+                    ));
+                }
+            }
+        }
+        let fact = format!("{} has Rust {}", self.judge.title, self.judge.rustc.dated());
+        refuse(&fact, objections, file).map(|()| remark)
+    }
+
+    /// Refuses what does not compile on the judge's system, though `local` compiles it here.
+    fn ensure_portable(&self, file: &Submission, tokens: &[Token], local: &Compiler) -> Result<()> {
+        let system = self.judge.system.as_ref();
+        let is_alike = |system| toolchain::has_system(self.graph.host.triple, system);
+        let Some(system) = system.filter(|system| !is_alike(system.value)) else {
+            return Ok(());
+        };
+        let target = self.cross_target();
+        let target = target.filter(|triple| toolchain::has_system(triple, system.value));
+        let cross = target.map(|_| self.compiler(file, &self.graph.toolchain, target));
+        let text = &file.printed.text;
+        let objections = platform::find(text, tokens, system.value, local, cross.transpose()?)?;
+        let fact = format!("{} compiles on {}", self.judge.title, system.dated());
+        refuse(&fact, objections, file).map_err(|error| match target {
+            Some(_) => error,
+            None => anyhow!(
+                "{error}\nIf a crate that only {} needs is missing, run `rustup target add {}`.",
+                system.value,
+                system.value.targets()[0]
+            ),
+        })
+    }
+}
+
+/// Fails if there are `objections`, all of which follow from one `fact` about the judge.
+fn refuse(fact: &str, mut objections: Vec<Objection>, submission: &Submission) -> Result<()> {
+    const SHOWN: usize = 10;
+    if objections.is_empty() {
+        return Ok(());
+    }
+    objections.sort();
+    let lines = objections.iter().map(|Objection { offset, reason }| {
+        let place = Origin::show(submission.printed.origin(*offset));
+        format!("  {place}: {reason}\n")
+    });
+    let mut lines: Vec<_> = lines.collect();
+    lines.dedup();
+    lines.truncate(SHOWN);
+    let (lines, way_past) = (lines.concat(), way_past(submission.edition));
+    bail!("{fact}, where this does not compile:\n{lines}{way_past}")
+}

@@ -1,0 +1,148 @@
+//! Prints a draft, and has the check and the judge's compiler look for faults in it side by side.
+
+use super::draft::Draft;
+use super::refusal::{Failures, with_way_out};
+use super::{Pipeline, Plan};
+use crate::bundle::check::{Check, Difference, Trial};
+use crate::bundle::judge::Submission;
+use crate::bundle::link::Linked;
+use crate::bundle::parallel;
+use crate::bundle::print::{self, Printed};
+use crate::bundle::record::Configuration;
+use crate::bundle::rustc::{Compiled, Compiler, Product};
+use anyhow::Result;
+use cargo_metadata::diagnostic::Diagnostic;
+use std::collections::BTreeSet;
+
+/// One file, and how it fared.
+pub struct Attempt {
+    pub plan: Plan,
+    pub printed: Printed,
+    /// The trials that failed. The judge's compilation counts as one once the check has passed.
+    pub faults: Vec<Trial>,
+    /// Whether the check found nothing, so that any fault is from the judge's compilation.
+    pub has_passed_check: bool,
+    /// The lints that fire only because the crates have been merged.
+    pub lints: BTreeSet<String>,
+    /// The configurations in which the file was compared with Cargo's build.
+    pub configurations: Vec<Configuration>,
+    /// The judge's compilation, if one was needed and has succeeded.
+    pub compiled: Option<Compiled>,
+    pub remarks: Vec<String>,
+}
+
+impl Attempt {
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        (self.faults.iter()).flat_map(|fault| fault.compiled.hard_errors())
+    }
+
+    pub fn differences(&self) -> impl Iterator<Item = &Difference> {
+        self.faults.iter().flat_map(|fault| &fault.differences)
+    }
+}
+
+impl Pipeline<'_> {
+    /// An error means that the draft cannot be made into a file that the judge would take.
+    pub(super) fn attempt(&self, draft: &mut Draft, failures: &mut Failures) -> Result<Attempt> {
+        let (linked, provided) = draft.link()?;
+        let (plan, asked) = (draft.plan, self.request.options);
+        let mut options = print::Options::new(plan.edition);
+        options.minify = asked.minify;
+        options.keeps_comments = asked.keep_comments;
+        options.is_unchecked = asked.unchecked;
+        options.allowed = draft.allowed.clone();
+        let printed = self.print(&linked, &mut options)?;
+        if let Some(earlier) = failures.take_attempt_at(&printed.text) {
+            return Ok(Attempt {
+                plan,
+                printed,
+                ..earlier
+            });
+        }
+
+        let submission = Submission {
+            printed: &printed,
+            edition: plan.edition,
+            provided: &provided,
+        };
+        let (judged, trials) =
+            parallel::join(|| self.judge(&submission), || self.check(&submission));
+        let ((compiled, mut remarks), trials) = (judged?, trials.map_err(with_way_out)?);
+        let compilations = trials.iter().map(|trial| &trial.compiled).chain(&compiled);
+        let lints = compilations.flat_map(|compiled| compiled.spurious_lints(&printed));
+        if options.minify && !asked.minify {
+            remarks.push("The libraries are compacted to fit the size limit.".to_owned());
+        }
+        let mut attempt = Attempt {
+            plan,
+            lints: lints.collect(),
+            printed,
+            configurations: trials.iter().map(|trial| trial.configuration).collect(),
+            has_passed_check: trials.iter().all(Trial::is_passed),
+            faults: trials.into_iter().filter(|it| !it.is_passed()).collect(),
+            compiled,
+            remarks,
+        };
+        let rejected = attempt.compiled.take_if(|compiled| !compiled.is_success);
+        if let Some(compiled) = rejected.filter(|_| attempt.has_passed_check) {
+            attempt.faults.push(Trial {
+                configuration: Configuration::RELEASE,
+                compiled,
+                differences: Vec::new(),
+            });
+        }
+        // One more `#![allow]` for a warning is not worth another run of the compiler.
+        if attempt.faults.is_empty() && !attempt.lints.is_subset(&options.allowed) {
+            options.allowed.extend(attempt.lints.iter().cloned());
+            let quiet = print::print(&linked, &options);
+            if self.ensure_small_enough(&quiet).is_ok() {
+                attempt.printed = quiet;
+            }
+        }
+        Ok(attempt)
+    }
+
+    /// Prints within the judge's size limit, and compacts the libraries if that is what it takes.
+    fn print(&self, linked: &Linked, options: &mut print::Options) -> Result<Printed> {
+        let mut printed = print::print(linked, options);
+        if !options.minify && self.ensure_small_enough(&printed).is_err() {
+            (options.minify, options.keeps_comments) = (true, false);
+            printed = print::print(linked, options);
+        }
+        self.ensure_small_enough(&printed).map(|()| printed)
+    }
+
+    fn ensure_small_enough(&self, printed: &Printed) -> Result<()> {
+        (self.replica.iter()).try_for_each(|replica| replica.ensure_small_enough(printed))
+    }
+
+    fn check(&self, submission: &Submission) -> Result<Vec<Trial>> {
+        let check = Check {
+            graph: self.graph,
+            edition: submission.edition,
+            provided: submission.provided,
+            head_start: self.head_start,
+            scratch: self.request.scratch,
+        };
+        match self.request.options.unchecked {
+            true => Ok(Vec::new()),
+            false => check.run(submission.printed),
+        }
+    }
+
+    /// Compiles the file as the judge would, unless the check does just that. Also returns remarks.
+    fn judge(&self, submission: &Submission) -> Result<(Option<Compiled>, Vec<String>)> {
+        let runs_fixtures = self.request.options.runs_fixtures();
+        if let Some(replica) = &self.replica {
+            return replica.examine(submission, runs_fixtures);
+        }
+        let compiler = Compiler {
+            rustc: &self.graph.toolchain.rustc,
+            edition: submission.edition,
+            flags: Vec::new(),
+            scratch: self.request.scratch,
+        };
+        let compile = || compiler.compile(&submission.printed.text, Product::Executable);
+        Ok((runs_fixtures.then(compile).transpose()?, Vec::new()))
+    }
+}
