@@ -8,6 +8,7 @@ use crate::bundle::record::{Configuration, Graph, Toolchain};
 use crate::bundle::rustc::{Compiled, Compiler, Product};
 use crate::bundle::syntax::{Edition, Origin, Token};
 use crate::judges::Judge;
+use crate::terminal;
 use anyhow::{Context, Result, anyhow, bail};
 use std::path::Path;
 
@@ -64,11 +65,11 @@ impl<'a> Replica<'a> {
         let has_failed = |compiled: &Compiled| !compiled.is_success && !compiled.is_only_denied();
         if compiled.as_ref().is_some_and(has_failed) && self.builds_only_there(submission)? {
             compiled = None;
-            remarks.push(
+            remarks.push(format!(
                 "The file builds for the judge's machine but not for this one, so no fixtures \
-                 are run on it."
-                    .to_owned(),
-            );
+                 are run on it. `{} test` runs them on Cargo's build.",
+                terminal::invocation()
+            ));
         }
         Ok((compiled, remarks))
     }

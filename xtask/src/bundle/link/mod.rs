@@ -46,8 +46,8 @@ pub struct Linked<'a> {
     pub recursion_limit: Option<u32>,
     /// The judge's crates whose macros the file's root takes for the libraries.
     pub macro_crates: Vec<&'static str>,
-    /// Whether a library may have lost its code for other processors.
-    pub assumes_processor: bool,
+    /// The only processors that the file suits, if a library may have lost its code for others.
+    pub processors: Option<Vec<&'static str>>,
 }
 
 impl<'a> Deref for Linked<'a> {
@@ -91,8 +91,10 @@ pub fn link<'a>(loaded: &Loaded<'a>, index: &Index, kept: &Kept) -> Result<Linke
     let recursion_limit = roots::settle_attributes(&mut crates);
     Ok(Linked {
         order: order(&crates, kept.crossings()),
-        assumes_processor: (loaded.iter().zip(&crates))
-            .any(|(krate, linked)| krate.assumes_processor && linked.is_reached),
+        processors: (loaded.iter().zip(&crates))
+            .filter(|(krate, linked)| krate.assumes_processor && linked.is_reached)
+            .map(|(krate, _)| krate.conditions.platforms.processors())
+            .min_by_key(Vec::len),
         crates,
         recursion_limit,
         macro_crates: kept.crossings().provided_macro_crates().collect(),

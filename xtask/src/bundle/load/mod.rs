@@ -20,7 +20,7 @@ mod procedural;
 #[cfg(test)]
 mod tests;
 
-pub use conditions::{Conditions, processors, systems};
+pub use conditions::Conditions;
 pub use hazard::{Hazard, Witness};
 
 use super::editions::{Reader, Rewrites};
@@ -77,7 +77,7 @@ pub struct Crate<'a> {
     /// `mod root { .. }`, the solver too.
     pub tokens: Vec<Token>,
     pub hazards: Vec<Hazard>,
-    /// Whether it may have lost code for other [`processors`].
+    /// Whether it may have lost code for other processors.
     pub assumes_processor: bool,
 }
 
@@ -103,7 +103,9 @@ pub fn load<'a>(
     rewrites: &Rewrites,
 ) -> Result<Loaded<'a>> {
     let units = graph.units.iter();
-    let mut crates: Vec<_> = units.map(|unit| Crate::unnamed(unit, options)).collect();
+    let mut crates: Vec<_> = units
+        .map(|unit| Crate::unnamed(unit, graph, options))
+        .collect();
     let expansions = |id: CrateId| match id == SOLVER && judge_runs_macros(graph, provided) {
         true => &[][..],
         false => &graph.units[id].expansions,
@@ -170,11 +172,11 @@ fn empty_root() -> Vec<Token> {
 }
 
 impl<'a> Crate<'a> {
-    fn unnamed(unit: &'a Unit, options: &Options) -> Self {
+    fn unnamed(unit: &'a Unit, graph: &Graph, options: &Options) -> Self {
         Self {
             unit,
             role: Role::Unnamed,
-            conditions: Conditions::new(unit, options),
+            conditions: Conditions::new(unit, graph, options),
             tokens: empty_root(),
             assumes_processor: false,
             hazards: Vec::new(),

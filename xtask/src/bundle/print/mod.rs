@@ -15,7 +15,7 @@ mod notices;
 
 use super::ids::{CrateId, SOLVER};
 use super::link::Linked;
-use super::load::{self, Role};
+use super::load::Role;
 use super::syntax::{Edition, Module, Origin, Token};
 use layout::Style;
 use std::collections::BTreeSet;
@@ -139,16 +139,15 @@ pub fn print(linked: &Linked, options: &Options) -> Printed {
     for name in &linked.macro_crates {
         printed.text += &format!("#[macro_use]\nextern crate {name} as _;\n");
     }
-    if linked.assumes_processor {
-        printed.text += &processor_guard();
+    if let Some(processors) = &linked.processors {
+        printed.text += &processor_guard(processors);
     }
     printed.text += &notices.closing();
     printed
 }
 
 /// Makes the file fail loudly on a processor whose code was dropped.
-fn processor_guard() -> String {
-    let processors = load::processors();
+fn processor_guard(processors: &[&str]) -> String {
     let options = processors
         .iter()
         .map(|name| format!("target_arch={name:?}"));

@@ -74,8 +74,7 @@ impl Machine {
     }
 }
 
-/// x86-64 Linux, for tests that run no compiler.
-#[cfg(test)]
+/// x86-64 Linux, which most judges have.
 impl Default for Machine {
     fn default() -> Self {
         Self {

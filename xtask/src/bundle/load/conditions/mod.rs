@@ -12,11 +12,9 @@ mod choices;
 mod platforms;
 mod unfold;
 
-pub use platforms::{processors, systems};
-
 use super::{Options, Role};
 use crate::bundle::record::probe::Expansion;
-use crate::bundle::record::{Provenance, Unit};
+use crate::bundle::record::{Graph, Provenance, Unit};
 use crate::bundle::syntax::{Token, Tokens, made};
 use crate::judges;
 use anyhow::{Result, ensure};
@@ -38,7 +36,7 @@ pub struct Conditions<'a> {
     set: &'a [String],
     /// The features that are on only because they are the solver's defaults.
     unchosen: Vec<String>,
-    platforms: Platforms,
+    pub platforms: Platforms,
     expansions: &'a [Expansion],
 }
 
@@ -49,13 +47,13 @@ enum Reduced {
 }
 
 impl<'a> Conditions<'a> {
-    pub fn new(unit: &'a Unit, options: &Options) -> Self {
+    pub fn new(unit: &'a Unit, graph: &Graph, options: &Options) -> Self {
         let unchosen = options.unchosen_features.iter().cloned();
         let is_own_package = unit.provenance == Provenance::Package;
         Self {
             set: &unit.record.cfgs,
             unchosen: unchosen.filter(|_| is_own_package).collect(),
-            platforms: Platforms::new(options.system, unit.is_published()),
+            platforms: Platforms::new(options.system, unit, graph.host, graph.target),
             expansions: &unit.expansions,
         }
     }

@@ -1,9 +1,11 @@
 //! The machines that a bundle may be compiled on. A dependency's code for any other is dropped.
 
+use crate::bundle::record::{Machine, Unit};
 use crate::judges::System;
-use std::env::consts;
+use std::fs;
 
 /// What rustc sets on one operating system.
+#[derive(Clone, Copy)]
 struct Platform {
     os: &'static str,
     family: &'static str,
@@ -32,75 +34,70 @@ const PLATFORMS: &[Platform] = &[
     },
 ];
 
-/// For a machine that is none of those.
-const OWN: Platform = Platform {
-    os: consts::OS,
-    family: consts::FAMILY,
-    vendor: "unknown",
-    environments: &[""],
-};
+/// The options that tell processors apart.
+const PROCESSOR_OPTIONS: [&str; 2] = ["target_arch", "target_feature"];
 
-/// That of every judge, and this machine's.
-pub fn processors() -> Vec<&'static str> {
-    let mut processors = vec!["x86_64", consts::ARCH];
-    processors.dedup();
-    processors
-}
-
-/// For each system, whether it sets an option, if that is one which tells systems apart.
-pub fn systems() -> Vec<impl Fn(&str) -> Option<bool>> {
-    let other = PLATFORMS
-        .iter()
-        .all(|platform| platform.os != OWN.os)
-        .then_some(&OWN);
-    let platforms = PLATFORMS.iter().chain(other);
-    let systems = platforms.flat_map(|platform| {
-        platform
-            .environments
-            .iter()
-            .map(move |environment| (platform, environment))
-    });
-    let tests = systems.map(|(platform, &environment)| {
-        move |option: &str| {
-            let (name, value) = option.split_once('=').unwrap_or((option, option));
-            let own = match name {
-                "target_os" => platform.os,
-                "target_family" | "unix" | "windows" => platform.family,
-                "target_vendor" => platform.vendor,
-                "target_env" => environment,
-                _ => return None,
-            };
-            Some(own == value.trim_matches('"'))
-        }
-    });
-    tests.collect()
-}
-
-/// The judge's machine and this one, which has to compile the bundle too.
+/// The judge's machine and the user's, which has to compile the bundle too.
 #[derive(Clone, Copy, Default)]
 pub struct Platforms {
     /// The judge's. `None` stands for any that judges and contestants have.
     system: Option<System>,
-    /// Whether only the [`processors`] count, and not all that contestants have.
+    own: Machine,
+    /// Whether only the [`Self::processors`] count, and not all that contestants have.
     is_narrow: bool,
 }
 
 impl Platforms {
-    /// Published crates hold much code for other processors, and nobody reads it.
-    pub fn new(system: Option<System>, is_published: bool) -> Self {
+    /// Published crates hold much code for other processors, and nobody reads it. If the builds are
+    /// for another processor than the `host`'s, that includes the host's code, which would be kept whole.
+    pub fn new(system: Option<System>, unit: &Unit, host: Machine, target: Machine) -> Self {
+        let tests_processor = |file| {
+            let text = fs::read_to_string(file).unwrap_or_default();
+            PROCESSOR_OPTIONS.iter().any(|option| text.contains(option))
+        };
+        let drops_host = unit.is_published()
+            && host.cfg("target_arch") != target.cfg("target_arch")
+            && unit.inputs.iter().any(tests_processor);
         Self {
             system,
-            is_narrow: is_published || system.is_some(),
+            own: if drops_host { target } else { host },
+            is_narrow: unit.is_published() || system.is_some(),
         }
     }
 
-    /// Whether the option `name` is decided as if there were no other [`processors`].
+    /// That of every judge, and the user's.
+    pub fn processors(self) -> Vec<&'static str> {
+        let mut processors = vec!["x86_64", self.own.cfg("target_arch")];
+        processors.dedup();
+        processors
+    }
+
+    /// For each system, whether it sets an option, if that is one which tells systems apart.
+    pub fn systems(self) -> Vec<impl Fn(&str) -> Option<bool> + use<>> {
+        let own = self.own_platform();
+        let others = PLATFORMS.iter().filter(|platform| platform.os != own.os);
+        let systems = others.copied().chain([own]).flat_map(|platform| {
+            (platform.environments.iter()).map(move |&environment| (platform, environment))
+        });
+        let tests = systems.map(|(platform, environment)| {
+            move |option: &str| {
+                let (name, value) = option.split_once('=').unwrap_or((option, option));
+                let own = match name {
+                    "target_os" => platform.os,
+                    "target_family" | "unix" | "windows" => platform.family,
+                    "target_vendor" => platform.vendor,
+                    "target_env" => environment,
+                    _ => return None,
+                };
+                Some(own == value.trim_matches('"'))
+            }
+        });
+        tests.collect()
+    }
+
+    /// Whether the option `name` is decided as if there were no other processors.
     pub fn assumes(self, name: &str) -> bool {
-        self.is_narrow
-            && matches!(
-                name,
-                "target_arch" | "target_feature" | "target_pointer_width"
-            )
+        self.is_narrow && (PROCESSOR_OPTIONS.contains(&name) || name == "target_pointer_width")
     }
 
     /// Whether an option holds on all of them, or on none.
@@ -117,9 +114,9 @@ impl Platforms {
                 .flat_map(|platform| platform.environments)
                 .copied()
                 .collect(),
-            "target_arch" if self.is_narrow => processors(),
-            "target_pointer_width" if self.is_narrow && usize::BITS == 64 => vec!["64"],
-            "target_feature" if self.is_narrow && processors() == ["x86_64"] => {
+            "target_arch" if self.is_narrow => self.processors(),
+            "target_pointer_width" if self.is_narrow && self.own.cfg(name) == "64" => vec!["64"],
+            "target_feature" if self.is_narrow && self.processors() == ["x86_64"] => {
                 return match value {
                     "sse" | "sse2" => Some(true),
                     "neon" | "simd128" => Some(false),
@@ -127,30 +124,38 @@ impl Platforms {
                 };
             }
             "target_has_atomic" if value != "128" => return Some(true),
-            "target_arch" => vec!["x86", "x86_64", "aarch64", consts::ARCH],
+            "target_arch" => vec!["x86", "x86_64", "aarch64", self.own.cfg(name)],
             "target_pointer_width" => vec!["32", "64"],
-            "target_endian" if cfg!(target_endian = "little") => vec!["little"],
+            "target_endian" if self.own.cfg(name) == "little" => vec!["little"],
             _ => return None,
         };
         let holds = possible.contains(&value);
         (!holds || possible.iter().all(|&other| other == value)).then_some(holds)
     }
 
-    fn kept(self) -> impl Iterator<Item = &'static Platform> {
+    fn kept(self) -> impl Iterator<Item = Platform> {
         let judges = self.system.map(|system| match system {
             System::Linux => "linux",
             System::Windows => "windows",
         });
-        let own = PLATFORMS.iter().find(|platform| platform.os == OWN.os);
         let is_judges = move |platform: &&Platform| judges.is_none_or(|os| os == platform.os);
-        PLATFORMS
-            .iter()
-            .filter(is_judges)
-            .chain([own.unwrap_or(&OWN)])
+        let judges = PLATFORMS.iter().filter(is_judges).copied();
+        judges.chain([self.own_platform()])
+    }
+
+    fn own_platform(self) -> Platform {
+        let os = self.own.cfg("target_os");
+        let known = PLATFORMS.iter().find(|platform| platform.os == os);
+        known.copied().unwrap_or_else(|| Platform {
+            os,
+            family: self.own.cfg("target_family"),
+            vendor: self.own.cfg("target_vendor"),
+            environments: &[""],
+        })
     }
 }
 
-#[cfg(all(test, target_os = "linux", target_arch = "x86_64"))]
+#[cfg(test)]
 mod tests {
     use super::*;
     use rstest::rstest;
@@ -175,6 +180,11 @@ mod tests {
         #[case] value: Option<&str>,
         #[case] expected: Option<bool>,
     ) {
-        assert_eq!(Platforms::new(judge, false).decide(name, value), expected);
+        let platforms = Platforms {
+            system: judge,
+            own: Machine::default(),
+            is_narrow: judge.is_some(),
+        };
+        assert_eq!(platforms.decide(name, value), expected);
     }
 }

@@ -1,7 +1,6 @@
 //! Which code the builds on this machine compiled, and which may be otherwise on the judge.
 
 use crate::bundle::ids::{CrateId, Id};
-use crate::bundle::load;
 use crate::bundle::resolve::{Index, Item, ItemId, Kind};
 use crate::bundle::syntax::{SyntaxKind, Token, Tokens};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -38,7 +37,7 @@ impl<'a> Coverage<'a> {
             systems: Vec::new(),
             constants: FxHashMap::default(),
         };
-        let systems = load::systems();
+        let systems = index.crates[0].conditions.platforms.systems();
         // An item comes after its parent, and after the macro that writes it.
         for (id, item) in index.items() {
             let (krate, makers) = (index.crate_of(id), [item.parent, item.written_by]);
