@@ -105,10 +105,14 @@ impl Case {
 
 /// Compiles a bundle with bare rustc, in the edition that it names and without a warning.
 pub fn compile_and_run(project: &Project, bundle: &str, flag: &str) -> Ran {
+    compile_with(Path::new("rustc"), project, bundle, flag)
+}
+
+pub fn compile_with(rustc: &Path, project: &Project, bundle: &str, flag: &str) -> Ran {
     let edition = &bundle.split_once("edition ").unwrap().1[..4];
     project.write("judge/Main.rs", bundle);
     let mut rustc = project.command(
-        "rustc",
+        rustc.to_str().unwrap(),
         &[
             "--edition",
             edition,

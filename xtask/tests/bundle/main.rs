@@ -10,6 +10,7 @@ mod licences;
 mod locality;
 mod platforms;
 mod problems;
+mod releases;
 mod unseen;
 
 use case::{Case, compile_and_run};

@@ -8,6 +8,7 @@
 //! ```
 
 mod compact;
+mod guards;
 mod imports;
 mod layout;
 mod licence;
@@ -16,6 +17,7 @@ mod notices;
 use super::ids::{CrateId, SOLVER};
 use super::link::Linked;
 use super::load::Role;
+use super::shake::CUT;
 use super::syntax::{Edition, Module, Origin, Token};
 use layout::Style;
 use std::collections::BTreeSet;
@@ -139,23 +141,14 @@ pub fn print(linked: &Linked, options: &Options) -> Printed {
     for name in &linked.macro_crates {
         printed.text += &format!("#[macro_use]\nextern crate {name} as _;\n");
     }
+    if printed.tokens.iter().any(|(.., token)| token.text == CUT) {
+        printed.text += &guards::cut_function(options);
+    }
     if let Some(processors) = &linked.processors {
-        printed.text += &processor_guard(processors);
+        printed.text += &guards::processor_guard(processors);
     }
     printed.text += &notices.closing();
     printed
-}
-
-/// Makes the file fail loudly on a processor whose code was dropped.
-fn processor_guard(processors: &[&str]) -> String {
-    let options = processors
-        .iter()
-        .map(|name| format!("target_arch={name:?}"));
-    format!(
-        "#[cfg(not(any({})))]\ncompile_error!(\"bundled for {}\");\n",
-        Vec::from_iter(options).join(","),
-        processors.join(" and ")
-    )
 }
 
 /// The solver's inner attributes and docs, which have to come first, and the rest of it.

@@ -1,9 +1,14 @@
 //! The functions that the program can reach, as the IR lists them.
 
-use super::Graph;
+use super::{Build, Graph};
 use crate::bundle::{files, ir};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::PathBuf;
+
+/// A stack slot of at most this many bytes ends up in registers.
+const SMALL_SLOT: u64 = 32;
+/// A frame is large from this many bytes, in the function and in all that could be inlined into it.
+const LARGE_FRAME: u64 = 256;
 
 /// A function or closure that the program can reach, with its type parameters filled in.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -13,6 +18,8 @@ pub struct Instance {
     pub line: u32,
     /// Such as `<kit::Big as core::ops::arith::Add<u32>>::add`.
     pub symbol: String,
+    /// Whether it has a large frame, and runs below a recursive function.
+    pub would_swell_recursion: bool,
 }
 
 impl Graph {
@@ -23,10 +30,15 @@ impl Graph {
             let entry = known.entry(file);
             PathBuf::clone(entry.or_insert_with_key(|file| files::canonical(file)))
         };
+        let large = large_frames_below_recursion(&self.builds[0]);
         let reachable = self.builds.iter().flat_map(|build| &build.reachable);
-        reachable
-            .filter_map(|&function| Instance::with(function, &mut canonical))
-            .collect()
+        let instances = reachable.filter_map(|function| {
+            Some(Instance {
+                would_swell_recursion: large.contains(function),
+                ..Instance::with(*function, &mut canonical)?
+            })
+        });
+        instances.collect()
     }
 }
 
@@ -41,6 +53,47 @@ impl Instance {
             file: canonical(location.file),
             line: location.line,
             symbol: function.path(),
+            would_swell_recursion: false,
         })
     }
+}
+
+fn large_frames_below_recursion(build: &Build) -> FxHashSet<ir::Symbol> {
+    let references = |&symbol: &ir::Symbol| (symbol, build.program.references(symbol));
+    let callees: FxHashMap<_, _> = build.reachable.iter().map(references).collect();
+    let has_large_frame = |&function: &ir::Symbol| {
+        let (mut seen, mut pending, mut bytes) = (FxHashSet::default(), vec![function], 0);
+        while let Some(next) = pending.pop().filter(|_| bytes < LARGE_FRAME) {
+            bytes += next
+                .stack_slots()
+                .filter(|&it| it > SMALL_SLOT)
+                .sum::<u64>();
+            pending.extend(callees[&next].iter().filter(|&&callee| seen.insert(callee)));
+        }
+        bytes >= LARGE_FRAME
+    };
+    let below = on_or_below_a_cycle(&callees).filter(|symbol| !symbol.is_standard());
+    below.filter(has_large_frame).collect()
+}
+
+/// These are what is left once every symbol without callers has been taken away, again and again.
+fn on_or_below_a_cycle(
+    callees: &FxHashMap<ir::Symbol, Vec<ir::Symbol>>,
+) -> impl Iterator<Item = ir::Symbol> {
+    let mut callers = FxHashMap::<_, usize>::default();
+    for &callee in callees.values().flatten() {
+        *callers.entry(callee).or_default() += 1;
+    }
+    let mut free: Vec<_> = callees
+        .keys()
+        .filter(|it| !callers.contains_key(it))
+        .collect();
+    while let Some(symbol) = free.pop() {
+        for callee in &callees[symbol] {
+            let count = callers.entry(*callee).or_default();
+            *count -= 1;
+            free.extend((*count == 0).then_some(callee));
+        }
+    }
+    (callers.into_iter()).filter_map(|(symbol, count)| (count > 0).then_some(symbol))
 }

@@ -3,7 +3,7 @@
 //! ```text
 //! impl Add for Big { fn add(..) { sum(..) } }        impl Add for Big { fn add(..) { sum(..) } }
 //! impl Mul for Big { fn mul(..) { fft(..) } }   ->
-//! impl Debug for Big { fn fmt(..) { .. } }           impl Debug for Big { fn fmt(..) { unreachable!() } }
+//! impl Debug for Big { fn fmt(..) { .. } }           impl Debug for Big { fn fmt(..) { crate::__cut() } }
 //! fn main() { total::<Big>(a + b) }                  (if `total` asks for `T: Debug`)
 //! ```
 //!
@@ -12,6 +12,7 @@
 //! instead. A cut that is too bold fails the check, and then [`Shaker::restore_for_errors`] puts back more.
 
 mod bounds;
+mod callbacks;
 mod crossings;
 mod evidence;
 mod facts;
@@ -27,13 +28,15 @@ mod traits;
 mod unfold;
 
 pub use crossings::{Crossings, Export};
+pub use prune::CUT;
 pub use reach::Caution;
 
 use super::ids::{CrateId, Id};
 use super::record::Instance;
-use super::resolve::{Index, ItemId, Kind};
+use super::resolve::{Index, ItemId};
 use super::syntax::{SyntaxKind, Token, TokenId};
 use anyhow::{Result, bail};
+use callbacks::Callbacks;
 use cargo_metadata::diagnostic::Diagnostic;
 use evidence::{Coverage, Instances};
 use headers::Headers;
@@ -74,11 +77,11 @@ pub struct Survey<'a> {
     associated_types: FxHashMap<&'static str, Vec<ItemId>>,
     /// By name, the items that not every machine has.
     conditional: FxHashMap<&'static str, Vec<ItemId>>,
-    empty_body: &'static str,
 }
 
 pub struct Shaker<'a> {
     walk: Walk<'a>,
+    callbacks: Callbacks<'a>,
     /// The errors that have been answered at this level of caution, and in how many rounds.
     answered: FxHashSet<String>,
     rounds: usize,
@@ -95,9 +98,6 @@ impl<'a> Shaker<'a> {
     ) -> Self {
         let (headers, coverage) = (Headers::new(index), Coverage::new(index, builds));
         let functions = index.by_name(|item| item.body().is_some());
-        let hides_macro = index
-            .items()
-            .any(|(_, item)| matches!(item.kind, Kind::Macro(_)) && item.name() == "unreachable");
         let mut conditional = index.by_name(|item| !item.name().is_empty());
         conditional.retain(|_, items| {
             items.retain(|&item| !coverage.is_everywhere(index, item));
@@ -113,11 +113,6 @@ impl<'a> Shaker<'a> {
             associated_types: index.by_name(|item| {
                 item.container.is_some() && item.node.kind() == SyntaxKind::TYPE_ALIAS
             }),
-            empty_body: if hides_macro {
-                "{ ::std::unreachable!() }"
-            } else {
-                "{ unreachable!() }"
-            },
         };
         Self::with(Box::leak(Box::new(survey)), Caution::Bold)
     }
@@ -145,6 +140,7 @@ impl<'a> Shaker<'a> {
     fn with(survey: &'a Survey<'a>, caution: Caution) -> Self {
         Self {
             walk: Walk::new(survey, caution),
+            callbacks: Callbacks::new(survey),
             answered: FxHashSet::default(),
             rounds: 0,
             last_cut: 0,
@@ -171,13 +167,31 @@ impl<'a> Shaker<'a> {
 
     fn cut(&mut self) -> Vec<Option<Vec<Token>>> {
         self.walk.run();
-        while unfold::keep_calls(&mut self.walk) {
+        while self.keep_callbacks() || unfold::keep_calls(&mut self.walk) {
             self.walk.run();
         }
         let crates = CrateId::up_to(self.walk.index.crates.len());
         crates
             .map(|krate| prune::remainder(&self.walk, krate))
             .collect()
+    }
+
+    /// Keeps what another release's standard library could call, and returns whether there was more to follow.
+    fn keep_callbacks(&mut self) -> bool {
+        let Some(found) = self.callbacks.advance(&mut self.walk.facts) else {
+            return false;
+        };
+        for instance in &found.instances {
+            self.walk
+                .facts
+                .learn(facts::Fact::Body(instance.function, facts::Code::Traced));
+            self.walk.require_for_instance(instance);
+        }
+        found
+            .bounds
+            .into_iter()
+            .for_each(|bound| self.walk.require(bound));
+        true
     }
 
     /// Keeps what the compiler asks for, and returns whether shaking again could help.

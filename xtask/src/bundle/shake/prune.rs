@@ -10,6 +10,9 @@ use crate::bundle::syntax::{
 };
 use std::ops::Range;
 
+/// The function that the printer defines, and that an emptied body calls.
+pub const CUT: &str = "crate::__cut";
+
 /// What is left of a crate; `None` if nothing is.
 pub fn remainder(walk: &Walk, krate: CrateId) -> Option<Vec<Token>> {
     let root = ItemId::root(krate);
@@ -110,6 +113,11 @@ impl Pruner<'_, '_> {
                     cut_rules(self.walk, id, item.node.range().start, &mut self.edits)
                 }
                 _ if item.body().is_some() && !facts.has_body(id) => self.empty(item),
+                _ if self.walk.survey.instances.stays_out_of_line(id)
+                    && index.crate_of(id) != SOLVER =>
+                {
+                    self.keep_out_of_line(item)
+                }
                 _ => self.children(id),
             }
         }
@@ -174,8 +182,21 @@ impl Pruner<'_, '_> {
         {
             self.edits.replace(hint.range, Vec::new());
         }
-        self.edits
-            .replace(body.range(), made(self.walk.survey.empty_body));
+        // As one token, the path is safe from the linker, which moves `crate::` into the library.
+        let mut call = made("{ path() }");
+        call[1].text = CUT;
+        self.edits.replace(body.range(), call);
+    }
+
+    /// Cargo's build cannot inline a plain function into another crate. In one file rustc could, and
+    /// every level of a recursion would then carry the function's frame.
+    fn keep_out_of_line(&mut self, function: &Item) {
+        if !function.attributes().any(|it| it.meta.has("inline")) {
+            let start = function.node.range().start;
+            let mut marked = made("#[inline(never)]");
+            marked.push(self.tokens[start].with_lead(" "));
+            self.edits.replace(start..start + 1, marked);
+        }
     }
 
     fn write_out(&mut self, id: ItemId, call: &Item) {

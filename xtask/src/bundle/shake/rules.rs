@@ -255,10 +255,6 @@ impl Rules<'_, '_> {
             .into_iter()
             .flat_map(|own| index.members_named(own, name))
             .collect();
-        // Overflow checks add paths of unwinding that no build here has.
-        if header.foreign_trait() == Some("Drop") && !self.survey.instances.is_running(id) {
-            self.facts.when(live([of]), Fact::Body(id, Unseen));
-        }
         if declarations.is_empty() {
             let known = header.foreign_trait().and_then(standard::find);
             if !is_function

@@ -103,6 +103,13 @@ pub const COMPANIONS: &[[&str; 2]] = &[
     ["PartialOrd", "Ord"],
 ];
 
+/// A part of the path of every standard collection.
+pub const COLLECTIONS: &str = "::collections::";
+
+/// What the standard collections ask of their keys. Which of their methods ask differs by release:
+/// `BinaryHeap::new` needs `Ord` in Rust 1.89, and does not in 1.95.
+pub const ASKED_OF_KEYS: &[&str] = &["Hash", "Ord"];
+
 /// The standard modules whose only traits with methods are in the prelude.
 pub const WITHOUT_TRAITS: &[&str] = &[
     "alloc",
@@ -158,6 +165,12 @@ pub fn methods(name: &str) -> Option<Vec<&'static str>> {
         Some(method) => Some(vec![method]),
         None => find(name).and_then(|known| Some([known.required, known.provided?].concat())),
     }
+}
+
+/// Whether every release of the standard library calls the same impls of this trait. Its generic
+/// code has no operator among its bounds, and cannot make a conversion's result in any other way.
+pub fn is_called_alike(name: &str) -> bool {
+    operator_method(name).is_some() || matches!(name, "From" | "TryFrom")
 }
 
 pub fn operator_method(name: &str) -> Option<&'static str> {

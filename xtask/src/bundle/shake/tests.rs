@@ -22,6 +22,7 @@ fn with_shaker(body: &str, library: &str, running: &[&str], test: impl FnOnce(&m
         },
         line: 1,
         symbol: symbol.to_owned(),
+        would_swell_recursion: false,
     };
     let instances = running
         .iter()
@@ -37,8 +38,8 @@ fn assert_keeps(shaker: &mut Shaker, expected: &str) {
     let kept = shaker.shake().unwrap();
     let library = Module::whole(kept.tokens(CrateId::new(1)).unwrap()).unwrap();
     assert_eq!(
-        library.body.unwrap().spelling().join(" "),
-        made(expected).spelling().join(" ")
+        library.body.unwrap().spelling().concat(),
+        made(expected).spelling().concat()
     );
 }
 
@@ -59,7 +60,7 @@ fn assert_keeps(shaker: &mut Shaker, expected: &str) {
     "if false { kit::f() }",
     "pub fn f() { g() } fn g() {}",
     &[],
-    "pub fn f() { unreachable!() }"
+    "pub fn f() { crate::__cut() }"
 )]
 #[case::compile_time(
     "kit::N;",

@@ -27,8 +27,13 @@ pub struct Instances {
     pub bounds: Vec<Bound>,
     /// The functions and constants that hold an impl which runs, whether or not they run themselves.
     pub hosts: Vec<ItemId>,
+    /// The names of the instances of foreign code that were handed one of the program's types.
+    pub foreign: Vec<&'static str>,
     names: FxHashSet<&'static str>,
-    running: FxHashSet<ItemId>,
+    symbols: FxHashSet<&'static str>,
+    out_of_line: FxHashSet<ItemId>,
+    /// Where each function's instances stand in `all`.
+    running: FxHashMap<ItemId, Vec<usize>>,
 }
 
 /// A line of one of the program's files.
@@ -67,6 +72,9 @@ impl Instances {
             found.names.insert(name);
             let line = lines.get(&instance.file, instance.line);
             let is_related = line.is_some() || crates.iter().any(|krate| text.contains(krate));
+            if is_related && found.symbols.insert(text) && line.is_none() {
+                found.foreign.push(text);
+            }
             let Some(symbol) = is_related.then(|| symbols.read(text)).flatten() else {
                 continue;
             };
@@ -81,7 +89,17 @@ impl Instances {
                 strays.push(line);
             }
             for (function, values) in sources {
-                found.running.insert(function);
+                found
+                    .running
+                    .entry(function)
+                    .or_default()
+                    .push(found.all.len());
+                if instance.would_swell_recursion
+                    && values.is_empty()
+                    && symbol.arguments.is_empty()
+                {
+                    found.out_of_line.insert(function);
+                }
                 found.all.push(Instantiation {
                     function,
                     symbol: text,
@@ -95,7 +113,31 @@ impl Instances {
     }
 
     pub fn is_running(&self, function: ItemId) -> bool {
-        self.running.contains(&function)
+        self.running.contains_key(&function)
+    }
+
+    /// Whether it is not generic, and its frame must not be inlined into a recursion.
+    pub fn stays_out_of_line(&self, function: ItemId) -> bool {
+        self.out_of_line.contains(&function)
+    }
+
+    /// Whether there is an instance of exactly this name.
+    pub fn has_symbol(&self, symbol: &str) -> bool {
+        self.symbols.contains(symbol)
+    }
+
+    /// Whether `function` surely runs with these `values` for the parameters of its impl or trait,
+    /// and with `arguments` first among its own.
+    pub fn covers(&self, function: ItemId, values: &Values, arguments: &[Type]) -> bool {
+        let is_exact = |it: &Type| !it.parts().iter().any(|it| matches!(it, Type::Unknown(_)));
+        let mut instances = self.running.get(&function).into_iter().flatten();
+        instances.any(|&at| {
+            let known = &self.all[at];
+            let has_value = |own: &(&str, Type)| values.contains(own) && is_exact(&own.1);
+            known.values.iter().all(has_value)
+                && known.arguments.starts_with(arguments)
+                && arguments.iter().all(is_exact)
+        })
     }
 
     /// Whether any instance, of the standard library too, has this name.

@@ -6,3 +6,4 @@ mod symbols;
 
 pub use coverage::Coverage;
 pub use instances::{Instances, Instantiation};
+pub use symbols::{Owner, Symbols, function_name, paths, split};

@@ -1,4 +1,5 @@
-//! Reads the demangled name of an instance, such as `<kit::Big as core::ops::Add<u32>>::add`.
+//! Reads paths and types as rustc prints them: in the demangled name of an instance, such as
+//! `<kit::Big as core::ops::Add<u32>>::add`, and in MIR, which shortens that to `<Big as Add<u32>>::add`.
 
 use crate::bundle::resolve::{Bound, Index, ItemId, Kind, Type};
 use rustc_hash::FxHashMap;
@@ -29,6 +30,20 @@ pub struct Symbols<'i, 'a> {
     declared: FxHashMap<&'static str, Vec<ItemId>>,
 }
 
+/// Where a text is from.
+#[derive(Clone, Copy)]
+enum Dialect<'v> {
+    /// Every path is whole, and every type is known.
+    Instance,
+    /// Paths are as short as they can be, and parameters have these values.
+    Mir(&'v [(&'static str, Type)]),
+}
+
+struct Reader<'r> {
+    symbols: &'r Symbols<'r, 'r>,
+    dialect: Dialect<'r>,
+}
+
 impl<'i, 'a> Symbols<'i, 'a> {
     pub fn new(index: &'i Index<'a>) -> Self {
         let declared = index.by_name(|item| matches!(item.kind, Kind::Type(_) | Kind::Trait));
@@ -36,21 +51,80 @@ impl<'i, 'a> Symbols<'i, 'a> {
     }
 
     pub fn read(&self, symbol: &'static str) -> Option<Symbol> {
-        let mut segments = split(symbol, "::");
+        Some(self.reader(Dialect::Instance).function(symbol)?.1)
+    }
+
+    pub fn read_type(&self, text: &'static str) -> Type {
+        self.reader(Dialect::Instance).read_type(text)
+    }
+
+    /// The last name of a path in MIR, and what it belongs to.
+    pub fn read_mir_path(
+        &self,
+        path: &'static str,
+        values: &[(&'static str, Type)],
+    ) -> Option<(&'static str, Symbol)> {
+        self.reader(Dialect::Mir(values)).function(path)
+    }
+
+    pub fn read_mir_type(&self, text: &'static str, values: &[(&'static str, Type)]) -> Type {
+        self.reader(Dialect::Mir(values)).read_type(text)
+    }
+
+    /// The program's types, functions and closures among the arguments in an instance's name.
+    pub fn own_arguments(&self, symbol: &'static str) -> Vec<&'static str> {
+        let is_own = |path: &&str| {
+            let start = path
+                .trim_start_matches("dyn ")
+                .trim_start_matches(['<', '&']);
+            let krate = start.split_once("::").map_or("", |(krate, _)| krate);
+            self.index.crates.iter().any(|own| own.name == krate)
+        };
+        let (mut own, mut closure_end) = (Vec::new(), symbol.as_ptr());
+        for path in paths(symbol).skip(1).filter(is_own) {
+            // A closure's path names the types of the function around it, which are not its own.
+            if path.as_ptr() >= closure_end {
+                own.push(path);
+                if path.ends_with('}') {
+                    closure_end = path.as_bytes().as_ptr_range().end;
+                }
+            }
+        }
+        own
+    }
+
+    fn reader<'r>(&'r self, dialect: Dialect<'r>) -> Reader<'r> {
+        Reader {
+            symbols: self,
+            dialect,
+        }
+    }
+}
+
+impl Reader<'_> {
+    fn function(&self, path: &'static str) -> Option<(&'static str, Symbol)> {
+        let mut segments = split(path, "::");
         let arguments = segments.pop_if(|last| last.starts_with('<'));
         let arguments = arguments.map_or(Vec::new(), |list| self.list(inside(list)));
-        segments.pop_if(|name| !name.starts_with('{'))?;
-        let owner = match segments[..] {
-            [qualified] if qualified.starts_with('<') => match split(inside(qualified), " as ")[..]
+        let name = segments.pop_if(|name| !name.starts_with('{'))?;
+        let owner = match (&segments[..], self.dialect) {
+            ([.., last], Dialect::Mir(_))
+                if last.starts_with("<impl ") && !last.contains(" as ") =>
             {
-                [subject, by] => {
-                    Owner::Impl(Bound::new(self.read_type(subject), &self.read_type(by)))
+                Owner::Type(self.read_type(&inside(last)["impl ".len()..]))
+            }
+            ([qualified], _) if qualified.starts_with('<') => {
+                match split(inside(qualified), " as ")[..] {
+                    [subject, by] => {
+                        Owner::Impl(Bound::new(self.read_type(subject), &self.read_type(by)))
+                    }
+                    _ => Owner::Type(self.read_type(inside(qualified))),
                 }
-                _ => Owner::Type(self.read_type(inside(qualified))),
-            },
-            _ => Owner::Scope(segments.last()?),
+            }
+            ([_, ..], Dialect::Mir(_)) => Owner::Type(self.path(segments)),
+            _ => Owner::Scope(segments.last().unwrap_or(&"")),
         };
-        Some(Symbol { owner, arguments })
+        Some((name.trim_start_matches("r#"), Symbol { owner, arguments }))
     }
 
     fn list(&self, text: &'static str) -> Vec<Type> {
@@ -88,7 +162,7 @@ impl<'i, 'a> Symbols<'i, 'a> {
             },
             Some(b'0'..=b'9') => Type::constant(text.split(['u', 'i']).next().unwrap_or(text)),
             Some(b'-' | b'\'' | b'{') | None => Type::ANY,
-            _ if matches!(text, "true" | "false" | "_") => Type::ANY,
+            _ if matches!(text, "true" | "false" | "_") || word == "impl" => Type::ANY,
             _ if word == "dyn" => self.read_type(split(rest, " + ")[0]),
             _ if matches!(word, "unsafe" | "extern")
                 || text.starts_with("fn(")
@@ -96,30 +170,86 @@ impl<'i, 'a> Symbols<'i, 'a> {
             {
                 Type::foreign("fn", Vec::new())
             }
-            _ => self.path(text),
+            _ => self.path(split(text, "::")),
         }
     }
 
-    fn path(&self, text: &'static str) -> Type {
-        let segments = split(text, "::");
-        let last = segments[segments.len() - 1];
+    fn path(&self, mut segments: Vec<&'static str>) -> Type {
+        let is_mir = matches!(self.dialect, Dialect::Mir(_));
+        let turbofish = segments.pop_if(|last| is_mir && last.starts_with('<'));
+        let last = segments.pop().unwrap_or_default();
         let (name, list) = last.split_at(last.find('<').unwrap_or(last.len()));
-        let arguments = self.list(inside(list));
-        let mut namesakes = self.declared.get(name).into_iter().flatten().copied();
-        let is_meant = |&item: &ItemId| {
-            let module = self.index.module_name(item);
-            self.index.crates[self.index.crate_of(item)].name == segments[0]
-                && segments
-                    .iter()
-                    .rev()
-                    .find(|&&outer| outer != last && outer != "_")
-                    == Some(&module)
+        let arguments = self.list(inside(turbofish.unwrap_or(list)));
+        let index = self.symbols.index;
+        let namesakes = self
+            .symbols
+            .declared
+            .get(name)
+            .into_iter()
+            .flatten()
+            .copied();
+        let module = segments.iter().rev().find(|&&outer| outer != "_");
+        let is_in_module = |&item: &ItemId| module == Some(&index.module_name(item));
+        let item = match (self.dialect, segments.first()) {
+            (Dialect::Instance, krate) => namesakes
+                .filter(is_in_module)
+                .find(|&item| krate == Some(&index.crates[index.crate_of(item)].name)),
+            (Dialect::Mir(values), None) if !name.is_empty() => {
+                match values.iter().find(|(parameter, _)| *parameter == name) {
+                    Some((_, value)) => return value.clone(),
+                    None => namesakes.min(),
+                }
+            }
+            (_, Some(&"alloc" | &"core" | &"std")) => None,
+            // A re-export may have given it another module.
+            (_, Some(first)) if !first.starts_with('<') => {
+                namesakes.clone().find(is_in_module).or(namesakes.min())
+            }
+            // It is an associated type.
+            _ => return Type::ANY,
         };
-        match namesakes.find(is_meant) {
-            Some(item) => self.index.type_of(item, arguments),
+        match item {
+            Some(item) => index.type_of(item, arguments),
             None => Type::foreign(name, arguments),
         }
     }
+}
+
+/// Every path in `text`, those among another's arguments too. A trait object keeps its `dyn`.
+pub fn paths(text: &str) -> impl Iterator<Item = &str> {
+    let bytes = text.as_bytes();
+    let continues = |byte: u8| is_in_name(byte) || matches!(byte, b':' | b'\'' | b'>');
+    let starts = (0..bytes.len()).filter(move |&at| {
+        (is_in_name(bytes[at]) || bytes[at] == b'<') && (at == 0 || !continues(bytes[at - 1]))
+    });
+    starts.map(move |start| {
+        let keyword = if text[start..].starts_with("dyn ") {
+            4
+        } else {
+            0
+        };
+        &text[start..path_end(bytes, start + keyword)]
+    })
+}
+
+fn is_in_name(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'#') || !byte.is_ascii()
+}
+
+fn path_end(bytes: &[u8], start: usize) -> usize {
+    let (mut at, mut depth) = (start, 0);
+    while let Some(&byte) = bytes.get(at) {
+        match &bytes[at..] {
+            [b':', b':', ..] => at += 1,
+            [b'-', b'>', ..] if depth > 0 => at += 1,
+            [b'<' | b'{', ..] => depth += 1,
+            [b'>' | b'}', ..] if depth > 0 => depth -= 1,
+            _ if depth > 0 || is_in_name(byte) => {}
+            _ => break,
+        }
+        at += 1;
+    }
+    at
 }
 
 /// Without the brackets around it.
@@ -128,7 +258,7 @@ fn inside(text: &str) -> &str {
 }
 
 /// Splits at each `separator` that is outside all brackets.
-fn split<'t>(text: &'t str, separator: &str) -> Vec<&'t str> {
+pub fn split<'t>(text: &'t str, separator: &str) -> Vec<&'t str> {
     let bytes = text.as_bytes();
     let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0);
     for (at, byte) in bytes.iter().enumerate() {
@@ -158,6 +288,20 @@ mod tests {
     #[case("app::main::{closure#0}", "{closure#0}")]
     fn finds_the_name(#[case] symbol: &'static str, #[case] name: &str) {
         assert_eq!(function_name(symbol), name);
+    }
+
+    #[rstest]
+    #[case(
+        "_0 = <T as a::B<u8>>::c(copy _1)",
+        "_0|<T as a::B<u8>>::c|T|as|a::B<u8>|u8|copy|_1"
+    )]
+    #[case(
+        "f::<fn() -> &'a dyn K {g}>",
+        "f::<fn() -> &'a dyn K {g}>|fn|dyn K|K|g"
+    )]
+    #[case("a::f::{closure#0}: \"<é", "a::f::{closure#0}|closure#0|<é|é")]
+    fn finds_paths(#[case] text: &str, #[case] expected: &str) {
+        assert_eq!(Vec::from_iter(paths(text)).join("|"), expected);
     }
 
     #[rstest]

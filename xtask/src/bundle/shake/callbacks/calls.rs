@@ -1,0 +1,156 @@
+//! Which of the program's functions a path in MIR may mean.
+//!
+//! ```text
+//! <T as Key>::key      with T = Edge: the `key` of `impl Key for Edge`, or else the trait's default
+//! Total::<T>::inner    the method of each inherent impl that fits `Total<Edge>`
+//! helper::<T>          each kept function or constant of that name
+//! ```
+
+use super::{Callbacks, Task, filled};
+use crate::bundle::resolve::{Bound, ItemId, Kind, Type, parameter_names};
+use crate::bundle::shake::evidence::{Instantiation, Owner};
+use crate::bundle::shake::headers::{Values, narrow, trait_values};
+use std::collections::BTreeSet;
+
+impl Callbacks<'_> {
+    /// The value of each parameter that is known in an instance, `Self` included.
+    pub(super) fn parameters(&self, instance: &Instantiation) -> Values {
+        let item = &self.survey.index.items[instance.function];
+        let header = item.container.and_then(|it| self.survey.headers.get(it));
+        let mut values = instance.values.clone();
+        values.extend(parameter_names(item.node).zip(instance.arguments.iter().cloned()));
+        values.extend(header.map(|header| ("Self", filled(&header.subject, &instance.values))));
+        values
+    }
+
+    /// Adds the parameters that could be any type. Those of the items inside `id` hide its own.
+    pub(super) fn with_unknown_parameters(&self, id: ItemId, known: &Values) -> Values {
+        let (index, item) = (self.survey.index, &self.survey.index.items[id]);
+        let inner = item.node.descendants();
+        let outer = item.container.map(|container| index.items[container].node);
+        let own = outer
+            .into_iter()
+            .chain([item.node])
+            .flat_map(parameter_names);
+        let unknown = |name| (name, Type::ANY);
+        (inner.flat_map(parameter_names).map(unknown))
+            .chain(known.iter().cloned())
+            .chain(own.chain(["Self"]).map(unknown))
+            .collect()
+    }
+
+    /// Notes what a body may call by `path`, given the `values` of its parameters.
+    pub(super) fn mention(&mut self, path: &'static str, values: &Values) {
+        let Some((name, symbol)) = self.symbols.read_mir_path(path, values) else {
+            return;
+        };
+        let (namesakes, arguments) = (self.named(name), &symbol.arguments);
+        let (owner, is_own) = match symbol.owner {
+            Owner::Impl(bound) => {
+                let types = Type::Unknown([bound.subject.clone(), bound.by.clone()].into());
+                (types, self.call_through_trait(bound, &namesakes, arguments))
+            }
+            Owner::Type(subject) => {
+                let is_own = self.call_directly(&subject, &namesakes, arguments);
+                (subject, is_own)
+            }
+            Owner::Scope(_) => (
+                Type::ANY,
+                self.call_directly(&Type::ANY, &namesakes, arguments),
+            ),
+        };
+        if !is_own {
+            arguments
+                .iter()
+                .chain([&owner])
+                .for_each(|it| self.expose_parts(it));
+        }
+    }
+
+    /// A body that names `dyn Trait` may put any of its types behind it, for other code to call.
+    pub(super) fn make_object(
+        &mut self,
+        object: &'static str,
+        paths: &BTreeSet<&'static str>,
+        values: &Values,
+    ) {
+        let by = self.symbols.read_mir_type(object, values);
+        let Some(of) = by.item() else {
+            for path in paths {
+                self.expose_parts(&self.symbols.read_mir_type(path, values));
+            }
+            return;
+        };
+        for member in self.survey.index.members(of) {
+            let namesakes = self.named(self.survey.index.items[member].name());
+            self.call_through_trait(Bound::new(Type::ANY, &by), &namesakes, &[]);
+        }
+    }
+
+    fn named(&self, name: &str) -> Vec<ItemId> {
+        self.code.get(name).cloned().unwrap_or_default()
+    }
+
+    /// Returns whether the function is surely the program's. A free one may have a foreign namesake.
+    fn call_directly(&mut self, subject: &Type, namesakes: &[ItemId], arguments: &[Type]) -> bool {
+        let (survey, mut is_own) = (self.survey, false);
+        for &id in namesakes {
+            let call = |values| Task::Call(id, values, arguments.to_vec());
+            let Some(container) = survey.index.items[id].container else {
+                self.when(id, call(Values::new()));
+                continue;
+            };
+            let header = survey.headers.get(container);
+            let header = header.filter(|_| matches!(subject, Type::Named { .. }));
+            if let Some((header, values)) = header.and_then(|it| Some((it, it.fit(subject, None)?)))
+            {
+                self.when(header.self_type().unwrap_or(container), call(values));
+                is_own = true;
+            }
+        }
+        is_own
+    }
+
+    /// Returns whether the method is surely the program's.
+    fn call_through_trait(
+        &mut self,
+        mut bound: Bound,
+        namesakes: &[ItemId],
+        arguments: &[Type],
+    ) -> bool {
+        let (index, headers) = (self.survey.index, &self.survey.headers);
+        // A `dyn Trait` stands for any type that has the trait.
+        if (bound.subject.item()).is_some_and(|it| matches!(index.items[it].kind, Kind::Trait)) {
+            bound.subject = Type::ANY;
+        }
+        let impls = headers.of_trait(bound.by.name());
+        let mut fitting: Vec<_> = impls
+            .filter_map(|(id, header)| Some((id, header.fit(&bound.subject, Some(&bound.by))?)))
+            .collect();
+        narrow(&mut fitting, &bound, |id| headers.get(id));
+        let in_container = |container| {
+            let mut members = namesakes.iter().copied();
+            members.find(|&member| index.items[member].container == Some(container))
+        };
+        let declared = bound.by.item().and_then(|of| Some((of, in_container(of)?)));
+        let is_own = bound.by.item().is_some()
+            || bound.subject.item().is_some()
+                && fitting.iter().any(|&(id, _)| in_container(id).is_some());
+        for (id, values) in fitting {
+            let call = match (in_container(id), declared) {
+                (Some(member), _) => Task::Call(member, values, arguments.to_vec()),
+                (None, Some((of, default))) => {
+                    Task::Call(default, trait_values(index, of, &bound), arguments.to_vec())
+                }
+                // It is a derive, or the foreign trait's default method.
+                (None, None) if bound.by.item().is_none() => Task::Offer(id, values),
+                (None, None) => continue,
+            };
+            self.when(id, call);
+        }
+        if matches!(bound.subject, Type::Named { .. }) {
+            self.found.bounds.push(bound);
+        }
+        is_own
+    }
+}

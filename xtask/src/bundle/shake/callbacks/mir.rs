@@ -1,0 +1,107 @@
+//! Finds an item's functions in the MIR that rustc prints.
+//!
+//! ```text
+//! fn cmp(&self, other: &Self) -> Ordering {    fn <impl at lib.rs:6:1: 6:30>::cmp(_1: &Total<T>, ..) {
+//!     self.key().cmp(&other.key())                 _3 = Total::<T>::key(copy _1) -> [..];
+//! }                                                _0 = <T as Ord>::cmp(move _4, move _5) -> [..];
+//! ```
+//!
+//! MIR exists for generic code that nothing instantiates, and it spells out every call, implicit ones
+//! too. Its text may change with any release, so a body is only ever read as a bag of paths.
+
+use crate::bundle::ids::CrateId;
+use crate::bundle::resolve::{Index, ItemId};
+use crate::bundle::shake::evidence::{paths, split};
+use crate::bundle::syntax::T;
+use rustc_hash::FxHashMap;
+
+/// A function or a constant, or a closure or a method that is declared inside one.
+#[derive(Clone, Copy)]
+pub struct Body {
+    pub text: &'static str,
+    /// Whether it stands inside the item that it was found by.
+    pub is_nested: bool,
+    /// The path segment before the item's name, such as `<impl at lib.rs:6:1: 6:30>`.
+    owner: &'static str,
+}
+
+/// The bodies of each crate by every name in their paths. A crate is read when it is first asked for.
+#[derive(Default)]
+pub struct Mir(FxHashMap<CrateId, FxHashMap<&'static str, Vec<Body>>>);
+
+impl Mir {
+    /// The bodies of a function or a constant, from every build. Where a macro has written many
+    /// namesakes in one place, they are all included.
+    pub fn bodies(&mut self, index: &Index, id: ItemId) -> Vec<Body> {
+        let (item, krate) = (&index.items[id], index.crate_of(id));
+        let read = || by_name(&index.crates[krate].unit.mir);
+        let known = self.0.entry(krate).or_insert_with(read);
+        let named = |name| known.get(name).into_iter().flatten().copied();
+
+        let container = item.container.map(|container| &index.items[container]);
+        let is_in_impl = container.is_some_and(|container| container.name().is_empty());
+        let mut bodies: Vec<_> = named(item.name())
+            .filter(|body| body.owner.starts_with("<impl") == is_in_impl)
+            .collect();
+        let keyword = container.and_then(|it| it.head().iter().find(|it| it.kind == T![impl]));
+        if let Some(origin) = keyword.and_then(|keyword| keyword.origin) {
+            let line = origin.text_before().matches('\n').count() + 1;
+            let is_there = |body: &Body| first_line(body.owner) == Some(line);
+            // A procedural macro's output has the place of its call instead.
+            if bodies.iter().any(is_there) {
+                bodies.retain(is_there);
+            }
+        }
+        // rustc leaves the outer function out of an inner one's path.
+        let code = item.body().map_or(&[][..], |body| body.tokens());
+        let inner = code.windows(2).filter(|pair| pair[0].kind == T![fn]);
+        let inner = inner.flat_map(|pair| named(pair[1].name()));
+        bodies.extend(
+            (inner.filter(|body| !body.owner.starts_with('<'))).map(|body| Body {
+                is_nested: true,
+                ..body
+            }),
+        );
+        bodies
+    }
+}
+
+fn by_name(files: &[&'static str]) -> FxHashMap<&'static str, Vec<Body>> {
+    let mut known = FxHashMap::<_, Vec<_>>::default();
+    for text in files.iter().flat_map(|file| definitions(file)) {
+        let header = text.lines().next().unwrap_or_default();
+        let path = paths(header).find(|word| !matches!(*word, "fn" | "const" | "static" | "mut"));
+        let segments = split(path.unwrap_or_default(), "::");
+        for (at, name) in segments.iter().enumerate() {
+            let next = segments.get(at + 1);
+            // A plain name after it shows a module or a trait.
+            if next.is_none_or(|next| next.starts_with(['{', '<']) || *next == "promoted") {
+                let body = Body {
+                    text,
+                    is_nested: next.is_some(),
+                    owner: at.checked_sub(1).map_or("", |before| segments[before]),
+                };
+                let name = name.trim_start_matches("r#");
+                known.entry(name).or_default().push(body);
+            }
+        }
+    }
+    known
+}
+
+/// Each definition, with the listings of memory that follow it, since those name the statics that it uses.
+fn definitions(file: &'static str) -> Vec<&'static str> {
+    let line_starts = file.match_indices('\n').map(|(at, _)| at + 1);
+    let opens = |&at: &usize| {
+        ["fn ", "const ", "static "]
+            .iter()
+            .any(|it| file[at..].starts_with(it))
+    };
+    let starts: Vec<_> = line_starts.filter(opens).chain([file.len()]).collect();
+    starts.windows(2).map(|it| &file[it[0]..it[1]]).collect()
+}
+
+/// The 6 of `<impl at lib.rs:6:1: 7:30>`.
+fn first_line(owner: &str) -> Option<usize> {
+    owner.rsplit_once(": ")?.0.rsplit(':').nth(1)?.parse().ok()
+}

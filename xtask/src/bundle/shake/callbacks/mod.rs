@@ -1,0 +1,257 @@
+//! Keeps the code that the standard library could call back in another release.
+//!
+//! ```text
+//! impl Ord for Total { fn cmp(..) { .. } }    Rust 1.95's `min` calls `lt`, so `cmp` has no instance.
+//! best.min(Total(x))                          Rust 1.85's calls `cmp`, so its body has to stay.
+//! ```
+//!
+//! The instances say what the code in the file calls. They do not say what the judge's standard
+//! library, or its build of a provided crate, will call. So a type that is handed to such code is
+//! *exposed*: each of its kept impls of a foreign trait keeps every method, with its body. What those
+//! bodies call in turn is read from their [`mir`], or else found by name.
+
+mod calls;
+mod mir;
+
+use super::Survey;
+use super::evidence::{Instantiation, Symbols, function_name, paths, split};
+use super::facts::{Code, Fact, Facts};
+use super::headers::{Header, Values, unify};
+use super::standard;
+use crate::bundle::load::Role;
+use crate::bundle::resolve::{Bound, ItemId, Kind, Type, written_types};
+use crate::bundle::syntax::SyntaxKind::{CONST, RECORD_FIELD, STATIC, TUPLE_FIELD, TYPE_ALIAS};
+use mir::Mir;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
+
+/// After so many instances a function is taken for any types, which ends polymorphic recursion.
+const INSTANCE_LIMIT: usize = 32;
+
+pub struct Callbacks<'a> {
+    survey: &'a Survey<'a>,
+    symbols: Symbols<'a, 'a>,
+    mir: Mir,
+    /// By name, all that has MIR: functions, constants and statics.
+    code: FxHashMap<&'static str, Vec<ItemId>>,
+    /// The impls of foreign traits, by the program's types that they are for.
+    foreign_impls: FxHashMap<ItemId, Vec<ItemId>>,
+    /// Each task waits until an item is kept.
+    waiting: Vec<(ItemId, Task)>,
+    seen: FxHashSet<(ItemId, Task)>,
+    instance_counts: FxHashMap<ItemId, usize>,
+    found: Found,
+}
+
+/// What the walk has to add.
+#[derive(Default)]
+pub struct Found {
+    /// These count as running.
+    pub instances: Vec<Instantiation>,
+    /// These have to hold.
+    pub bounds: Vec<Bound>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Task {
+    /// Foreign code has a value of this type.
+    Expose(Type),
+    /// Foreign code may call this impl, with these values for its parameters.
+    Offer(ItemId, Values),
+    /// This function may run, with these values for its impl's parameters, and these for its own.
+    Call(ItemId, Values, Vec<Type>),
+    /// The closures and impls inside this function may run.
+    Enter(ItemId),
+}
+
+impl<'a> Callbacks<'a> {
+    pub fn new(survey: &'a Survey<'a>) -> Self {
+        let mut callbacks = Self {
+            survey,
+            symbols: Symbols::new(survey.index),
+            mir: Mir::default(),
+            code: survey.index.by_name(|item| {
+                item.body().is_some() || matches!(item.node.kind(), CONST | STATIC)
+            }),
+            foreign_impls: FxHashMap::default(),
+            waiting: Vec::new(),
+            seen: FxHashSet::default(),
+            instance_counts: FxHashMap::default(),
+            found: Found::default(),
+        };
+        let has_provided = survey
+            .index
+            .crates
+            .iter()
+            .any(|it| it.role == Role::Provided);
+        for (id, header) in survey.headers.iter() {
+            let Some(name) = header.foreign_trait() else {
+                continue;
+            };
+            let is_offered = has_provided || !standard::is_called_alike(name);
+            for anchor in header.anchors().filter(|_| is_offered) {
+                callbacks.foreign_impls.entry(anchor).or_default().push(id);
+            }
+            // Overflow checks add paths of unwinding, and so drops, that no build here has.
+            if name == "Drop" {
+                callbacks.when(id, Task::Offer(id, Values::new()));
+            }
+        }
+        callbacks.read_foreign_instances();
+        callbacks
+    }
+
+    /// Follows what has become possible with the items kept so far. Returns `None` once nothing has.
+    pub fn advance(&mut self, facts: &mut Facts) -> Option<Found> {
+        let is_due = |(item, _): &mut (ItemId, Task)| facts.is_live(*item);
+        let due: Vec<_> = self.waiting.extract_if(.., is_due).collect();
+        due.first()?;
+        for (_, task) in due {
+            match task {
+                Task::Expose(exposed) => self.expose(&exposed),
+                Task::Offer(id, values) => self.offer(id, &values),
+                Task::Call(id, values, arguments) => self.call(id, values, arguments, facts),
+                Task::Enter(id) => self.follow(id, &Values::new(), true, facts),
+            }
+        }
+        Some(std::mem::take(&mut self.found))
+    }
+
+    fn when(&mut self, kept: ItemId, task: Task) {
+        if self.seen.insert((kept, task.clone())) {
+            self.waiting.push((kept, task));
+        }
+    }
+
+    /// The name of an instance of foreign code lists all the types that it was handed.
+    fn read_foreign_instances(&mut self) {
+        let survey = self.survey;
+        // The compiler writes `drop_in_place` itself, and it calls nothing but `Drop`.
+        let symbols = survey.instances.foreign.iter();
+        let mut arguments = BTreeSet::new();
+        for symbol in symbols.filter(|symbol| function_name(symbol) != "drop_in_place") {
+            let may_be_key = symbol.contains(standard::COLLECTIONS);
+            let own = self.symbols.own_arguments(symbol).into_iter();
+            arguments.extend(own.map(|path| (path, may_be_key)));
+        }
+        for (path, may_be_key) in arguments {
+            let handed = self.symbols.read_type(path);
+            self.expose_parts(&handed);
+            for name in standard::ASKED_OF_KEYS.iter().filter(|_| may_be_key) {
+                let by = Type::foreign(name, Vec::new());
+                self.found.bounds.push(Bound::new(handed.clone(), &by));
+            }
+            if handed.item().is_some() || survey.instances.has_symbol(path) {
+                continue;
+            }
+            // It is a function or a closure that this release never calls, or a type inside a function.
+            let segments = split(path, "::");
+            for (at, name) in segments.iter().enumerate() {
+                for &id in survey.functions.get(name).into_iter().flatten() {
+                    match at + 1 == segments.len() {
+                        true => self.when(id, Task::Call(id, Values::new(), Vec::new())),
+                        false => self.when(id, Task::Enter(id)),
+                    }
+                }
+            }
+        }
+    }
+
+    fn expose_parts(&mut self, handed: &Type) {
+        for part in handed.parts() {
+            if let Some(item) = part.item() {
+                self.when(item, Task::Expose(part.clone()));
+            }
+        }
+    }
+
+    fn expose(&mut self, exposed: &Type) {
+        let impls = exposed.item().and_then(|it| self.foreign_impls.get(&it));
+        for id in impls.cloned().unwrap_or_default() {
+            let types = self
+                .survey
+                .headers
+                .get(id)
+                .into_iter()
+                .flat_map(Header::types);
+            for own in types.filter(|own| own.item() == exposed.item()) {
+                let mut values = Values::new();
+                if unify(own, exposed, &mut values) {
+                    self.when(id, Task::Offer(id, values));
+                }
+            }
+        }
+    }
+
+    fn offer(&mut self, id: ItemId, values: &Values) {
+        let (index, item) = (self.survey.index, &self.survey.index.items[id]);
+        // A derive only hands its work on to the fields.
+        if let (Kind::Derive(_), Some(owner)) = (&item.kind, item.parent) {
+            let nodes = index.items[owner].node.descendants();
+            let fields = nodes.filter(|node| matches!(node.kind(), RECORD_FIELD | TUPLE_FIELD));
+            for field in fields.flat_map(written_types) {
+                self.expose_parts(&filled(&index.types_in(owner).read(field), values));
+            }
+            return;
+        }
+        for member in index.members(id) {
+            let node = index.items[member].node;
+            if node.kind() == TYPE_ALIAS {
+                for meaning in written_types(node) {
+                    self.expose_parts(&filled(&index.types_in(member).read(meaning), values));
+                }
+            } else if index.items[member].body().is_some() {
+                self.when(id, Task::Call(member, values.clone(), Vec::new()));
+            }
+        }
+    }
+
+    fn call(&mut self, id: ItemId, values: Values, arguments: Vec<Type>, facts: &mut Facts) {
+        if self.survey.instances.covers(id, &values, &arguments) {
+            return;
+        }
+        let count = self.instance_counts.entry(id).or_default();
+        *count += 1;
+        let (values, arguments) = match (*count).cmp(&INSTANCE_LIMIT) {
+            std::cmp::Ordering::Less => (values, arguments),
+            std::cmp::Ordering::Equal => (Values::new(), Vec::new()),
+            std::cmp::Ordering::Greater => return,
+        };
+        let instance = Instantiation {
+            function: id,
+            symbol: "",
+            values,
+            arguments,
+        };
+        self.follow(id, &self.parameters(&instance), false, facts);
+        if self.survey.index.items[id].is_function() {
+            self.found.instances.push(instance);
+        }
+    }
+
+    /// Reads an item's MIR, or only that of the closures and impls in it.
+    fn follow(&mut self, id: ItemId, values: &Values, is_nested_only: bool, facts: &mut Facts) {
+        let bodies = self.mir.bodies(self.survey.index, id);
+        let is_function = self.survey.index.items[id].is_function();
+        if is_function && (bodies.is_empty() || self.survey.coverage.is_unbuilt(id)) {
+            return facts.learn(Fact::Body(id, Code::Unseen));
+        }
+        let values = self.with_unknown_parameters(id, values);
+        for body in bodies.iter().filter(|it| it.is_nested || !is_nested_only) {
+            let paths: BTreeSet<_> = body.text.lines().flat_map(paths).collect();
+            let objects = paths.iter().filter(|path| path.starts_with("dyn "));
+            for object in objects {
+                self.make_object(object, &paths, &values);
+            }
+            paths.iter().for_each(|path| self.mention(path, &values));
+        }
+    }
+}
+
+/// `written` with these values for its parameters, and any type for the others.
+fn filled(written: &Type, values: &Values) -> Type {
+    written.with(values).map(&mut |part| match part {
+        Type::Parameter(_) | Type::Projection(..) => Type::ANY,
+        known => known,
+    })
+}
