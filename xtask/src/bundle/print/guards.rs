@@ -8,7 +8,8 @@ use crate::bundle::syntax::made;
 
 /// The function that an emptied body calls. It names a symbol that does not exist. The linker drops
 /// unreachable code before it looks for symbols, so only a program that could get there fails to link.
-/// The linkers of Windows look first, so there the function can only panic.
+/// The linkers of Windows look first, and Rust 1.75 keeps `if false` unless it optimises, so in those
+/// builds the function can only panic.
 pub fn cut_function(options: &Options) -> String {
     let name = CUT.trim_start_matches("crate::");
     let safety = if options.edition.at_least_2024() {
@@ -18,10 +19,10 @@ pub fn cut_function(options: &Options) -> String {
     };
     let code = format!(
         r#"
-// This stands for each body that never runs. A program that could reach it fails to link.
+// This stands for each body that never runs. An optimised build that could reach it fails to link.
 #[allow(warnings, unsafe_code)]
 fn {name}() -> ! {{
-	#[cfg(unix)]
+	#[cfg(all(unix, not(debug_assertions)))]
 	unsafe {{ {safety}extern "C" {{ fn cut_by_the_bundler(); }} cut_by_the_bundler() }}
 	::core::panic!()
 }}"#

@@ -59,6 +59,16 @@ pub struct Printed {
 }
 
 impl Printed {
+    /// The file up to its last crate's end, without the guards and licence texts after that.
+    #[allow(dead_code)]
+    pub fn code(&self) -> &str {
+        let end = self
+            .tokens
+            .last()
+            .map(|(start, _, last)| start + last.text.len());
+        &self.text[..end.unwrap_or(0)]
+    }
+
     /// The token at a byte of the file, then those before it.
     pub fn tokens_from(&self, offset: u32) -> impl Iterator<Item = (CrateId, &Token)> {
         let count = self
