@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod bit_grid;
 mod bits;
 mod board;
 mod error;
@@ -9,14 +10,19 @@ mod grid;
 pub mod input;
 mod maze;
 mod moves;
+mod output;
 mod picture;
 mod states;
+mod union_find;
 
-pub use board::Distances;
+pub use bit_grid::BitGrid;
+pub use board::{Cell, Distances, Walled};
 pub use error::GridError;
 pub use geometry::{Pos, Shape, Step, DIAGONAL, KING, KNIGHT, ORTHOGONAL};
-pub use grid::{Component, Components, Grid, PrefixSums};
+pub use grid::{Component, Components, Grid, Near, PrefixSums};
 pub use maze::{Costs, Maze, Portals, Territories, Unit, Weighted, ZeroOne};
 pub use moves::Moves;
+pub use output::{print_lines, Print};
 pub use picture::Picture;
 pub use states::{Bfs, Bools, Dijkstra, Facings, Space};
+pub use union_find::UnionFind;

@@ -143,7 +143,7 @@ impl Picture {
 
     /// SVG units to a pixel: large grids shrink, while their lines and text stay visible.
     fn zoom(&self) -> usize {
-        self.shape.rows().max(self.shape.cols()).div_ceil(DETAILED)
+        self.shape.height().max(self.shape.width()).div_ceil(DETAILED)
     }
 
     fn detailed(&self) -> bool {
@@ -153,7 +153,7 @@ impl Picture {
 
 impl Display for Picture {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (right, bottom) = (self.shape.cols() * CELL, self.shape.rows() * CELL);
+        let (right, bottom) = (self.shape.width() * CELL, self.shape.height() * CELL);
         let (zoom, lengths) = (self.zoom(), self.captions.iter().map(|text| text.chars().count()));
         let (margin, leading) = (8 * zoom, 22 * zoom);
         let width = right.max(lengths.max().unwrap_or(0) * 8 * zoom) + 2 * margin;

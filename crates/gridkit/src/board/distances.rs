@@ -61,7 +61,7 @@ impl Distances {
     pub fn into_grid(self, unreached: u32) -> Grid<u32> {
         let (shape, mut cells) = (self.board.shape, self.field);
         for (row, start) in self.board.row_starts().enumerate() {
-            cells.copy_within(start..start + shape.cols(), row * shape.cols());
+            cells.copy_within(start..start + shape.width(), row * shape.width());
         }
         cells.truncate(shape.area());
         cells.iter_mut().for_each(|cell| *cell = cell.checked_sub(1).unwrap_or(unreached));
@@ -105,7 +105,7 @@ impl Add for Distances {
         let (shape, mut overflows) = (self.board.shape, 0);
         assert!(shape == other.board.shape, "the fields differ in shape");
         for (ours, theirs) in self.board.row_starts().zip(other.board.row_starts()) {
-            let row = &mut self.field[ours..][..shape.cols()];
+            let row = &mut self.field[ours..][..shape.width()];
             for (stored, &other) in row.iter_mut().zip(&other.field[theirs..]) {
                 // A mask instead of a branch, so that the compiler uses vector instructions.
                 let both = u32::from((*stored != 0) & (other != 0)).wrapping_neg();

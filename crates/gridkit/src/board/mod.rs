@@ -1,11 +1,13 @@
-//! The flat layout on which `Maze` and `Moves` search.
+//! The flat layout on which `Maze` and `Moves` search, and which `Walled` lends to other searches.
 //!
 //! Positions become *cells*, which index a board with a margin of wall on every side, and steps
 //! become offsets.
 
 mod distances;
+mod walled;
 
 pub use distances::Distances;
+pub use walled::{Cell, Walled};
 
 use crate::bits::{self, Bits};
 use crate::geometry::position;
@@ -30,16 +32,17 @@ impl Board {
             cols = cols.max(step.cols.unsigned_abs() as usize);
         }
         // An odd multiple of 8 keeps a column's cells out of one another's cache sets.
-        let stride = ((shape.cols() + cols).div_ceil(8) | 1) * 8;
+        let stride = ((shape.width() + cols).div_ceil(8) | 1) * 8;
         // The margin also holds a word, since 64 cells may take a step together.
         let margin_rows = rows + 1 + 64_usize.div_ceil(stride);
-        let size = stride.checked_mul(shape.rows() + 2 * margin_rows);
+        let size = stride.checked_mul(shape.height() + 2 * margin_rows);
         let size = size.filter(|&size| size <= u32::MAX as usize);
         let size = size.expect("the maze and its margin exceed 2^32 cells");
         Board { shape, stride, origin: margin_rows * stride, size }
     }
 
     /// What `step` adds to a cell, with wrapping.
+    #[inline]
     pub fn offset(self, step: &Step) -> usize {
         (step.rows as isize * self.stride as isize + step.cols as isize) as usize
     }
@@ -57,7 +60,7 @@ impl Board {
 
     /// The first cell of each row.
     pub fn row_starts(self) -> impl Iterator<Item = usize> {
-        (0..self.shape.rows()).map(move |row| self.origin + row * self.stride)
+        (0..self.shape.height()).map(move |row| self.origin + row * self.stride)
     }
 
     pub fn list(self, positions: impl IntoIterator<Item = Pos>) -> Vec<u32> {

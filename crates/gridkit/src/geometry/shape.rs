@@ -51,20 +51,32 @@ impl Shape {
 
     /// The number of rows, at least 1.
     #[inline]
-    pub fn rows(self) -> usize {
+    pub fn height(self) -> usize {
         self.rows as usize
     }
 
     /// The number of columns, at least 1.
     #[inline]
-    pub fn cols(self) -> usize {
+    pub fn width(self) -> usize {
         self.cols as usize
+    }
+
+    /// The same as [`Shape::height`]. On a grid, [`rows`](crate::Grid::rows) gives the rows themselves.
+    #[inline]
+    pub fn rows(self) -> usize {
+        self.height()
+    }
+
+    /// The same as [`Shape::width`].
+    #[inline]
+    pub fn cols(self) -> usize {
+        self.width()
     }
 
     /// The number of cells.
     #[inline]
     pub fn area(self) -> usize {
-        self.rows() * self.cols()
+        self.height() * self.width()
     }
 
     /// The bottom-right cell.
@@ -154,6 +166,20 @@ impl Shape {
     #[inline]
     pub(crate) fn fits(self, step: Step) -> bool {
         self.contains(Pos::new(step.rows.wrapping_abs(), step.cols.wrapping_abs()))
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(crate) fn assert_same(self, other: Shape) {
+        let Shape { rows, cols } = other;
+        assert!(
+            self == other,
+            "one grid is {} x {} and the other {} x {}",
+            self.rows,
+            self.cols,
+            rows,
+            cols
+        );
     }
 
     /// The place of `pos` in rows laid `stride` apart. Every lookup by position comes through

@@ -1,6 +1,7 @@
 //! Steps, and the usual sets of them.
 
 use crate::Pos;
+use std::convert::TryInto;
 use std::ops::{Add, Mul, Neg};
 
 /// A move from one position to another.
@@ -53,6 +54,12 @@ impl Step {
     #[inline]
     pub const fn manhattan(self) -> u32 {
         self.rows.unsigned_abs() + self.cols.unsigned_abs()
+    }
+
+    /// Whether this step moves at most `radius` rows and at most `radius` columns.
+    #[inline(always)]
+    pub(crate) fn is_within(self, radius: u32) -> bool {
+        self.rows.unsigned_abs() <= radius && self.cols.unsigned_abs() <= radius
     }
 
     /// Every step of at most `radius` rows and at most `radius` columns, in reading order, except
@@ -150,11 +157,17 @@ impl Neg for Step {
     }
 }
 
-impl Mul<i32> for Step {
+/// The step repeated, by a number of any integer type.
+///
+/// # Panics
+/// If the number does not fit in `i32`.
+impl<N: TryInto<i32>> Mul<N> for Step {
     type Output = Step;
 
     #[inline]
-    fn mul(self, times: i32) -> Step {
+    #[track_caller]
+    fn mul(self, times: N) -> Step {
+        let Ok(times) = times.try_into() else { panic!("a step's multiplier does not fit in i32") };
         Step::new(self.rows * times, self.cols * times)
     }
 }

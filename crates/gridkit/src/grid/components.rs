@@ -10,6 +10,8 @@ const LEFT_OUT: u32 = u32::MAX;
 pub struct Components {
     /// The run that each cell belongs to.
     runs: Runs,
+    /// Where each run starts in reading order, and where the last one ends.
+    starts: Vec<u32>,
     /// The group that each run belongs to, or [`LEFT_OUT`].
     labels: Vec<u32>,
     groups: Vec<Component>,
@@ -75,7 +77,7 @@ impl Components {
     #[track_caller]
     pub fn get(&self, pos: Pos) -> Option<usize> {
         let shape = self.runs.low.shape;
-        let label = self.labels[self.runs.at(shape.offset(pos, shape.cols())) as usize];
+        let label = self.labels[self.runs.at(shape.offset(pos, shape.width())) as usize];
         (label != LEFT_OUT).then_some(label as usize)
     }
 
@@ -94,6 +96,54 @@ impl Components {
             }
         });
         cells
+    }
+
+    /// Folds the values of `grid` into `start`, group by group and in reading order. The results
+    /// are indexed by the groups' numbers. Takes O(area) time.
+    ///
+    /// ```
+    /// use gridkit::{Grid, ORTHOGONAL};
+    ///
+    /// let fish = Grid::from(vec![vec![2, 0, 4], vec![1, 0, 5]]);
+    /// let ponds = fish.islands(ORTHOGONAL, |&fish| fish > 0);
+    /// let totals = ponds.fold(&fish, 0, |total, fish| total + fish);
+    /// assert_eq!(totals, [3, 9]);
+    /// assert_eq!(ponds.map(-1, |pond| totals[pond]).to_text(), " 3 -1  9\n 3 -1  9\n");
+    /// ```
+    ///
+    /// # Panics
+    /// If `grid` has another shape than the one that was grouped.
+    #[track_caller]
+    pub fn fold<T, U: Copy>(
+        &self,
+        grid: &Grid<T>,
+        start: U,
+        mut combine: impl FnMut(U, &T) -> U,
+    ) -> Vec<U> {
+        self.runs.low.shape.assert_same(grid.shape);
+        let mut results = vec![start; self.groups.len()];
+        for (&label, span) in self.labels.iter().zip(self.starts.windows(2)) {
+            if let Some(result) = results.get_mut(label as usize) {
+                let run = &grid.cells[span[0] as usize..span[1] as usize];
+                *result = run.iter().fold(*result, &mut combine);
+            }
+        }
+        results
+    }
+
+    /// The grid in which each cell holds `value` of its group's number, or `left_out` if it is in
+    /// no group. Takes O(area) time, and asks `value` once about each group.
+    pub fn map<U: Copy>(&self, left_out: U, value: impl FnMut(usize) -> U) -> Grid<U> {
+        let count = self.groups.len();
+        let values: Vec<U> = (0..count).map(value).chain([left_out]).collect();
+        let Runs { low, bases } = &self.runs;
+        let (values, labels, mut cells) =
+            (&values[..], &self.labels[..], Vec::with_capacity(low.area()));
+        for (block, &base) in low.cells.chunks(BLOCK).zip(bases) {
+            let label = move |&low| labels[Runs::whole(base, low) as usize] as usize;
+            cells.extend(block.iter().map(label).map(move |label| values[label.min(count)]));
+        }
+        Grid { shape: low.shape, cells }
     }
 }
 
@@ -157,20 +207,20 @@ impl<T> Grid<T> {
             }
             if labels[run] as usize == run {
                 labels[run] = groups.len() as u32;
-                let first = position(span[0] as usize, self.shape.cols());
+                let first = position(span[0] as usize, self.shape.width());
                 groups.push(Component { first, size: 0 });
             } else {
                 labels[run] = labels[labels[run] as usize];
             }
             groups[labels[run] as usize].size += (span[1] - span[0]) as usize;
         }
-        Components { runs, labels, groups }
+        Components { runs, starts, labels, groups }
     }
 
     /// Each cell's run, and where each run starts and the last one ends.
     fn runs(&self, joined: impl Fn(&T, &T) -> bool) -> (Runs, Vec<u32>) {
         let (mut cells, mut starts) = (Vec::with_capacity(self.cells.len()), Vec::new());
-        let mut is_start = vec![0; self.shape.cols().next_multiple_of(64)];
+        let mut is_start = vec![0; self.shape.width().next_multiple_of(64)];
         is_start[0] = 1;
         for row in self.rows() {
             for (flag, (a, b)) in is_start[1..].iter_mut().zip(row.iter().zip(&row[1..])) {
@@ -190,15 +240,15 @@ impl<T> Grid<T> {
     /// Unites the runs that a forward `step` joins.
     fn link(&self, runs: &Runs, step: Step, joined: impl Fn(&T, &T) -> bool, parents: &mut [u32]) {
         let (from, to) = ((-step.cols).max(0) as usize, step.cols.max(0) as usize);
-        let width = self.shape.cols() - from - to;
+        let width = self.shape.width() - from - to;
         // Runs only count up along a row, so their sum tells one pair of them from the next.
         // Its top bit is set where they are joined, and elsewhere it is 0.
         let (mut sums, mut is_new) = (vec![0; 1 + width], vec![0; width.next_multiple_of(64)]);
         let line =
             |start: usize| (&self.cells[start..][..width], &runs.low.cells[start..][..width]);
-        for row in 0..self.shape.rows() - step.rows as usize {
-            let from = row * self.shape.cols() + from;
-            let to = (row + step.rows as usize) * self.shape.cols() + to;
+        for row in 0..self.shape.height() - step.rows as usize {
+            let from = row * self.shape.width() + from;
+            let to = (row + step.rows as usize) * self.shape.width() + to;
             let ((here, ours), (there, theirs)) = (line(from), line(to));
             let pairs = here.iter().zip(there).zip(ours.iter().zip(theirs));
             for (sum, ((a, b), (our, &their))) in sums[1..].iter_mut().zip(pairs) {

@@ -20,7 +20,7 @@ impl<T> Grid<T> {
         &'a self,
         test: impl Fn(&T) -> bool + 'a,
     ) -> impl Iterator<Item = Pos> + 'a {
-        let cols = self.shape.cols();
+        let cols = self.shape.width();
         let blocks = self.cells.chunks(64).enumerate().filter_map(move |(index, block)| {
             // A fold has no early exit, so it rules a block out with vector instructions.
             let any = block.iter().fold(false, |any, value| any | test(value));
@@ -36,6 +36,17 @@ impl<T> Grid<T> {
         T: PartialEq + Copy,
     {
         self.find_where(move |&cell| cell == value)
+    }
+
+    /// How many cells hold `value`.
+    #[inline]
+    pub fn count(&self, value: T) -> usize
+    where
+        T: PartialEq,
+    {
+        // A byte holds a block's count, so the compiler can compare many cells at once.
+        let count = |block: &[T]| block.iter().map(|cell| u8::from(*cell == value)).sum::<u8>();
+        self.cells.chunks(224).map(|block| usize::from(count(block))).sum()
     }
 
     /// The first position that holds `value`, in reading order.

@@ -2,14 +2,20 @@
 
 mod components;
 mod find;
+mod lines;
+mod order;
 mod parse;
 mod reshape;
 mod routes;
+mod scan;
+mod stencil;
 mod sums;
 mod text;
+mod windows;
 
 pub use components::{Component, Components};
 pub use parse::one_of;
+pub use stencil::Near;
 pub use sums::PrefixSums;
 
 use crate::{Pos, Shape};
@@ -17,7 +23,8 @@ use std::ops::{Deref, Index, IndexMut};
 use std::slice;
 
 /// A value for each cell of a [`Shape`], indexed by a [`Pos`] or by `(row, col)`. The shape's
-/// methods, such as [`neighbors`](Shape::neighbors) and [`last`](Shape::last), work on the grid too.
+/// methods, such as [`height`](Shape::height) and [`neighbors`](Shape::neighbors), work on the grid
+/// too. The exception is [`rows`](Grid::rows), which on a grid gives the rows themselves.
 ///
 /// Indexing takes constant time, checks both axes, and panics with the position and the shape.
 /// Methods that build or scan a grid take time in proportion to its area.
@@ -54,9 +61,7 @@ impl<T> Grid<T> {
     pub fn from_fn(shape: Shape, mut value: impl FnMut(Pos) -> T) -> Self {
         let mut cells = Vec::with_capacity(shape.area());
         for row in 0..shape.rows as i32 {
-            for col in 0..shape.cols as i32 {
-                cells.push(value(Pos { row, col }));
-            }
+            cells.extend((0..shape.cols as i32).map(|col| value(Pos { row, col })));
         }
         Grid { shape, cells }
     }
@@ -71,6 +76,15 @@ impl<T> Grid<T> {
     #[inline]
     pub fn get(&self, pos: Pos) -> Option<&T> {
         self.shape.contains(pos).then(|| &self[pos])
+    }
+
+    /// Like [`Grid::get`], but copies the value, and takes `(row, col)` as well as a [`Pos`].
+    #[inline]
+    pub fn at(&self, pos: impl Into<Pos>) -> Option<T>
+    where
+        T: Copy,
+    {
+        self.get(pos.into()).copied()
     }
 
     /// Like [`Grid::get`], to change the value.
@@ -98,22 +112,28 @@ impl<T> Grid<T> {
         self.cells.fill(value);
     }
 
-    /// The rows, from the top.
+    /// The rows, from the top. Their number is [`height`](Shape::height).
     #[inline]
     pub fn rows(&self) -> slice::ChunksExact<'_, T> {
-        self.cells.chunks_exact(self.shape.cols())
+        self.cells.chunks_exact(self.shape.width())
     }
 
     /// Like [`Grid::rows`], to change them.
     #[inline]
     pub fn rows_mut(&mut self) -> slice::ChunksExactMut<'_, T> {
-        self.cells.chunks_exact_mut(self.shape.cols())
+        self.cells.chunks_exact_mut(self.shape.width())
     }
 
     /// The values, in reading order.
     #[inline]
     pub fn values(&self) -> slice::Iter<'_, T> {
         self.cells.iter()
+    }
+
+    /// Like [`Grid::values`], to change them.
+    #[inline]
+    pub fn values_mut(&mut self) -> slice::IterMut<'_, T> {
+        self.cells.iter_mut()
     }
 
     /// Each position with its value, in reading order.
@@ -130,10 +150,22 @@ impl<T> Grid<T> {
         Grid { shape: self.shape, cells: self.cells.iter().map(change).collect() }
     }
 
+    /// The grid that holds `combine` of this grid's value and `other`'s at each position.
+    ///
+    /// # Panics
+    /// If their shapes differ.
+    #[inline]
+    #[track_caller]
+    pub fn zip_map<U, V>(&self, other: &Grid<U>, mut combine: impl FnMut(&T, &U) -> V) -> Grid<V> {
+        self.shape.assert_same(other.shape);
+        let cells = self.values().zip(other.values()).map(|(ours, theirs)| combine(ours, theirs));
+        Grid { shape: self.shape, cells: cells.collect() }
+    }
+
     #[inline(always)]
     #[track_caller]
     fn place(&self, pos: Pos) -> usize {
-        self.shape.offset(pos, self.shape.cols())
+        self.shape.offset(pos, self.shape.width())
     }
 }
 

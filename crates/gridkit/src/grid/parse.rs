@@ -67,7 +67,7 @@ impl Grid<u8> {
         mut lines: impl Iterator<Item = impl AsRef<str>>,
     ) -> Result<Self, GridError> {
         let mut map = Grid::unfilled(shape);
-        for row in 1..=shape.rows() {
+        for row in 1..=shape.height() {
             map.add_row(row, lines.next().as_ref().map(AsRef::as_ref), one_of(alphabet))?;
         }
         Ok(map)
@@ -88,7 +88,7 @@ impl Grid<u8> {
             let fault = format!("unknown character '{:.1}'", String::from_utf8_lossy(&line[col..]));
             return Err(GridError(format!("row {row}, column {}: {fault}", col + 1)));
         }
-        check_length(row, line.len(), self.shape.cols())?;
+        check_length(row, line.len(), self.shape.width())?;
         self.cells.extend_from_slice(line);
         Ok(())
     }

@@ -8,7 +8,7 @@ impl<T: Clone> Grid<T> {
     /// # Panics
     /// If the result would exceed [`Shape::MAX_AREA`].
     pub fn padded(&self, value: T) -> Self {
-        let shape = Shape::new(self.shape.rows() + 2, self.shape.cols() + 2);
+        let shape = Shape::new(self.shape.height() + 2, self.shape.width() + 2);
         let mut framed = Grid::filled(shape, value);
         for (line, row) in framed.rows_mut().skip(1).zip(self.rows()) {
             line[1..=row.len()].clone_from_slice(row);
@@ -34,13 +34,21 @@ impl<T: Clone> Grid<T> {
         let (first, last) = self.corners(first, last);
         let (rows, cols) = (last.row - first.row + 1, last.col - first.col + 1);
         let shape = Shape::new(rows as usize, cols as usize);
-        Grid::from_fn(shape, |pos| self[first + (pos - Pos::ORIGIN)].clone())
+        let mut part = Grid::unfilled(shape);
+        for row in self.rows().skip(first.row as usize).take(shape.height()) {
+            part.cells.extend_from_slice(&row[first.col as usize..=last.col as usize]);
+        }
+        part
     }
 
     /// This grid with its rows as columns.
     pub fn transposed(&self) -> Self {
-        let shape = Shape::new(self.shape.cols(), self.shape.rows());
-        Grid::from_fn(shape, |pos| self[Pos::new(pos.col, pos.row)].clone())
+        let shape = Shape::new(self.shape.width(), self.shape.height());
+        let mut cells = Vec::with_capacity(shape.area());
+        for col in 0..self.width() {
+            cells.extend(self.rows().map(|row| row[col].clone()));
+        }
+        Grid { shape, cells }
     }
 
     /// This grid after a quarter turn clockwise.

@@ -18,7 +18,7 @@ impl<T: Copy> Grid<T> {
     /// # Ok::<(), gridkit::GridError>(())
     /// ```
     pub fn fold_routes<U: Copy>(&self, start: U, outside: U, combine: impl Fn(&T, U, U) -> U) -> U {
-        let (rows, cols) = (self.shape.rows(), self.shape.cols());
+        let (rows, cols) = (self.shape.height(), self.shape.width());
         // The values on the last diagonal and on this one, by row, after one for the row above.
         let (mut last, mut this) = (vec![outside; 1 + rows], vec![outside; 1 + rows]);
         let mut cells = Vec::new();

@@ -1,7 +1,7 @@
-//! Sums of rectangles.
+//! Sums of rectangles, and additions to them.
 
-use crate::{Grid, Pos};
-use std::ops::{Add, Sub};
+use crate::{Grid, Pos, Shape};
+use std::ops::{Add, Neg, Sub};
 
 /// The sum of any rectangle of a grid, in constant time.
 ///
@@ -17,7 +17,7 @@ impl<T: Copy + Default + Add<Output = T> + Sub<Output = T>> Grid<T> {
     /// Turns the grid into its prefix sums, in place. `T` must be wide enough for them, so `map` a
     /// grid of bytes to a wider type first.
     pub fn into_prefix_sums(mut self) -> PrefixSums<T> {
-        let mut above = &vec![T::default(); self.shape.cols()][..];
+        let mut above = &vec![T::default(); self.shape.width()][..];
         for row in self.rows_mut() {
             let mut along = T::default();
             for (cell, &above) in row.iter_mut().zip(above) {
@@ -27,6 +27,41 @@ impl<T: Copy + Default + Add<Output = T> + Sub<Output = T>> Grid<T> {
             above = row;
         }
         PrefixSums(self)
+    }
+
+    /// The grid in which each cell holds the total amount of the `rectangles` that cover it. Each
+    /// is its top left, its bottom right and an amount. Takes O(area + rectangles) time. `T` must
+    /// be signed, since the work is done on differences.
+    ///
+    /// ```
+    /// use gridkit::{Grid, Shape};
+    ///
+    /// let layers = [((0, 0), (1, 1), 1), ((1, 1), (1, 2), 5)];
+    /// assert_eq!(Grid::from_rectangles(Shape::new(2, 3), layers).to_text(), "1 1 0\n1 6 5\n");
+    /// ```
+    ///
+    /// # Panics
+    /// If a corner is outside the grid, or a bottom right is above or left of its top left.
+    #[track_caller]
+    pub fn from_rectangles<P: Into<Pos>>(
+        shape: Shape,
+        rectangles: impl IntoIterator<Item = (P, P, T)>,
+    ) -> Self
+    where
+        T: Neg<Output = T>,
+    {
+        let mut changes = Grid::filled(shape, T::default());
+        for (first, last, amount) in rectangles {
+            let (first, last) = changes.corners(first, last);
+            for (row, amount) in [(first.row, amount), (last.row + 1, -amount)] {
+                for (col, amount) in [(first.col, amount), (last.col + 1, -amount)] {
+                    if let Some(change) = changes.get_mut(Pos { row, col }) {
+                        *change = *change + amount;
+                    }
+                }
+            }
+        }
+        changes.into_prefix_sums().0
     }
 }
 

@@ -1,6 +1,6 @@
 //! Grids as text.
 
-use crate::Grid;
+use crate::{print_lines, Grid, Print};
 use std::fmt::{self, Display};
 
 /// A map of bytes or characters as it was read: a line for each row, and no line break at the end.
@@ -11,11 +11,17 @@ use std::fmt::{self, Display};
 impl<T: Copy + Into<char>> Display for Grid<T> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         // One write, since standard output is flushed at each write that ends a line.
-        let mut text = String::new();
+        let mut text = Vec::with_capacity(self.area() + self.height());
         for row in self.rows() {
-            text.extend(row.iter().map(|&cell| cell.into()).chain(['\n']));
+            let characters = row.iter().map(|&cell| cell.into());
+            if characters.clone().fold(true, |all, character: char| all & character.is_ascii()) {
+                text.extend(characters.map(|character| character as u8));
+            } else {
+                characters.for_each(|character| character.append_to(&mut text));
+            }
+            text.push(b'\n');
         }
-        f.write_str(&text[..text.len() - 1])
+        f.write_str(std::str::from_utf8(&text[..text.len() - 1]).map_err(|_| fmt::Error)?)
     }
 }
 
@@ -33,5 +39,13 @@ impl<T: Display> Grid<T> {
         let width = widths.max().unwrap_or(0);
         let aligned = words.map(|word| format!("{word:>width$}"));
         aligned.rows().map(|row| row.join(" ") + "\n").collect()
+    }
+}
+
+impl<T: Print> Grid<T> {
+    /// Prints a table as judges expect it: a line for each row, with a space between values. Bytes
+    /// show as numbers, so print a map with `println!("{map}")` instead.
+    pub fn print(&self) {
+        print_lines(self.rows());
     }
 }

@@ -50,8 +50,8 @@ fn distance<C>(maze: &Maze<C>, source: usize, goal: usize) -> Option<u32> {
     // Carries run rightwards, so start from the end on the left, and flip the rows to run down.
     let mut ends = [source, goal].map(|cell| maze.board.position(cell));
     ends.sort_by_key(|pos| pos.col);
-    let cols = maze.board.shape.cols();
-    let (height, width) = (maze.board.shape.rows(), cols.div_ceil(64));
+    let cols = maze.board.shape.width();
+    let (height, width) = (maze.board.shape.height(), cols.div_ceil(64));
     let flipped = ends[0].row > ends[1].row;
     let line = |row: usize| if flipped { height - row } else { row + 1 };
     let [start, end] = ends.map(|pos| (line(pos.row as usize), pos.col as usize));

@@ -60,7 +60,7 @@ impl Moves {
     fn empty_purses(&self) -> Vec<Stored> {
         let (mut cells, open) = (vec![MARGIN; self.board.size], self.open.tester());
         for start in self.board.row_starts() {
-            let row = cells[start..][..self.board.shape.cols()].iter_mut();
+            let row = cells[start..][..self.board.shape.width()].iter_mut();
             row.zip(start..).for_each(|(stored, cell)| *stored = open(cell).into());
         }
         cells

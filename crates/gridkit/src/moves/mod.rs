@@ -122,7 +122,7 @@ impl Moves {
         }
         let mut open = Bits::new(board.size);
         for (from, to) in self.board.row_starts().zip(board.row_starts()) {
-            open.add_span(to, self.open.span(from, shape.cols()));
+            open.add_span(to, self.open.span(from, shape.width()));
         }
         Moves { board, open, kinds: self.kinds }
     }

@@ -73,7 +73,7 @@ impl Word {
         let word = |&open| Word { open, unclaimed: 0, fresh: 0, level: 0 };
         let mut words: Vec<_> = moves.open.0.iter().map(word).collect();
         for start in moves.board.row_starts() {
-            for (cells, index) in bits::full_span(moves.board.shape.cols()).zip(start / 64..) {
+            for (cells, index) in bits::full_span(moves.board.shape.width()).zip(start / 64..) {
                 let [low, high] = bits::straddle(start, cells);
                 words[index].unclaimed |= low;
                 words[index + 1].unclaimed |= high;

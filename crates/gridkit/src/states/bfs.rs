@@ -15,7 +15,7 @@ use super::{append, Space};
 /// let map = Grid::from_rows([*b".#.#.", *b"...#."])?;
 /// let mut bfs = Bfs::with_parents((map.shape(), 2), [(Pos::ORIGIN, 0)]);
 /// while let Some(((pos, broken), _steps)) = bfs.pop() {
-///     for next in map.shape().neighbors(pos, ORTHOGONAL) {
+///     for next in map.neighbors(pos, ORTHOGONAL) {
 ///         let broken = broken + usize::from(map[next] == b'#');
 ///         if broken < 2 {
 ///             bfs.push((next, broken));
@@ -27,7 +27,8 @@ use super::{append, Space};
 /// ```
 ///
 /// # Cost
-/// `pop` and `push` take amortised constant time. Memory is a bit for each state, and the queue.
+/// `pop` and `push` take amortised constant time. Memory is the queue, and a mark for each state: a
+/// byte in a space of up to 2²¹ states, and a bit in a larger one.
 ///
 /// # Panics
 /// If the space has more than 2³¹ states, or a method is given a state outside it.
@@ -66,8 +67,16 @@ impl<S: Space> Bfs<S, false, true> {
     /// The distance to `state`, or `None` if it has not been pushed, in constant time.
     #[inline(always)]
     #[track_caller]
-    pub fn distance(&self, state: S::State) -> Option<u32> {
+    pub fn known_distance(&self, state: S::State) -> Option<u32> {
         self.reached(state).then(|| self.distances[self.space.index(state)])
+    }
+
+    /// The same as [`Bfs::known_distance`]. Unlike [`Maze::distance`](crate::Maze::distance), it
+    /// does not search.
+    #[inline(always)]
+    #[track_caller]
+    pub fn distance(&self, state: S::State) -> Option<u32> {
+        self.known_distance(state)
     }
 }
 

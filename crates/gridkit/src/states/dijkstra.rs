@@ -19,7 +19,7 @@ use super::Space;
 ///         search.push((pos + facing, facing), 1);
 ///     }
 /// }
-/// assert_eq!(search.distance((shape.last(), Step::DOWN)), Some(14));
+/// assert_eq!(search.known_distance((shape.last(), Step::DOWN)), Some(14));
 /// ```
 ///
 /// # Cost
@@ -67,7 +67,7 @@ impl<S: Space> Dijkstra<S, true> {
     /// length.
     #[track_caller]
     pub fn path_to(&self, goal: S::State) -> Option<Vec<S::State>> {
-        self.distance(goal).map(|_| self.frontier.trail.route(&self.space, goal))
+        self.known_distance(goal).map(|_| self.frontier.trail.route(&self.space, goal))
     }
 }
 
@@ -76,8 +76,16 @@ impl<S: Space, const PARENTS: bool> Dijkstra<S, PARENTS, true> {
     /// It is final once `state` has been popped.
     #[inline(always)]
     #[track_caller]
-    pub fn distance(&self, state: S::State) -> Option<u64> {
+    pub fn known_distance(&self, state: S::State) -> Option<u64> {
         self.frontier.distance(self.space.index(state))
+    }
+
+    /// The same as [`Dijkstra::known_distance`]. Unlike [`Maze::distance`](crate::Maze::distance),
+    /// it does not search.
+    #[inline(always)]
+    #[track_caller]
+    pub fn distance(&self, state: S::State) -> Option<u64> {
+        self.known_distance(state)
     }
 }
 

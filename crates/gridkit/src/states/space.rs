@@ -8,6 +8,7 @@ use crate::{Pos, Shape, Step};
 /// |---|---|
 /// | a `usize`, `n` | `0..n`: keys held, budget spent, facing, layer |
 /// | a [`Shape`] | its positions |
+/// | a reference to a [`Walled`](crate::Walled) grid | its cells |
 /// | [`Bools`] | `false` and `true` |
 /// | [`Facings`] | the four orthogonal steps |
 /// | a tuple of two to four spaces | tuples of their states |
@@ -68,7 +69,7 @@ impl Space for Shape {
     #[inline(always)]
     #[track_caller]
     fn index(&self, pos: Pos) -> usize {
-        self.offset(pos, self.cols())
+        self.offset(pos, self.width())
     }
 }
 
