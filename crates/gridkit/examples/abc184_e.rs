@@ -1,11 +1,11 @@
 //! AtCoder ABC184 E, teleports: the fewest moves, where cells with the same letter are a move apart.
 //! <https://atcoder.jp/contests/abc184/tasks/abc184_e>
 
-use gridkit::{grid, Maze, ORTHOGONAL};
+use gridkit::{grid, stdin, Maze, ORTHOGONAL};
 use proconio::input;
 
 fn main() {
-    input! { h: usize, w: usize, map: with grid!(h, w) }
+    input! { from stdin!(), map: with grid!() }
     let maze = Maze::unit(&map, ORTHOGONAL, |&cell| cell != b'#')
         .with_portals(&map, |&cell| cell.is_ascii_lowercase().then_some(cell.into()));
     let goal = map.find(b'G').expect("the map has a G");

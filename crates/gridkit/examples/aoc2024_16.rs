@@ -3,10 +3,9 @@
 //! <https://adventofcode.com/2024/day/16>
 
 use gridkit::{Bfs, Dijkstra, Facings, Grid, Step, ORTHOGONAL};
-use std::io::{read_to_string, stdin};
 
 fn main() {
-    let map = Grid::from_text(&read_to_string(stdin()).expect("the input is text"));
+    let map = Grid::from_stdin();
     let (start, end) = (map.find(b'S').expect("an S"), map.find(b'E').expect("an E"));
     let space = (map.shape(), Facings);
     let moves = |pos, facing: Step, ahead| {
@@ -33,15 +32,16 @@ fn main() {
     // Walk back from the end along the moves that lose nothing.
     let mut seats = Grid::filled(map.shape(), false);
     let ends = ORTHOGONAL.iter().map(|&facing| (end, facing));
-    let mut back = Bfs::new(space, ends.filter(|&state| search.distance(state) == Some(best)));
+    let mut back =
+        Bfs::new(space, ends.filter(|&state| search.known_distance(state) == Some(best)));
     while let Some(((pos, facing), _)) = back.pop() {
         seats[pos] = true;
-        let score = search.distance((pos, facing));
+        let score = search.known_distance((pos, facing));
         for (before, cost) in moves(pos, facing, pos - facing) {
-            if search.distance(before).map(|so_far| so_far + cost) == score {
+            if search.known_distance(before).map(|so_far| so_far + cost) == score {
                 back.push(before);
             }
         }
     }
-    println!("{best}\n{}", seats.find_all(true).count());
+    println!("{best}\n{}", seats.count(true));
 }

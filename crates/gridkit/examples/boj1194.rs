@@ -5,13 +5,15 @@ use gridkit::{grid, Bfs, ORTHOGONAL};
 use proconio::input;
 
 fn main() {
-    input! { h: usize, w: usize, map: with grid!(h, w) }
-    let mut bfs = Bfs::new((map.shape(), 1 << 6), map.find(b'0').map(|pos| (pos, 0)));
-    while let Some(((pos, keys), steps)) = bfs.pop() {
-        if map[pos] == b'1' {
+    input! { map: with grid!() }
+    let start = map.find(b'0').expect("the map has a 0");
+    let map = map.walled(b'#');
+    let mut bfs = Bfs::new((&map, 1 << 6), [(map.cell(start), 0)]);
+    while let Some(((cell, keys), steps)) = bfs.pop() {
+        if map[cell] == b'1' {
             return println!("{steps}");
         }
-        for next in map.neighbors(pos, ORTHOGONAL) {
+        for next in map.neighbors(cell, ORTHOGONAL) {
             match map[next] {
                 b'#' => {}
                 door @ b'A'..=b'F' if keys & (1 << (door - b'A')) == 0 => {}

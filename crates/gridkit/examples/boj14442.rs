@@ -1,11 +1,11 @@
 //! Baekjoon 14442, a budget: cross the map, breaking at most K walls.
 //! <https://www.acmicpc.net/problem/14442>
 
-use gridkit::{grid, Moves, Pos, ORTHOGONAL};
+use gridkit::{grid, stdin, Moves, Pos, ORTHOGONAL};
 use proconio::input;
 
 fn main() {
-    input! { h: usize, w: usize, budget: usize, map: with grid!(h, w) }
+    input! { from stdin!(), h: usize, w: usize, budget: usize, map: with grid!(h, w) }
     let digger = Moves::new(&map, |&cell| cell == b'0').step(ORTHOGONAL, 0).smash(ORTHOGONAL, 1);
     match digger.fewest([Pos::ORIGIN], map.last(), budget) {
         Some(moves) => println!("{}", moves + 1),

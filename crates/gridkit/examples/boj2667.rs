@@ -1,7 +1,7 @@
 //! Baekjoon 2667, components: count the blocks of houses, and the houses in each.
 //! <https://www.acmicpc.net/problem/2667>
 
-use gridkit::{grid, ORTHOGONAL};
+use gridkit::{grid, print_lines, ORTHOGONAL};
 use proconio::input;
 
 fn main() {
@@ -10,5 +10,5 @@ fn main() {
     let mut sizes: Vec<usize> = blocks.groups().iter().map(|block| block.size).collect();
     sizes.sort_unstable();
     println!("{}", sizes.len());
-    sizes.iter().for_each(|size| println!("{size}"));
+    print_lines(sizes);
 }

@@ -1,15 +1,15 @@
 //! Baekjoon 7569, layers and many sources: the days until every tomato in a stack of boxes is ripe.
 //! <https://www.acmicpc.net/problem/7569>
 
-use gridkit::{Grid, GridError, Maze, Step};
+use gridkit::{stdin, Grid, GridError, Maze, Step};
 use proconio::input;
 
 fn main() -> Result<(), GridError> {
-    input! { cols: usize, rows: usize, layers: usize, boxes: [[[i8; cols]; rows]; layers] }
+    input! { from stdin!(), cols: usize, rows: usize, layers: usize, boxes: [[[i8; cols]; rows]; layers] }
     // Lay the boxes one below another with an empty row between, so a layer is one long step away.
     let gap = || [vec![-1; cols]];
     let stack = Grid::from_rows(boxes.iter().flat_map(|layer| [layer, &gap()[..]].concat()))?;
-    let layer = Step::DOWN * (rows as i32 + 1);
+    let layer = Step::DOWN * (rows + 1);
     let steps = [Step::UP, Step::RIGHT, Step::DOWN, Step::LEFT, layer, -layer];
     let maze = Maze::unit(&stack, &steps, |&tomato| tomato >= 0);
     let days = maze.distances(stack.find_all(1));

@@ -8,33 +8,17 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 /// An executable that reads standard input.
-pub struct Program(Vec<String>);
+pub struct Program(PathBuf);
 
 impl Program {
     /// The executable at `path`.
-    pub fn new(path: &str) -> Program {
-        Program(vec![path.to_owned()])
-    }
-
-    /// An example, through `cargo run`: Cargo gives tests no path to one. Its name must be unique
-    /// in the workspace, since the examples of all packages are built into one folder.
-    pub fn example(package: &str, name: &str) -> Program {
-        let words = [
-            env!("CARGO"),
-            "run",
-            "--quiet",
-            "--package",
-            package,
-            "--example",
-            name,
-        ];
-        Program(words.map(str::to_owned).into())
+    pub fn new(path: impl Into<PathBuf>) -> Program {
+        Program(path.into())
     }
 
     /// The program's output, or its message if it fails, with the ends trimmed.
     pub fn run(&self, input: impl AsRef<[u8]>) -> Result<String, String> {
-        let mut child = Command::new(&self.0[0])
-            .args(&self.0[1..])
+        let mut child = Command::new(&self.0)
             .env("RUST_BACKTRACE", "0")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

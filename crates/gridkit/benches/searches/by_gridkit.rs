@@ -29,6 +29,24 @@ pub fn budget(grid: &Grid<u8>) -> Option<u64> {
     None
 }
 
+pub fn walled_budget(grid: &Grid<u8>) -> Option<u64> {
+    let breaks = grid.map(|&cell| u8::from(cell == 0)).walled(u8::MAX);
+    let goal = breaks.cell(grid.last());
+    let mut bfs = Bfs::new((&breaks, BUDGET + 1), [(breaks.cell(Pos::ORIGIN), 0)]);
+    while let Some(((cell, broken), steps)) = bfs.pop() {
+        if cell == goal {
+            return Some(steps.into());
+        }
+        for next in breaks.neighbors(cell, ORTHOGONAL) {
+            let broken = broken + usize::from(breaks[next]);
+            if broken <= BUDGET {
+                bfs.push((next, broken));
+            }
+        }
+    }
+    None
+}
+
 pub fn facing(grid: &Grid<u8>, rule: impl Rule) -> Option<u64> {
     let mut search = Dijkstra::new((grid.shape(), 4), [(Pos::ORIGIN, 0)]);
     while let Some(((pos, facing), distance)) = search.pop() {
@@ -39,6 +57,24 @@ pub fn facing(grid: &Grid<u8>, rule: impl Rule) -> Option<u64> {
         search.push((pos, (facing + 3) % 4), TURN.into());
         let ahead = pos + ORTHOGONAL[facing];
         if let Some(cost) = grid.get(ahead).and_then(rule) {
+            search.push((ahead, facing), cost.into());
+        }
+    }
+    None
+}
+
+pub fn walled_facing(grid: &Grid<u8>, rule: impl Rule) -> Option<u64> {
+    let map = grid.walled(0);
+    let goal = map.cell(grid.last());
+    let mut search = Dijkstra::new((&map, 4), [(map.cell(Pos::ORIGIN), 0)]);
+    while let Some(((cell, facing), distance)) = search.pop() {
+        if cell == goal {
+            return Some(distance);
+        }
+        search.push((cell, (facing + 1) % 4), TURN.into());
+        search.push((cell, (facing + 3) % 4), TURN.into());
+        let ahead = map.step(cell, ORTHOGONAL[facing]);
+        if let Some(cost) = rule(&map[ahead]) {
             search.push((ahead, facing), cost.into());
         }
     }

@@ -43,13 +43,15 @@ type Solver<Input> = fn(&Input) -> Option<u64>;
 struct Search(&'static str, Solver<Grid<u8>>, Solver<Rows>, Solver<Rows>);
 
 #[rustfmt::skip]
-const SEARCHES: [Search; 7] = [
+const SEARCHES: [Search; 9] = [
     Search("distance", |g| by_gridkit::distance(g, unit), |r| by_hand::distance(r, unit), |r| by_pathfinding::distance(r, unit)),
     Search("field", |g| by_gridkit::field(g, unit), |r| by_hand::field(r, unit), |r| by_pathfinding::field(r, unit)),
     Search("zero-one", |g| by_gridkit::distance(g, zero_one), |r| by_hand::zero_one(r, zero_one), |r| by_pathfinding::weighted(r, zero_one)),
     Search("weighted", |g| by_gridkit::distance(g, weight), |r| by_hand::weighted(r, weight), |r| by_pathfinding::weighted(r, weight)),
     Search("budget", by_gridkit::budget, by_hand::budget, by_pathfinding::budget),
+    Search("walled-budget", by_gridkit::walled_budget, by_hand::budget, by_pathfinding::budget),
     Search("facing", |g| by_gridkit::facing(g, weight), |r| by_hand::facing(r, weight), |r| by_pathfinding::facing(r, weight)),
+    Search("walled-facing", |g| by_gridkit::walled_facing(g, weight), |r| by_hand::facing(r, weight), |r| by_pathfinding::facing(r, weight)),
     Search("components", by_gridkit::components, by_hand::components, by_pathfinding::components),
 ];
 

@@ -1,5 +1,5 @@
 use crate::plain::{for_random_cases, shortest, Case};
-use gridkit::{Component, Components, Grid, Pos, Shape, KING, ORTHOGONAL};
+use gridkit::{Component, Components, Grid, Pos, Shape, UnionFind, KING, ORTHOGONAL};
 
 /// Checks `found` against flood fills from each cell that is `kept`.
 fn check(
@@ -25,6 +25,10 @@ fn check(
     assert!(groups.eq(found.groups().iter().copied()));
     assert_eq!(found.cells(), cells);
     assert!(labels.iter().all(|(pos, &label)| found.get(pos) == label));
+    assert_eq!(found.map(None, Some), labels);
+    let mix = |mixed: i32, pos: &Pos| (mixed * 31 + pos.row * 200 + pos.col) % 10_007;
+    let mixed = found.fold(&Grid::from_fn(labels.shape(), |pos| pos), 1, mix);
+    assert!(cells.iter().map(|cells| cells.iter().fold(1, mix)).eq(mixed));
 }
 
 #[test]
@@ -53,4 +57,37 @@ fn a_run_for_every_cell_is_counted_past_a_byte() {
     assert!(board.positions().map(|pos| apart.label(pos)).eq(0..board.area()));
     let colours = board.components(KING, |a, b| a == b);
     assert!(board.iter().all(|(pos, &colour)| colours.label(pos) == colour as usize));
+}
+
+#[test]
+fn cells_added_in_any_order_make_the_same_islands() {
+    for_random_cases(&[0], |case| {
+        let steps: Vec<_> = case.steps.iter().flat_map(|&step| [step, -step]).collect();
+        let (mut land, mut grown) =
+            (Vec::from_iter(case.costs.find_all(Some(0))), UnionFind::new(case.costs.shape()));
+        land.extend(land.first().copied());
+        case.rng.shuffle(&mut land);
+        land.iter().for_each(|&pos| grown.add(pos, &steps));
+        let islands = case.costs.islands(&steps, Option::is_some);
+        assert_eq!(grown.count(), islands.groups().len());
+        for _ in 0..20 {
+            let (a, b) = (case.position(), case.position());
+            assert_eq!(
+                grown.size(a),
+                islands.get(a).map_or(0, |label| islands.groups()[label].size)
+            );
+            assert_eq!(
+                grown.connected(a, b),
+                islands.get(a).is_some() && islands.get(a) == islands.get(b)
+            );
+        }
+    });
+}
+
+#[test]
+fn any_two_cells_may_be_joined() {
+    let mut groups = UnionFind::new(Shape::new(3, 3));
+    let joins = [((0, 0), (2, 2)), ((1, 1), (0, 2)), ((2, 2), (1, 1)), ((0, 0), (0, 2))];
+    assert_eq!(joins.map(|(a, b)| groups.join(a, b)), [true, true, true, false]);
+    assert_eq!((groups.count(), groups.size((0, 2))), (1, 4));
 }

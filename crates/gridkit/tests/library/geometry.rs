@@ -63,3 +63,9 @@ fn squares_and_diamonds_of_steps() {
     assert_eq!(set(&Step::diamond(1)), set(ORTHOGONAL));
     assert_eq!(Step::square(0), []);
 }
+
+#[test]
+fn a_step_is_repeated_by_any_integer() {
+    assert_eq!((Step::UP * 2).turn_right(), Step::RIGHT * 2_usize);
+    assert_eq!(Step::new(1, 2) * -3_i64, Step::new(-3, -6));
+}

@@ -1,5 +1,5 @@
 use crate::plain::for_random_cases;
-use gridkit::{Grid, Pos, Shape, Step};
+use gridkit::{Grid, Maze, Pos, Shape, Step, ORTHOGONAL};
 
 const VALUES: &[u8] = &[0, 1, 2, 200];
 
@@ -13,6 +13,7 @@ fn finding_agrees_with_a_scan() {
             let scan = || grid.positions().filter(|&pos| grid[pos] == value);
             assert!(grid.find_all(value).eq(scan()));
             assert_eq!(grid.find(value), scan().next());
+            assert_eq!(grid.count(value), scan().count());
         }
     });
 }
@@ -43,9 +44,7 @@ fn prefix_sums_agree_with_adding_up() {
         let grid = case.costs.map(|value| u32::from(value.unwrap_or(7)));
         let sums = grid.clone().into_prefix_sums();
         for _ in 0..8 {
-            let (a, b) = (case.position(), case.position());
-            let first = Pos::new(a.row.min(b.row), a.col.min(b.col));
-            let last = Pos::new(a.row.max(b.row), a.col.max(b.col));
+            let (first, last) = case.rectangle();
             assert_eq!(sums.sum(first, last), grid.cropped(first, last).values().sum());
         }
     });
@@ -77,4 +76,27 @@ fn editing() {
     map.swap(Pos::ORIGIN, map.last());
     assert_eq!(map.get_mut(Pos::new(0, 3)), None);
     assert_eq!(map.to_string(), "ooo\nboé");
+}
+
+#[test]
+fn rows_columns_and_pairs_of_grids() {
+    let mut table = Grid::from(vec![vec![1, 2, 3], vec![4, 5, 6]]);
+    table.values_mut().for_each(|value| *value *= 10);
+    table.row_mut(1).reverse();
+    assert_eq!((table.height(), table.width(), table.row(1)), (2, 3, &[60, 50, 40][..]));
+    assert!(table.column(2).eq(&[30, 40]));
+    assert_eq!((table.at((1, 0)), table.at((0, 3))), (Some(60), None));
+    let gaps = table.zip_map(&table.flipped_vertically(), |a, b| a - b);
+    assert_eq!(gaps, Grid::from(vec![vec![-50, -30, -10], vec![50, 30, 10]]));
+}
+
+/// A parameter that took any `Into<Pos>` would leave these calls with no type to convert to.
+#[test]
+fn tuples_may_be_converted_in_the_call() {
+    let (map, start, goal) = (Grid::from_text(".. .o"), (0, 0), (1, 1));
+    assert_eq!(map.get(goal.into()), Some(&b'o'));
+    assert_eq!(
+        Maze::unit(&map, ORTHOGONAL, |_| true).distance([start.into()], goal.into()),
+        Some(2)
+    );
 }

@@ -1,5 +1,5 @@
 use crate::misuse::panic_of;
-use gridkit::{grid, try_grid, Grid};
+use gridkit::{grid, pos, try_grid, Grid, Pos};
 use proconio::{input, source::line::LineSource};
 use rstest::rstest;
 
@@ -36,6 +36,26 @@ fn a_bad_map_names_its_fault(#[case] text: &str, #[case] fault: &str) {
 fn a_bad_table_names_its_fault(#[case] text: &str, #[case] fault: &str) {
     let read = || {
         input! { from LineSource::from(text), _table: with grid!(2, 2, u8) }
+    };
+    assert_eq!(panic_of(read), fault);
+}
+
+#[test]
+fn reads_sizes_and_positions() {
+    input! {
+        from LineSource::from("1 2 .#  2 1 -5 6  1 2  0 -1"),
+        map: with grid!(), table: with grid!(i8), from_one: with pos!(), from_zero: with pos!(0),
+    }
+    assert_eq!((map, table), (Grid::from_text(".#"), Grid::from(vec![vec![-5], vec![6]])));
+    assert_eq!((from_one, from_zero), (Pos::new(0, 1), Pos::new(0, -1)));
+}
+
+#[rstest]
+#[case::no_size(".#", "the grid's size: expected usize, found .#")]
+#[case::half_a_position("1 1 . 4", "a position: expected i32, found the end of the input")]
+fn a_bad_size_or_position_names_its_fault(#[case] text: &str, #[case] fault: &str) {
+    let read = || {
+        input! { from LineSource::from(text), _map: with grid!(), _start: with pos!() }
     };
     assert_eq!(panic_of(read), fault);
 }

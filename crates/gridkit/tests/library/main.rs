@@ -1,5 +1,6 @@
 //! gridkit as its users see it. Each search is held against the plain one in `plain`.
 
+mod bit_grids;
 mod components;
 mod editions;
 mod examples;
@@ -9,6 +10,9 @@ mod input;
 mod maze;
 mod misuse;
 mod moves;
+mod output;
 mod pictures;
 mod plain;
 mod states;
+mod stdin;
+mod whole_grids;

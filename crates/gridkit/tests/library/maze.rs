@@ -184,3 +184,15 @@ fn steps_longer_than_the_grid_lead_nowhere() {
     let maze = Maze::new(&Grid::filled(Shape::new(2, 2), ()), &steps, |_| Some(1));
     assert_eq!(maze.distances([Pos::ORIGIN]).to_text(), "0 .\n1 .\n");
 }
+
+#[test]
+fn within_holds_the_cells_that_are_near_enough() {
+    for costs in [&[1][..], &[0, 1], &[0, 1, 7]] {
+        for_random_cases(costs, |case| {
+            let limit = [case.rng.u32(..4), case.rng.u32(..40), u32::MAX][case.rng.usize(..3)];
+            let near = case.distances(&case.sources).into_iter().filter(|cell| cell.1 <= limit);
+            let within = case.maze().within(case.sources.clone(), limit);
+            assert!(within.members().eq(near.map(|cell| cell.0)));
+        });
+    }
+}

@@ -1,7 +1,8 @@
 //! Every mistake ends in a message that names it, never in another cell's value.
 
 use gridkit::{
-    Bfs, Dijkstra, Facings, Grid, GridError, Maze, Moves, Picture, Pos, Shape, Step, ORTHOGONAL,
+    Bfs, BitGrid, Dijkstra, Facings, Grid, GridError, Maze, Moves, Picture, Pos, Shape, Step,
+    UnionFind, ORTHOGONAL,
 };
 use std::panic::{catch_unwind, AssertUnwindSafe};
 
@@ -35,8 +36,15 @@ fn a_position_outside_the_grid() {
             panic_of(|| grid.clone().into_prefix_sums().sum(outside, shape.last())),
             panic_of(|| Bfs::new(shape, [outside])),
             panic_of(|| Picture::new(shape).route(&[outside], "red")),
+            panic_of(|| maze.within([outside], 1)),
+            panic_of(|| grid.walled(0).cell(outside)),
+            panic_of(|| BitGrid::empty(shape)[outside]),
+            panic_of(|| BitGrid::empty(shape).set(outside, true)),
+            panic_of(|| UnionFind::new(shape).add(outside, ORTHOGONAL)),
+            panic_of(|| UnionFind::new(shape).connected(inside, outside)),
+            panic_of(|| Grid::from_rectangles(shape, [(inside, outside, 1)])),
         ];
-        assert_eq!(messages, [(); 17].map(|()| format!("{outside:?} is outside the 2 x 3 grid")));
+        assert_eq!(messages, [(); 24].map(|()| format!("{outside:?} is outside the 2 x 3 grid")));
     }
 }
 
@@ -79,6 +87,41 @@ fn other_panics() {
         panic_of(|| Grid::from(vec![vec![1, 2], vec![3]])),
     ];
     insta::assert_snapshot!(messages.join("\n"));
+}
+
+#[test]
+fn panics_of_whole_grid_methods() {
+    let (grid, other) = (Grid::filled(Shape::new(2, 3), 0), Grid::filled(Shape::new(3, 2), 0));
+    let scan = |from: [Step; 2]| grid.scan(from, 0, |_, _| 0);
+    let messages = [
+        panic_of(|| grid.row(2)),
+        panic_of(|| grid.column(3).count()),
+        panic_of(|| grid.zip_map(&other, |a, b| a + b)),
+        panic_of(|| grid.to_bits(|_| true) & other.to_bits(|_| true)),
+        panic_of(|| grid.islands(ORTHOGONAL, |_| true).fold(&other, 0, |a, b| a + b)),
+        panic_of(|| grid.stencil(0, |_, near| near[Step::UP * 2])),
+        panic_of(|| scan([Step::UP, Step::DOWN])),
+        panic_of(|| scan([Step::LEFT, Step::RIGHT])),
+        panic_of(|| scan([Step::UP, Step::UP * 2])),
+        panic_of(|| scan([Step::UP, Step::new(0, 0)])),
+        panic_of(|| grid.clone().into_windows(0, 1, i32::min)),
+        panic_of(|| grid.clone().into_windows(1, 4, i32::min)),
+        panic_of(|| grid.clone().edit_lines(Step::new(0, 0), |_| ())),
+        panic_of(|| Step::UP * usize::MAX),
+    ];
+    insta::assert_snapshot!(messages.join("\n"));
+}
+
+#[test]
+fn a_step_through_the_wall() {
+    let walled = Grid::filled(Shape::new(4, 4), 0).walled(1);
+    let corner = walled.cell(Pos::ORIGIN);
+    let jump = panic_of(|| walled.step(corner, Step::LEFT * 3));
+    assert_eq!(jump, "a step could jump the wall, which is two cells thick");
+    if cfg!(debug_assertions) {
+        let onward = panic_of(|| walled.step(walled.step(corner, Step::LEFT), Step::LEFT));
+        assert_eq!(onward, "a step starts in the wall");
+    }
 }
 
 #[test]

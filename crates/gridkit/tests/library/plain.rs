@@ -47,6 +47,12 @@ impl Case {
         Pos::new(self.rng.i32(0..=last.row), self.rng.i32(0..=last.col))
     }
 
+    /// A top left and a bottom right.
+    pub fn rectangle(&mut self) -> (Pos, Pos) {
+        let (a, b) = (self.position(), self.position());
+        (Pos::new(a.row.min(b.row), a.col.min(b.col)), Pos::new(a.row.max(b.row), a.col.max(b.col)))
+    }
+
     /// Usually one; perhaps none, a wall, or the same one twice.
     pub fn positions(&mut self) -> Vec<Pos> {
         let count = [0, 1, 1, 1, 1, 1, 2, 5][self.rng.usize(..8)];

@@ -1,5 +1,5 @@
 use crate::plain::{assert_nearest_first, for_random_cases, route_cost, shortest};
-use gridkit::{Bfs, Bools, Dijkstra, Facings, Pos, Shape, Space, ORTHOGONAL};
+use gridkit::{Bfs, Bools, Dijkstra, Facings, Pos, Shape, Space, Step, ORTHOGONAL};
 use rstest::rstest;
 
 #[test]
@@ -160,4 +160,33 @@ fn spaces_number_their_states_one_to_one() {
         }
     }
     assert!(numbers.into_iter().eq(0..(4, shape, 5).size()));
+}
+
+#[test]
+fn a_walled_grid_steps_as_positions_do() {
+    for_random_cases(&[0, 1, 2], |case| {
+        let (mut walled, steps) = (case.costs.walled(Some(9)), Step::square(2));
+        for pos in [Pos::ORIGIN, case.costs.last(), case.position()] {
+            let cell = walled.cell(pos);
+            for (next, &step) in walled.neighbors(cell, &steps).zip(&steps) {
+                assert_eq!(walled.step(cell, step), next);
+                assert_eq!(walled[next], case.costs.at(pos + step).unwrap_or(Some(9)));
+                assert_eq!(walled.pos(next), case.costs.contains(pos + step).then_some(pos + step));
+            }
+        }
+        let first = walled.cell(Pos::ORIGIN);
+        walled[first] = Some(5);
+        assert_eq!(walled[first], Some(5));
+    });
+}
+
+#[test]
+fn a_large_space_is_marked_as_a_small_one_is() {
+    for size in [1 << 21, (1 << 21) + 1] {
+        let states = [0, 31, 32, size - 1];
+        let mut bfs = Bfs::new(size, [1]);
+        bfs.restart(states.into_iter().chain(states));
+        assert!(std::iter::from_fn(|| bfs.pop()).eq(states.map(|state| (state, 0))));
+        assert!(bfs.reached(size - 1) && !bfs.reached(1));
+    }
 }
