@@ -5,7 +5,7 @@
 #[path = "../src/main.rs"]
 mod solver;
 
-use gridkit::{Grid, Picture, Pos};
+use gridkit::{stdin, Grid, Picture, Pos};
 use proconio::input;
 use std::error::Error;
 
@@ -35,7 +35,7 @@ pub fn name(number: usize, maps: usize) -> Result<String, String> {
 fn main() -> Result<(), Box<dyn Error>> {
     let number = std::env::args().nth(1).map_or(Ok(1), |word| word.parse());
     let number = number.map_err(|_| "MAP must be a map's number, from 1")?;
-    input! { maps: usize }
+    input! { from stdin!(), maps: usize }
     let name = name(number, maps)?;
     for _ in 1..number {
         solver::read()?;
