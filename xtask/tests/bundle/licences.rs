@@ -98,3 +98,40 @@ fn carries_what_the_licence_asks_and_no_more(
         assert!(!text.contains(words), "`{words}` in:\n{text}");
     }
 }
+
+#[test]
+fn keeps_the_comments_at_the_top_of_a_file_whose_first_item_is_cut() {
+    let case = Case::new(
+        r#"
+=== app: kit
+--- src/main.rs
+fn main() { println!("{}", kit::sums::triangle(kit::small::THREE)); }
+=== kit
+--- src/lib.rs
+// The sums are from Gauss.
+
+/// This is unreached.
+pub fn unreached() {}
+pub mod small;
+pub mod sums;
+--- src/small.rs
+//! Small numbers.
+/* They are from
+ * the Peano axioms. */
+
+pub const UNREACHED: u32 = 2;
+pub const THREE: u32 = 3;
+--- src/sums.rs
+// The proof pairs the ends.
+use std::collections::HashMap as Unreached;
+
+/// The sum of the numbers up to `n`.
+pub fn triangle(n: u32) -> u32 {
+    // One of the two factors is even.
+    n * (n + 1) / 2
+}
+"#,
+    );
+    let bundle = case.bundle(&["--keep-comments"]).succeeds().stdout;
+    insta::assert_snapshot!(bundle);
+}

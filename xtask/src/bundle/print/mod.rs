@@ -7,6 +7,7 @@
 //!                                     pub mod kit { pub fn f() {} }
 //! ```
 
+mod comments;
 mod compact;
 mod guards;
 mod imports;
@@ -135,10 +136,10 @@ pub fn print(linked: &Linked, options: &Options) -> Printed {
             printed.text += &format!("\n{}#[allow(warnings)]\npub ", notices.above(id));
             let tokens = &linked[id].tokens;
             match linked[id].role {
-                Role::OwnLibrary => printed.write(id, tokens, Style::AsWritten),
                 _ if options.keeps_comments && !linked[id].unit.is_published() => {
-                    printed.write(id, tokens, Style::AsWritten)
+                    printed.write(id, &comments::with_file_headers(tokens), Style::AsWritten)
                 }
+                Role::OwnLibrary => printed.write(id, tokens, Style::AsWritten),
                 _ if options.minify => {
                     printed.write(id, &compact::compact(tokens), Style::Minified)
                 }
