@@ -71,8 +71,8 @@ pub fn has_system(triple: &str, system: System) -> bool {
 }
 
 /// The judge's target, if it is unlike the user's machine and its standard library is installed.
-pub fn installed_target(judge: &Judge, settings: &Settings) -> Option<&'static str> {
-    let host = settings.target();
+pub fn installed_target(judge: &Judge) -> Option<&'static str> {
+    let host = Settings::get().target();
     let host = host.or_else(|| Some(Toolchain::of(&own_rustc()).ok()?.host))?;
     let is_alike = host.starts_with("x86_64-")
         && (judge.system.as_ref()).is_none_or(|system| has_system(&host, system.value));

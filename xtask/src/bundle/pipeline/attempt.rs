@@ -2,7 +2,7 @@
 
 use super::draft::Draft;
 use super::refusal::{Failures, with_way_out};
-use super::{Pipeline, Plan};
+use super::{NeedsDebugBuild, Pipeline, Plan};
 use crate::bundle::check::{Check, Difference, Trial};
 use crate::bundle::judge::Submission;
 use crate::bundle::link::Linked;
@@ -10,7 +10,7 @@ use crate::bundle::parallel;
 use crate::bundle::print::{self, Printed};
 use crate::bundle::record::Configuration;
 use crate::bundle::rustc::{Compiled, Compiler, Product};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use cargo_metadata::diagnostic::Diagnostic;
 use std::collections::BTreeSet;
 
@@ -44,7 +44,9 @@ impl Attempt {
 impl Pipeline<'_> {
     /// An error means that the draft cannot be made into a file that the judge would take.
     pub(super) fn attempt(&self, draft: &mut Draft, failures: &mut Failures) -> Result<Attempt> {
-        let (linked, provided) = draft.link()?;
+        let linked = draft.link();
+        ensure!(linked.is_ok() || !self.graph.lacks_debug, NeedsDebugBuild);
+        let (linked, provided) = linked?;
         let (plan, asked) = (draft.plan, self.request.options);
         let mut options = print::Options::new(plan.edition);
         options.minify = asked.minify;
@@ -105,6 +107,8 @@ impl Pipeline<'_> {
     /// Prints within the judge's size limit, and compacts the libraries if that is what it takes.
     fn print(&self, linked: &Linked, options: &mut print::Options) -> Result<Printed> {
         let mut printed = print::print(linked, options);
+        let has_debug = || Configuration::mentions_debug_assertions(&printed.text);
+        ensure!(!(self.graph.lacks_debug && has_debug()), NeedsDebugBuild);
         if !options.minify && self.ensure_small_enough(&printed).is_err() {
             (options.minify, options.keeps_comments) = (true, false);
             printed = print::print(linked, options);

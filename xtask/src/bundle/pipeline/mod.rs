@@ -19,15 +19,17 @@ pub use report::Bundle;
 
 use super::check::HeadStart;
 use super::judge::{self, Choice, Replica};
-use super::record::{self, Graph, Settings};
+use super::record::{self, Configuration, Graph};
 use super::shake::Caution;
 use super::syntax::Edition;
 use super::{files, load};
+use crate::judges::Judge;
 use crate::workspace::Program;
 use anyhow::Result;
 use draft::Draft;
 use refusal::Failures;
 use std::path::Path;
+use std::{fmt, fs};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -76,41 +78,61 @@ struct Pipeline<'a> {
     replica: Option<Replica<'a>>,
 }
 
+/// Stops a search whose file keeps a library's debug assertions, which have not been built.
+#[derive(Debug)]
+struct NeedsDebugBuild;
+
+impl fmt::Display for NeedsDebugBuild {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("the file needs a build with debug assertions")
+    }
+}
+
 pub fn run(request: &Request) -> Result<Bundle> {
-    let Request {
-        program, scratch, ..
-    } = *request;
-    let lock = files::enter_scratch(scratch)?;
-    let memo = scratch.join(format!("last/{}.json", program.name()));
-    let head_start = HeadStart::new(memo, program.target.src_path.as_ref(), scratch);
-    let bundle = record(request).and_then(|graph| {
-        let judge = request.choice.judge;
-        let replica = judge.map(|judge| Replica::new(judge, &graph, scratch));
+    let (program, scratch) = (request.program, request.scratch);
+    // The executable has yet to run the fixtures, so the lock lasts as long as the process.
+    std::mem::forget(files::enter_scratch(scratch)?);
+    let memo = |extension| scratch.join(format!("last/{}.{extension}", program.name()));
+    let head_start = HeadStart::new(memo("json"), program.target.src_path.as_ref(), scratch);
+    let make = |skips_debug| {
+        let (graph, judge) = (&record(request, skips_debug)?, request.choice.judge);
+        let replica = judge.map(|judge| Replica::new(judge, graph, scratch));
         let pipeline = Pipeline {
             request,
-            graph: &graph,
+            graph,
             head_start: &head_start,
             options: load::Options::new(program, judge)?,
             replica: replica.transpose()?,
         };
         pipeline.search()
-    });
+    };
+    // The libraries' debug assertions are often all cut, and then need no build. It is made at once
+    // if the last file kept some, or if the judge's crates may have some that the file does not show.
+    let has_crates = |judge: &Judge| !judge.provided_crates().is_empty();
+    let expects_debug = memo("debug").exists() || request.choice.judge.is_some_and(has_crates);
+    let bundle = match make(!expects_debug) {
+        Err(error) if error.is::<NeedsDebugBuild>() => make(false),
+        bundle => bundle,
+    };
     head_start.finish()?;
-    // The executable has yet to run the fixtures, so the lock lasts as long as the process.
-    std::mem::forget(lock);
-    bundle
+    let bundle = bundle?;
+    match Configuration::mentions_debug_assertions(&bundle.text) {
+        true => files::write_whole(&memo("debug"), b"")?,
+        false => _ = fs::remove_file(memo("debug")),
+    }
+    Ok(bundle)
 }
 
-fn record(request: &Request) -> Result<Graph> {
-    let (settings, needs_ir) = (Settings::ask_cargo(), !request.options.unchecked);
+fn record(request: &Request, skips_debug: bool) -> Result<Graph> {
+    let needs_ir = !request.options.unchecked;
     // An unchecked file has to run the fixtures, so it is made for this machine.
     let judge = request.choice.judge.filter(|_| needs_ir);
-    let target = judge.and_then(|judge| judge::installed_target(judge, &settings));
+    let target = judge.and_then(judge::installed_target);
     let graph = record::record(&record::Request {
         program: request.program,
-        settings: &settings,
         target,
         needs_ir,
+        skips_debug,
         scratch: request.scratch,
     });
     graph.map_err(|error| match judge.zip(target) {
@@ -137,6 +159,7 @@ impl Pipeline<'_> {
                         continue;
                     }
                 }
+                Err(error) if error.is::<NeedsDebugBuild>() => return Err(error),
                 Err(error) => failures.add_error(draft.plan, error)?,
             }
             match plans.find(|&plan| failures.may_be_mended_by(plan)) {

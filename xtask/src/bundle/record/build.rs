@@ -1,7 +1,8 @@
 //! Builds the program to IR, once for each configuration that its sources mention.
 
 use super::compile::{CrateReport, Failure, Job};
-use super::{Configuration, Provenance, Unit};
+use super::configuration::DEBUG;
+use super::{Configuration, Provenance, Request, Unit};
 use crate::bundle::files::fingerprint;
 use crate::bundle::ids::{CrateId, Id, SOLVER};
 use crate::bundle::{ir, parallel};
@@ -75,37 +76,41 @@ fn extern_flags<'a>(
 }
 
 /// The release build comes first. Another is left out if the program does not compile that way.
-pub fn builds(units: &[Unit], emits_ir: bool, cache: &Path) -> Result<Vec<Build>> {
+/// Also returns whether a library's debug assertions were passed over, as the request allows.
+pub fn builds(units: &[Unit], request: &Request, cache: &Path) -> Result<(Vec<Build>, bool)> {
     let builders: Vec<_> = Configuration::all()
         .into_iter()
-        .map(|configuration| Builder::new(units, configuration, emits_ir, cache))
+        .map(|configuration| Builder::new(units, configuration, request.needs_ir, cache))
         .collect();
     let release = &builders[0];
     // The libraries are usually built already, and with the solver's first file they nearly always
     // tell which configurations matter. Those can then be built side by side.
     release.dependencies(SOLVER, "");
     let solver = fs::read_to_string(&units[SOLVER].record.root).unwrap_or_default();
-    let mut mentions = Configuration::mentions(&solver);
+    let (mut mentions, mut has_debug) = (Configuration::mentions(&solver), false);
     loop {
-        let done = builders.iter().flat_map(Builder::done);
-        mentions.extend(done.flat_map(|(_, report)| report.mentions.iter().cloned()));
+        for (id, report) in builders.iter().flat_map(Builder::done) {
+            has_debug |= report.mentions.contains(DEBUG);
+            let counts = |&word: &&String| word != DEBUG || id == SOLVER || !request.skips_debug;
+            mentions.extend(report.mentions.iter().filter(counts).cloned());
+        }
         let is_due = |it: &&Builder| {
             it.configuration.is_among(&mentions) && it.results[SOLVER].get().is_none()
         };
-        if parallel::map(builders.iter().filter(is_due).collect(), |it| {
-            _ = it.get(SOLVER)
-        })
-        .is_empty()
-        {
+        let due = Vec::from_iter(builders.iter().filter(is_due));
+        if due.is_empty() {
             break;
-        } else if let Err(failure) = release.get(SOLVER) {
+        }
+        parallel::map(due, |builder| _ = builder.get(SOLVER));
+        if let Err(failure) = release.get(SOLVER) {
             return Err(failure.explain(units));
         }
     }
     let builders =
         (builders.into_iter()).filter(|builder| builder.configuration.is_among(&mentions));
-    let builds = parallel::map(builders.collect(), Builder::finish);
-    builds.into_iter().filter_map(Result::transpose).collect()
+    let builds = parallel::map(builders.collect(), Builder::finish).into_iter();
+    let builds: Result<_> = builds.filter_map(Result::transpose).collect();
+    Ok((builds?, has_debug && !mentions.contains(DEBUG)))
 }
 
 impl Failure {

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 /// How both `debug_assertions` and the standard macros that test it start.
-const DEBUG: &str = "debug_assert";
+pub const DEBUG: &str = "debug_assert";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Configuration {
@@ -51,6 +51,10 @@ impl Configuration {
             words.retain(|word| tokens.iter().any(|token| token.name().starts_with(word)));
         }
         words.into_iter().map(str::to_owned).collect()
+    }
+
+    pub fn mentions_debug_assertions(text: &str) -> bool {
+        Self::mentions(text).contains(DEBUG)
     }
 
     pub fn is_among(self, mentions: &BTreeSet<String>) -> bool {

@@ -49,6 +49,8 @@ pub struct Graph {
     pub units: Vec<Unit>,
     /// The release build, then one for each other configuration that the sources mention.
     pub builds: Vec<Build>,
+    /// Whether a library mentions debug assertions, and the build with them was skipped.
+    pub lacks_debug: bool,
     /// The `--cfg` options of the user's Cargo settings, which the builds go without.
     pub local_cfgs: BTreeSet<String>,
     /// The compiler that Cargo runs.
@@ -74,7 +76,6 @@ pub struct Unit {
     pub findings: Vec<Finding>,
     pub expansions: Vec<Expansion>,
     /// The text of its MIR in each build that links it.
-    #[allow(dead_code)]
     pub mir: Vec<&'static str>,
 }
 
@@ -91,18 +92,17 @@ pub enum Provenance {
 /// What a recording is for.
 pub struct Request<'a> {
     pub program: Program<'a>,
-    pub settings: &'a Settings,
     /// The triple to build for, in place of the one that Cargo would choose.
     pub target: Option<&'a str>,
     /// Without IR the crates are only type-checked, and no build has any code.
     pub needs_ir: bool,
+    /// Whether to make no build with debug assertions unless the solver itself mentions them.
+    pub skips_debug: bool,
     pub scratch: &'a Path,
 }
 
 pub fn record(request: &Request) -> Result<Graph> {
-    let Request {
-        program, settings, ..
-    } = *request;
+    let (program, settings) = (request.program, Settings::get());
     let variables = settings.env_key(program.workspace.root().as_ref());
     let folder = files::keyed(request.scratch, (recorder::version(), variables));
     let lock = files::lock_file(&folder)?;
@@ -120,13 +120,14 @@ pub fn record(request: &Request) -> Result<Graph> {
     };
     let host = machine(settings.target().as_deref())?;
     let target = machine(solver.target())?;
-    let mut builds = build::builds(&units, request.needs_ir, &cache)?;
+    let (mut builds, lacks_debug) = build::builds(&units, request, &cache)?;
     for build in &mut builds {
         build.hand_over(&mut units);
     }
     Ok(Graph {
         units,
         builds,
+        lacks_debug,
         local_cfgs: settings.cfgs(),
         toolchain,
         host,

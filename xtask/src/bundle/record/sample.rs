@@ -37,6 +37,7 @@ impl Sample {
         let graph = Graph {
             units: vec![app, kit],
             builds: Vec::new(),
+            lacks_debug: false,
             local_cfgs: BTreeSet::new(),
             toolchain: Toolchain::default(),
             host: Machine::default(),

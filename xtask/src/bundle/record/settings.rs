@@ -12,6 +12,7 @@ use std::ffi::OsStr;
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 /// Prefixes of the variables that Cargo sets for a crate. `cargo xtask` leaves xtask's own in them.
 const CRATE_VARIABLES: [&str; 6] = [
@@ -27,8 +28,14 @@ const CRATE_VARIABLES: [&str; 6] = [
 pub struct Settings(Value);
 
 impl Settings {
+    /// Cargo is asked only once.
+    pub fn get() -> &'static Self {
+        static SETTINGS: LazyLock<Settings> = LazyLock::new(Settings::ask_cargo);
+        &SETTINGS
+    }
+
     /// `cargo config` is not stable yet. If it ever fails, the settings count as unknown.
-    pub fn ask_cargo() -> Self {
+    fn ask_cargo() -> Self {
         let mut config = cargo();
         config.args(["-Zunstable-options", "config", "get", "--format=json"]);
         let json = output_of(config.env("RUSTC_BOOTSTRAP", "1")).unwrap_or_default();
