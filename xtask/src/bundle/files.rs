@@ -7,6 +7,7 @@ use std::fs::{self, File};
 use std::hash::{BuildHasher, Hash};
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 /// One name for each file, so that paths compare. That of a missing file stays as it is.
 pub fn canonical(path: impl AsRef<Path>) -> PathBuf {
@@ -75,4 +76,21 @@ pub fn enter_scratch(scratch: &Path) -> Result<File> {
     }
     lock.lock_shared()?;
     Ok(lock)
+}
+
+/// Whether `file` has changed since `start`. Moving another file into its place keeps an older
+/// time of modification, which only Unix lets us see through.
+pub fn was_saved(file: &Path, start: SystemTime) -> bool {
+    let Ok(metadata) = fs::metadata(file) else {
+        return true;
+    };
+    #[cfg(unix)]
+    let changed = {
+        use std::os::unix::fs::MetadataExt;
+        let since = std::time::Duration::new(metadata.ctime() as u64, metadata.ctime_nsec() as u32);
+        Some(SystemTime::UNIX_EPOCH + since)
+    };
+    #[cfg(not(unix))]
+    let changed = metadata.modified().ok();
+    changed.is_none_or(|changed| changed >= start)
 }

@@ -3,6 +3,7 @@
 use crate::case::{Case, compile_and_run};
 use crate::common::{Project, Ran};
 use rstest::rstest;
+use std::env::{join_paths, split_paths};
 
 const DOUBLE: &str = r#"Doubles a number.
 === app: kit
@@ -24,11 +25,39 @@ pub fn double() -> Project {
     Case::new(DOUBLE).project
 }
 
+/// Runs a quick bundle, with the scripts that the project has in place of real programs.
 pub fn quick(project: &Project, more: &[&str]) -> Ran {
-    project.xtask(&[&["bundle", "app", "--quick"], more].concat())
+    let mut xtask = project.xtask_command(&[&["bundle", "app", "--quick"], more].concat());
+    let path = std::env::var_os("PATH").unwrap();
+    let folders = [project.path("bin/path")]
+        .into_iter()
+        .chain(split_paths(&path));
+    xtask.env("PATH", join_paths(folders).unwrap());
+    if project.path("bin/rustc").exists() {
+        xtask.env("RUSTC", project.path("bin/rustc"));
+    }
+    project.ran(xtask.output().unwrap())
 }
 
-fn output_of(project: &Project) -> String {
+/// Writes a shell script, in which `$here` is its folder.
+#[cfg(unix)]
+pub fn script(project: &Project, path: &str, body: &str) {
+    use std::os::unix::fs::PermissionsExt;
+    project.write(path, format!("#!/bin/sh\nhere=${{0%/*}}\n{body}\n"));
+    std::fs::set_permissions(project.path(path), PermissionsExt::from_mode(0o755)).unwrap();
+}
+
+/// Has [`quick`] run `prelude` before each call of the compiler.
+#[cfg(unix)]
+pub fn wrap_rustc(project: &Project, prelude: &str) {
+    script(
+        project,
+        "bin/rustc",
+        &format!("{prelude}\nexec rustc \"$@\""),
+    );
+}
+
+pub fn output_of(project: &Project) -> String {
     let text = quick(project, &["--output", "-"]).succeeds().stdout;
     compile_and_run(project, &text, "-O").stdout
 }
@@ -276,22 +305,24 @@ fn a_build_script_may_ask_rustc_through_the_wrapper() {
     );
 }
 
+#[cfg(target_os = "linux")]
 #[test]
-fn a_copy_of_a_workspace_bundles_its_own_sources() {
-    let [original, copy] = ["original", "copy"].map(|word| {
-        Case::new(&format!(
-            "\n=== app: kit\n--- src/main.rs\nfn main() {{ println!(\"{{}}\", kit::WORD); }}\
-             \n=== kit\n--- src/lib.rs\npub const WORD: &str = \"{word}\";"
-        ))
-    });
-    // With one target folder, and the later sources the older, Cargo would see nothing to do.
-    for (case, word) in [(&copy, "\"copy\""), (&original, "\"original\"")] {
-        let mut xtask =
-            (case.project).xtask_command(&["bundle", "app", "--quick", "--output", "-"]);
-        xtask.env("CARGO_TARGET_DIR", original.project.path("shared"));
-        let bundle = case.project.ran(xtask.output().unwrap()).succeeds().stdout;
-        assert!(bundle.contains(word), "{bundle}");
-    }
+fn takes_a_command_line_that_is_too_long_for_the_system() {
+    let project = double();
+    let features = (0..140).map(|number| format!("f{number:01000} = []\n"));
+    let manifest = project.read("app/Cargo.toml") + "[features]\n" + &String::from_iter(features);
+    project.write("app/Cargo.toml", manifest);
+    let all = Vec::from_iter((0..30).map(|number| format!("f{number:01000}")));
+    quick(&project, &["--features", &all.join(",")]).succeeds();
+}
+
+#[test]
+fn the_users_libraries_keep_their_comments_on_request() {
+    let project = double();
+    quick(&project, &["--output", "-"])
+        .succeeds()
+        .never_says("// A comment.");
+    quick(&project, &["--output", "-", "--keep-comments"]).says("// A comment.");
 }
 
 #[rstest]

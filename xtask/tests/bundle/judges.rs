@@ -33,6 +33,7 @@ fn the_problems_address_names_the_judge_unless_the_user_does() {
 #[case::later_edition("atcoder", "edition 2024")]
 #[case::earlier_edition("aoj", "edition 2018")]
 #[case::unlisted_library("atcoder", "`kit` has no `repository`")]
+#[case::missing_release("qoj", "`rustup toolchain install 1.84 --profile minimal`")]
 #[case::unverified_compiler("boj", "Baekjoon has 1.85 (unverified")]
 fn a_judge_sets_the_edition_and_names_its_compiler(#[case] judge: &str, #[case] words: &str) {
     quick(&double(), &["--judge", judge]).succeeds().says(words);
@@ -60,6 +61,49 @@ fn verifies_with_the_judges_options() {
     project
         .xtask(&["bundle", "app", "--judge", "kattis"])
         .fails();
+}
+
+#[test]
+fn a_quick_bundle_has_to_compile_with_the_judges_options() {
+    let source = "fn main() { #[cfg(not(atcoder))] let t = 1;\n print!(\"{t}\"); }";
+    let project = solver("2024", "", source);
+    let refusal = quick(&project, &["--judge", "atcoder"]).fails();
+    refusal.says("`--cfg atcoder`").says("main.rs:2");
+    quick(&project, &["--judge", "luogu"]).succeeds();
+}
+
+/// Cargo is set to build for an Arm Mac, which leaves this machine to play the judge's target.
+#[cfg(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu"))]
+#[test]
+fn an_arm_mac_gets_the_same_file_with_the_judges_target_or_is_told_to_install_it() {
+    let source = "fn main() { print!(\"{:?}\", memchr::memchr(1, &[0, 1])); }";
+    let memchr = "memchr = { version = \"2\", default-features = false }";
+    let project = solver("2021", memchr, source);
+    let bundle = || {
+        quick(
+            &project,
+            &["--judge", "kattis", "--minify", "--output", "-"],
+        )
+    };
+    let on_x86 = bundle().succeeds().stdout;
+    project.write(
+        ".cargo/config.toml",
+        "build.target = \"aarch64-apple-darwin\"",
+    );
+    assert_eq!(bundle().succeeds().never_says("target add").stdout, on_x86);
+
+    // No machine need have the Mac's standard library, so x86-64's stands in for it.
+    let without_target = r#"case "$*" in *target-libdir*) echo /missing; exit;; *--print*) ;; *)
+        for it; do shift; case $it in *aarch64-apple-darwin) [ "${it#/}" = "$it" ] &&
+        it=${it%aarch64*}x86_64-unknown-linux-gnu; esac; set -- "$@" "$it"; done; esac"#;
+    let project = double();
+    project.write(
+        ".cargo/config.toml",
+        "build.target = \"aarch64-apple-darwin\"",
+    );
+    crate::command::wrap_rustc(&project, without_target);
+    let report = quick(&project, &["--judge", "kattis"]).succeeds();
+    report.says("`rustup target add x86_64-unknown-linux-gnu`");
 }
 
 #[test]
@@ -307,18 +351,10 @@ fn takes_code_that_has_a_way_for_each_system() {
 #[cfg(unix)]
 #[test]
 fn blames_a_toolchain_that_is_too_old() {
-    use std::os::unix::fs::PermissionsExt;
     let project = double();
-    let old = "#!/bin/sh\n[ \"$1\" = -vV ] && rustc -vV | sed 's/^release: .*/release: 1.80.0/'\n";
-    project.write("old-rustc", old);
-    std::fs::set_permissions(project.path("old-rustc"), PermissionsExt::from_mode(0o755)).unwrap();
-    let mut command = project.xtask_command(&["bundle", "app"]);
-    let ran = project.ran(
-        command
-            .env("RUSTC", project.path("old-rustc"))
-            .output()
-            .unwrap(),
-    );
+    let old = r#"[ "$1" = -vV ] && rustc -vV | sed 's/^release: .*/release: 1.80.0/'; exit"#;
+    crate::command::wrap_rustc(&project, old);
+    let ran = quick(&project, &[]);
     ran.fails()
         .says("needs Rust 1.89 or later, and this project uses 1.80.0");
 }

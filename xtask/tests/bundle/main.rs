@@ -1,10 +1,12 @@
 //! The bundler, through the real binary. `cases/` and `refusals/` hold one workspace a file, in
 //! the form that `case.rs` describes.
 
+mod caches;
 mod case;
 mod command;
 #[path = "../common/mod.rs"]
 mod common;
+mod fallbacks;
 mod judges;
 mod licences;
 mod locality;

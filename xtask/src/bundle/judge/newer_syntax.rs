@@ -17,13 +17,23 @@ const PRELUDE: &[(&str, u32)] = &[
     ("cfg_select", 95),
 ];
 
-/// Paths that Clippy cannot date: macros, and new ways to reach an old item.
+/// Paths that Clippy cannot date: macros, modules, structs that are made by a literal, and new ways
+/// to reach an old item.
 const PATHS: &[(&str, &str, u32)] = &[
     ("hash", "DefaultHasher", 76),
     ("hash", "RandomState", 76),
     ("core", "net", 77),
     ("mem", "offset_of", 77),
     ("core", "error", 81),
+    ("core", "range", 95),
+    ("std", "range", 95),
+    ("core", "assert_matches", 96),
+    ("core", "debug_assert_matches", 96),
+    ("std", "assert_matches", 96),
+    ("std", "debug_assert_matches", 96),
+    ("range", "Range", 96),
+    ("range", "RangeFrom", 96),
+    ("range", "RangeToInclusive", 96),
 ];
 
 /// A piece of code, what to call it, and the first release that takes it.
@@ -226,6 +236,8 @@ mod tests {
     #[case("let a: [u8; _] = [1];", 89)]
     #[case("let a: [u8; 1] = [0; _];", 89)]
     #[case("match a { b if let Some(c) = b => {} }", 95)]
+    #[case("use std::{assert_matches, fmt};", 96)]
+    #[case("let _ = range::Range { start: 0, end: 3 };", 96)]
     fn dates(#[case] body: &str, #[case] since: u32) {
         let before = reasons(body, since - 1);
         assert_eq!(before.len(), 1, "{before:?}");

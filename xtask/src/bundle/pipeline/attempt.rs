@@ -2,7 +2,7 @@
 
 use super::draft::Draft;
 use super::refusal::{Failures, with_way_out};
-use super::{NeedsDebugBuild, Pipeline, Plan};
+use super::{Pipeline, Plan, RecordAgain};
 use crate::bundle::check::{Check, Difference, Trial};
 use crate::bundle::judge::Submission;
 use crate::bundle::link::Linked;
@@ -45,7 +45,7 @@ impl Pipeline<'_> {
     /// An error means that the draft cannot be made into a file that the judge would take.
     pub(super) fn attempt(&self, draft: &mut Draft, failures: &mut Failures) -> Result<Attempt> {
         let linked = draft.link();
-        ensure!(linked.is_ok() || !self.graph.lacks_debug, NeedsDebugBuild);
+        ensure!(linked.is_ok() || !self.graph.lacks_debug, RecordAgain);
         let (linked, provided) = linked?;
         let (plan, asked) = (draft.plan, self.request.options);
         let mut options = print::Options::new(plan.edition);
@@ -108,7 +108,7 @@ impl Pipeline<'_> {
     fn print(&self, linked: &Linked, options: &mut print::Options) -> Result<Printed> {
         let mut printed = print::print(linked, options);
         let has_debug = || Configuration::mentions_debug_assertions(&printed.text);
-        ensure!(!(self.graph.lacks_debug && has_debug()), NeedsDebugBuild);
+        ensure!(!(self.graph.lacks_debug && has_debug()), RecordAgain);
         if !options.minify && self.ensure_small_enough(&printed).is_err() {
             (options.minify, options.keeps_comments) = (true, false);
             printed = print::print(linked, options);

@@ -23,9 +23,8 @@ use super::record::{self, Configuration, Graph};
 use super::shake::Caution;
 use super::syntax::Edition;
 use super::{files, load};
-use crate::judges::Judge;
 use crate::workspace::Program;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use draft::Draft;
 use refusal::Failures;
 use std::path::Path;
@@ -78,13 +77,14 @@ struct Pipeline<'a> {
     replica: Option<Replica<'a>>,
 }
 
-/// Stops a search whose file keeps a library's debug assertions, which have not been built.
+/// Stops a search whose graph will not do: a source has been saved since, or the file keeps a
+/// library's debug assertions, which have not been built.
 #[derive(Debug)]
-struct NeedsDebugBuild;
+struct RecordAgain;
 
-impl fmt::Display for NeedsDebugBuild {
+impl fmt::Display for RecordAgain {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("the file needs a build with debug assertions")
+        formatter.write_str("the program has to be recorded again")
     }
 }
 
@@ -94,8 +94,13 @@ pub fn run(request: &Request) -> Result<Bundle> {
     std::mem::forget(files::enter_scratch(scratch)?);
     let memo = |extension| scratch.join(format!("last/{}.{extension}", program.name()));
     let head_start = HeadStart::new(memo("json"), program.target.src_path.as_ref(), scratch);
-    let make = |skips_debug| {
-        let (graph, judge) = (&record(request, skips_debug)?, request.choice.judge);
+    // The libraries' debug assertions are often all cut, and then need no build. It is made at once
+    // if the last file kept some, or if the judge's crates may have some that the file does not show.
+    let judge = request.choice.judge;
+    let has_crates = judge.is_some_and(|judge| !judge.provided_crates().is_empty());
+    let expects_debug = has_crates || memo("debug").exists();
+    let make = |is_first: bool| {
+        let graph = &record(request, is_first && !expects_debug)?;
         let replica = judge.map(|judge| Replica::new(judge, graph, scratch));
         let pipeline = Pipeline {
             request,
@@ -104,14 +109,12 @@ pub fn run(request: &Request) -> Result<Bundle> {
             options: load::Options::new(program, judge)?,
             replica: replica.transpose()?,
         };
-        pipeline.search()
+        let bundle = pipeline.search();
+        ensure!(!(is_first && graph.is_outdated()), RecordAgain);
+        bundle
     };
-    // The libraries' debug assertions are often all cut, and then need no build. It is made at once
-    // if the last file kept some, or if the judge's crates may have some that the file does not show.
-    let has_crates = |judge: &Judge| !judge.provided_crates().is_empty();
-    let expects_debug = memo("debug").exists() || request.choice.judge.is_some_and(has_crates);
-    let bundle = match make(!expects_debug) {
-        Err(error) if error.is::<NeedsDebugBuild>() => make(false),
+    let bundle = match make(true) {
+        Err(error) if error.is::<RecordAgain>() => make(false),
         bundle => bundle,
     };
     head_start.finish()?;
@@ -159,7 +162,7 @@ impl Pipeline<'_> {
                         continue;
                     }
                 }
-                Err(error) if error.is::<NeedsDebugBuild>() => return Err(error),
+                Err(error) if error.is::<RecordAgain>() => return Err(error),
                 Err(error) => failures.add_error(draft.plan, error)?,
             }
             match plans.find(|&plan| failures.may_be_mended_by(plan)) {

@@ -4,7 +4,7 @@ use super::Configuration;
 use super::probe::Expansion;
 use super::recorder::Record;
 use crate::bundle::editions::lints::{self, Finding};
-use crate::bundle::files::{self, fingerprint};
+use crate::bundle::files::{self, fingerprint, was_saved};
 use crate::bundle::ir;
 use crate::bundle::rustc::{self, Call};
 use cargo_metadata::diagnostic::DiagnosticLevel;
@@ -12,7 +12,6 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 const UNUSED: &str = "unused_crate_dependencies";
 
@@ -164,21 +163,4 @@ impl Job<'_> {
 fn contents(files: &[PathBuf]) -> Vec<Vec<u8>> {
     let read = |file| fs::read(file).unwrap_or_default();
     files.iter().map(read).collect()
-}
-
-/// Whether `file` has changed since `start`. Moving another file into its place keeps an older
-/// time of modification, which only Unix lets us see through.
-fn was_saved(file: &Path, start: SystemTime) -> bool {
-    let Ok(metadata) = fs::metadata(file) else {
-        return true;
-    };
-    #[cfg(unix)]
-    let changed = {
-        use std::os::unix::fs::MetadataExt;
-        let since = std::time::Duration::new(metadata.ctime() as u64, metadata.ctime_nsec() as u32);
-        Some(SystemTime::UNIX_EPOCH + since)
-    };
-    #[cfg(not(unix))]
-    let changed = metadata.modified().ok();
-    changed.is_none_or(|changed| changed >= start)
 }

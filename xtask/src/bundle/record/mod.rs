@@ -42,6 +42,7 @@ use recorder::Record;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 /// The crates of one program, and what they compile to.
 pub struct Graph {
@@ -62,6 +63,8 @@ pub struct Graph {
     /// A folder for whatever stays true for as long as the compiler is the same.
     #[allow(dead_code)]
     pub cache: PathBuf,
+    /// When the builds began.
+    start: SystemTime,
 }
 
 pub struct Unit {
@@ -120,6 +123,7 @@ pub fn record(request: &Request) -> Result<Graph> {
     };
     let host = machine(settings.target().as_deref())?;
     let target = machine(solver.target())?;
+    let start = SystemTime::now();
     let (mut builds, lacks_debug) = build::builds(&units, request, &cache)?;
     for build in &mut builds {
         build.hand_over(&mut units);
@@ -133,10 +137,17 @@ pub fn record(request: &Request) -> Result<Graph> {
         host,
         target,
         cache,
+        start,
     })
 }
 
 impl Graph {
+    /// Whether a source file has been saved since the builds began.
+    pub fn is_outdated(&self) -> bool {
+        let mut inputs = self.units.iter().flat_map(|unit| &unit.inputs);
+        inputs.any(|file| files::was_saved(file, self.start))
+    }
+
     /// All that `root` depends on, without looking below any of `leaves`.
     pub fn below(&self, root: CrateId, leaves: &BTreeSet<CrateId>) -> BTreeSet<CrateId> {
         let (mut seen, mut pending) = (BTreeSet::new(), vec![root]);

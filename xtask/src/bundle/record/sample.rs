@@ -38,6 +38,7 @@ impl Sample {
             units: vec![app, kit],
             builds: Vec::new(),
             lacks_debug: false,
+            start: std::time::UNIX_EPOCH,
             local_cfgs: BTreeSet::new(),
             toolchain: Toolchain::default(),
             host: Machine::default(),
