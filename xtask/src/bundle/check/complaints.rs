@@ -8,9 +8,9 @@ use crate::bundle::rustc::{Compiled, is_in_bundle, trail};
 use crate::bundle::syntax::{Origin, Token};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 
-/// `#[non_exhaustive]`, `use library as _` and a macro that was expanded ahead of time have lost
-/// their purpose, also in the solver.
-const SPENT: [&str; 3] = ["unreachable_patterns", "unused_imports", "unused_macros"];
+/// These lints fire on the solver's own code, through no fault of the solver: `#[non_exhaustive]`,
+/// `use library as _` and a macro that was expanded ahead of time have no effect within one crate.
+const MERGING_LINTS: [&str; 3] = ["unreachable_patterns", "unused_imports", "unused_macros"];
 const SHOWN: usize = 5;
 
 fn lint_name(diagnostic: &Diagnostic) -> Option<String> {
@@ -43,29 +43,30 @@ impl Compiled {
             first.is_some_and(|(krate, token)| krate == SOLVER && as_written(token).is_some())
         };
         let spurious = self.diagnostics.iter().filter(move |said| {
-            let is_spent = (said.code.as_ref()).is_some_and(|code| SPENT.contains(&&*code.code));
-            said.level == DiagnosticLevel::Error || is_spent || !trail(said).all(is_solvers)
+            let code = said.code.as_ref();
+            let is_merging = code.is_some_and(|code| MERGING_LINTS.contains(&&*code.code));
+            said.level == DiagnosticLevel::Error || is_merging || !trail(said).all(is_solvers)
         });
         spurious.filter_map(lint_name)
     }
 
-    /// Its errors that no `#![allow]` would silence.
+    /// The errors that no `#![allow]` would silence.
     pub fn hard_errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.errors().filter(|error| lint_name(error).is_none())
     }
 
-    /// Whether lints are all that stopped it.
-    pub fn is_only_denied(&self) -> bool {
-        self.errors().next().is_some() && self.hard_errors().next().is_none()
+    /// Whether the compilation succeeded, or would with some lints allowed.
+    pub fn builds(&self) -> bool {
+        self.is_success || self.errors().next().is_some() && self.hard_errors().next().is_none()
     }
 
-    /// The places in the sources that its errors are about.
+    /// The places in the sources that the errors are about.
     pub fn culprits(&self, printed: &Printed) -> impl Iterator<Item = Origin> {
         let spans = self.errors().flat_map(trail);
         spans.filter_map(|span| printed.origin(span.byte_start))
     }
 
-    /// What the compiler suggests for those of its errors that an edition may have caused.
+    /// What the compiler suggests for the errors that an edition may have caused.
     pub fn rewrites(&self, printed: &Printed) -> Vec<Rewrite> {
         // A byte counts from the token that starts at it if that `leads`, or from the one before.
         let place = |offset: u32, leads: bool| {

@@ -64,10 +64,12 @@ impl Replica<'_> {
         let mut remark =
             format!("The file was fitted to {title} with Rust {version}; {title} has {theirs}.");
         if used.release() != Some(self.judge.release()) {
+            let target = self.cross_target().map(|it| format!(" --target {it}"));
             remark += &format!(
-                " To have that release compile it too, run \
-                 `rustup toolchain install {} --profile minimal`.",
-                theirs.value
+                "\nTo have that release compile it too, run \
+                 `rustup toolchain install {} --profile minimal{}`.",
+                theirs.value,
+                target.unwrap_or_default()
             );
         }
         remark

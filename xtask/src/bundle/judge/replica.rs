@@ -55,21 +55,24 @@ impl<'a> Replica<'a> {
         let (compiled, remark) = parallel::join(
             || product.map(|it| compiler.compile(text, it)).transpose(),
             || {
-                let remark = self.ensure_old_enough(submission, &tokens)?;
+                let remark = self.ensure_old_enough(submission, &tokens, &compiler)?;
                 self.ensure_portable(submission, &tokens, &compiler)?;
                 anyhow::Ok(remark)
             },
         );
         let (mut remarks, mut compiled) = (Vec::from_iter(remark?), compiled?);
         remarks.extend(self.remarks(submission));
-        let has_failed = |compiled: &Compiled| !compiled.is_success && !compiled.is_only_denied();
-        if compiled.as_ref().is_some_and(has_failed) && self.builds_only_there(submission)? {
-            compiled = None;
-            remarks.push(format!(
-                "The file builds for the judge's machine but not for this one, so no fixtures \
-                 are run on it. `{} test` runs them on Cargo's build.",
-                terminal::invocation()
-            ));
+        if let Some(target) = self.cross_target()
+            && let Some(local) = compiled.take_if(|compiled| !compiled.builds())
+        {
+            compiled = self.fault_on_target(submission, target, local)?;
+            if compiled.is_none() && runs_fixtures {
+                remarks.push(format!(
+                    "The file builds for the judge's machine but not for this one, so no fixtures \
+                     are run on it. `{} test` runs them on Cargo's build.",
+                    terminal::invocation()
+                ));
+            }
         }
         Ok((compiled, remarks))
     }
@@ -92,7 +95,7 @@ impl<'a> Replica<'a> {
     }
 
     /// The target that the check was made for, if the compiler does not run on it.
-    fn cross_target(&self) -> Option<&'static str> {
+    pub(super) fn cross_target(&self) -> Option<&'static str> {
         Some(self.graph.target.triple).filter(|&triple| triple != self.graph.toolchain.host)
     }
 
@@ -109,17 +112,27 @@ impl<'a> Replica<'a> {
             || self.judge.cfgs().any(is_left_out)
     }
 
-    /// Whether a file that has failed to compile here only lacks the code for this machine.
-    fn builds_only_there(&self, submission: &Submission) -> Result<bool> {
-        let builds_for = |target| -> Result<bool> {
-            let compiler = self.compiler(submission, &self.graph.toolchain, target)?;
-            let compiled = compiler.compile(&submission.printed.text, Product::Nothing)?;
-            Ok(compiled.is_success || compiled.is_only_denied())
+    /// A file whose `local` compilation has failed may only lack the code for this machine. If it
+    /// would fail on the judge too, this returns the compilation that shows it.
+    fn fault_on_target(
+        &self,
+        submission: &Submission,
+        target: &str,
+        local: Compiled,
+    ) -> Result<Option<Compiled>> {
+        let compile = |toolchain, target| {
+            let compiler = self.compiler(submission, toolchain, target)?;
+            compiler.compile(&submission.printed.text, Product::Nothing)
         };
-        // If Cargo's compiler takes the file here, the errors come from the judge's release.
-        Ok(self.cross_target().is_some()
-            && builds_for(self.cross_target())?
-            && !(self.release.is_some() && builds_for(None)?))
+        let mut toolchain = self.toolchain();
+        if !toolchain::has_target(&toolchain.rustc, target) {
+            toolchain = &self.graph.toolchain;
+            // If Cargo's compiler takes the file here, the errors come from the judge's release.
+            if compile(toolchain, None)?.builds() {
+                return Ok(Some(local));
+            }
+        }
+        Ok(Some(compile(toolchain, Some(target))?).filter(|compiled| !compiled.builds()))
     }
 
     /// `toolchain` with the judge's `--cfg` options and crates.
@@ -144,15 +157,21 @@ impl<'a> Replica<'a> {
     }
 
     /// Refuses what the judge's older Rust lacks. Returns a remark if that could not be found out.
-    fn ensure_old_enough(&self, file: &Submission, tokens: &[Token]) -> Result<Option<String>> {
+    fn ensure_old_enough(
+        &self,
+        file: &Submission,
+        tokens: &[Token],
+        local: &Compiler,
+    ) -> Result<Option<String>> {
         let (release, own) = (self.judge.release(), &self.graph.toolchain);
         let (mut objections, mut remark) = (newer_syntax::find(tokens, release), None);
         // The judge's own release gives its verdict too, but only for this machine.
-        let is_left_to_release = self.release.is_some() && self.cross_target().is_none();
-        if !is_left_to_release && own.release() > Some(release) {
+        let target = self.cross_target();
+        if (self.release.is_none() || target.is_some()) && own.release() > Some(release) {
+            let cross = target.map(|_| self.compiler(file, own, target));
             let clippy = Compiler {
                 rustc: &toolchain::tool(own, "clippy-driver"),
-                ..self.compiler(file, own, self.cross_target())?
+                ..cross.transpose()?.unwrap_or_else(|| local.clone())
             };
             match newer_items::find(&file.printed.text, release, clippy) {
                 Some(items) => objections.extend(items),

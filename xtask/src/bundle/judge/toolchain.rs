@@ -70,17 +70,19 @@ pub fn has_system(triple: &str, system: System) -> bool {
     triple.contains(&format!("-{system}").to_lowercase())
 }
 
+pub fn has_target(rustc: &Path, target: &str) -> bool {
+    let query = ["--print", "target-libdir", "--target", target];
+    let folder = Call::new(rustc).add(query).answer();
+    folder.is_ok_and(|folder| Path::new(folder.trim()).exists())
+}
+
 /// The judge's target, if it is unlike the user's machine and its standard library is installed.
 pub fn installed_target(judge: &Judge) -> Option<&'static str> {
     let host = Settings::get().target();
     let host = host.or_else(|| Some(Toolchain::of(&own_rustc()).ok()?.host))?;
     let is_alike = host.starts_with("x86_64-")
         && (judge.system.as_ref()).is_none_or(|system| has_system(&host, system.value));
-    let is_installed = |target: &&str| {
-        let query = ["--print", "target-libdir", "--target", target];
-        let folder = Call::new(&own_rustc()).add(query).answer();
-        folder.is_ok_and(|folder| Path::new(folder.trim()).exists())
-    };
+    let is_installed = |target: &&str| has_target(&own_rustc(), target);
     (!is_alike).then(|| targets(judge).into_iter().find(is_installed))?
 }
 

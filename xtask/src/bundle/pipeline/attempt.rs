@@ -1,9 +1,10 @@
-//! Prints a draft, and has the check and the judge's compiler look for faults in it side by side.
+//! Prints a draft, and has the check and the judge's compiler look for faults in it.
 
 use super::draft::Draft;
 use super::refusal::{Failures, with_way_out};
 use super::{Pipeline, Plan, RecordAgain};
 use crate::bundle::check::{Check, Difference, Trial};
+use crate::bundle::ids::CrateId;
 use crate::bundle::judge::Submission;
 use crate::bundle::link::Linked;
 use crate::bundle::parallel;
@@ -26,7 +27,7 @@ pub struct Attempt {
     pub lints: BTreeSet<String>,
     /// The configurations in which the file was compared with Cargo's build.
     pub configurations: Vec<Configuration>,
-    /// The judge's compilation, if one was needed and has succeeded.
+    /// The judge's compilation, if one was needed.
     pub compiled: Option<Compiled>,
     pub remarks: Vec<String>,
 }
@@ -62,36 +63,10 @@ impl Pipeline<'_> {
             });
         }
 
-        let submission = Submission {
-            printed: &printed,
-            edition: plan.edition,
-            provided: &provided,
-        };
-        let (judged, trials) =
-            parallel::join(|| self.judge(&submission), || self.check(&submission));
-        let ((compiled, mut remarks), trials) = (judged?, trials.map_err(with_way_out)?);
-        let compilations = trials.iter().map(|trial| &trial.compiled).chain(&compiled);
-        let lints = compilations.flat_map(|compiled| compiled.spurious_lints(&printed));
+        let mut attempt = self.examine(plan, printed, &provided, failures.is_empty())?;
         if options.minify && !asked.minify {
-            remarks.push("The libraries are compacted to fit the size limit.".to_owned());
-        }
-        let mut attempt = Attempt {
-            plan,
-            lints: lints.collect(),
-            printed,
-            configurations: trials.iter().map(|trial| trial.configuration).collect(),
-            has_passed_check: trials.iter().all(Trial::is_passed),
-            faults: trials.into_iter().filter(|it| !it.is_passed()).collect(),
-            compiled,
-            remarks,
-        };
-        let rejected = attempt.compiled.take_if(|compiled| !compiled.is_success);
-        if let Some(compiled) = rejected.filter(|_| attempt.has_passed_check) {
-            attempt.faults.push(Trial {
-                configuration: Configuration::RELEASE,
-                compiled,
-                differences: Vec::new(),
-            });
+            let remark = "The libraries are compacted to fit the size limit.";
+            attempt.remarks.push(remark.to_owned());
         }
         // One more `#![allow]` for a warning is not worth another run of the compiler.
         if attempt.faults.is_empty() && !attempt.lints.is_subset(&options.allowed) {
@@ -102,6 +77,52 @@ impl Pipeline<'_> {
             }
         }
         Ok(attempt)
+    }
+
+    /// The first file usually passes, so the judge's slower compilation starts beside its check.
+    /// A later file has to pass the check first.
+    fn examine(
+        &self,
+        plan: Plan,
+        printed: Printed,
+        provided: &[CrateId],
+        is_first: bool,
+    ) -> Result<Attempt> {
+        let submission = Submission {
+            printed: &printed,
+            edition: plan.edition,
+            provided,
+        };
+        let judge = || self.judge(&submission);
+        let (judged, trials) = parallel::join(|| is_first.then(judge), || self.check(&submission));
+        let (judged, trials) = (judged.transpose()?, trials.map_err(with_way_out)?);
+        let has_passed_check = trials.iter().all(Trial::is_passed);
+        let (mut compiled, remarks) = match judged {
+            None if has_passed_check => judge()?,
+            judged => judged.unwrap_or_default(),
+        };
+        let compilations = trials.iter().map(|trial| &trial.compiled).chain(&compiled);
+        let lints = compilations.flat_map(|compiled| compiled.spurious_lints(&printed));
+        let lints = lints.collect();
+        let configurations = trials.iter().map(|trial| trial.configuration).collect();
+
+        let rejected = compiled.take_if(|compiled| has_passed_check && !compiled.is_success);
+        let judges_trial = rejected.map(|compiled| Trial {
+            configuration: Configuration::RELEASE,
+            compiled,
+            differences: Vec::new(),
+        });
+        let failed = trials.into_iter().filter(|trial| !trial.is_passed());
+        Ok(Attempt {
+            plan,
+            printed,
+            faults: failed.chain(judges_trial).collect(),
+            has_passed_check,
+            lints,
+            configurations,
+            compiled,
+            remarks,
+        })
     }
 
     /// Prints within the judge's size limit, and compacts the libraries if that is what it takes.
@@ -136,7 +157,9 @@ impl Pipeline<'_> {
 
     /// Compiles the file as the judge would, unless the check does just that. Also returns remarks.
     fn judge(&self, submission: &Submission) -> Result<(Option<Compiled>, Vec<String>)> {
-        let runs_fixtures = self.request.options.runs_fixtures();
+        // A file in an edition that the user has ruled out is made only for the advice.
+        let runs_fixtures = self.request.options.runs_fixtures()
+            && self.request.choice.editions.contains(&submission.edition);
         if let Some(replica) = &self.replica {
             return replica.examine(submission, runs_fixtures);
         }

@@ -3,13 +3,14 @@
 
 use super::attempt::Attempt;
 use super::{Pipeline, Plan};
+use crate::bundle::check;
 use crate::bundle::editions::Rewrites;
 use crate::bundle::ids::{CrateId, Id};
+use crate::bundle::judge::Replica;
 use crate::bundle::link::{self, Linked};
 use crate::bundle::load::{self, Loaded, Role};
 use crate::bundle::resolve::{self, Index};
 use crate::bundle::shake::Shaker;
-use crate::bundle::{check, judge::Replica};
 use anyhow::Result;
 use std::collections::BTreeSet;
 
@@ -98,7 +99,7 @@ impl<'a> Draft<'a> {
 
     fn allow_lints(&mut self, attempt: &Attempt) -> bool {
         let mut faults = attempt.faults.iter();
-        let helps = faults.all(|fault| fault.compiled.is_only_denied())
+        let helps = faults.all(|fault| fault.compiled.builds() && fault.differences.is_empty())
             && !attempt.lints.is_subset(&self.allowed);
         if helps {
             self.allowed.extend(attempt.lints.iter().cloned());

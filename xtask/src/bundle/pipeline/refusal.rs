@@ -51,6 +51,10 @@ impl<'a> Failures<'a> {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.attempts.is_empty()
+    }
+
     pub fn add(&mut self, attempt: Attempt) {
         if attempt.plan.edition == self.edition {
             self.attempts.push(attempt);
@@ -59,7 +63,7 @@ impl<'a> Failures<'a> {
 
     /// An error in the first attempt is not the result of a remedy, and ends the search.
     pub fn add_error(&mut self, plan: Plan, error: Error) -> Result<()> {
-        if self.attempts.is_empty() {
+        if self.is_empty() {
             return Err(error);
         } else if plan.edition == self.edition {
             self.obstacle = Some(error);
