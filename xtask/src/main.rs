@@ -2,13 +2,16 @@
 
 mod add;
 mod bundle;
+mod command_line;
 mod compete;
 mod executable;
 mod fixtures;
+mod init;
 mod judges;
 mod listen;
 mod manifest;
 mod new;
+mod preferences;
 mod problem;
 mod run;
 mod runner;
@@ -22,43 +25,56 @@ mod verdict;
 mod workspace;
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use runner::interrupt::Interrupted;
+use std::io::{Write, stdout};
 use std::process::ExitCode;
 use workspace::Workspace;
 
-/// Takes a contest problem from its page to one submittable Rust file
+/// Takes a contest problem from its page to one Rust file that you can submit
 #[derive(Parser)]
 #[command(version, bin_name = terminal::invocation())]
 enum Command {
-    /// Make a program and a fixture folder for a problem
+    /// Make a workspace with a library of your own
+    Init(init::Arguments),
+    /// Make a program and a folder of cases for a problem
     New(new::Arguments),
-    /// Make them for each problem that the Competitive Companion extension sends
+    /// Import each problem that the Competitive Companion browser extension sends
     Listen(listen::Arguments),
-    /// Run a program on a file or the terminal
+    /// Run a program on a file or on the terminal
     Run(run::Arguments),
-    /// Run a solution, or a whole contest, on its fixtures
+    /// Judge a solution, a contest or a library on its cases
     Test(test::Arguments),
-    /// Add the skeleton of a generator, brute force, checker or interactor
+    /// Add a case, or start a generator, a brute force, a checker or an interactor
     Add(add::Arguments),
-    /// Hunt for an input that a solution gets wrong
+    /// Search for an input on which a solution fails
     Stress(stress::Arguments),
     /// Write a solution and its dependencies as one file
     Bundle(bundle::Arguments),
+    /// Print a script with which your shell completes the commands of an installed xtask
+    Completions { shell: clap_complete::Shell },
 }
 
 fn run(command: Command) -> Result<ExitCode> {
-    let workspace = Workspace::discover()?;
+    let workspace = Workspace::discover;
     match command {
-        Command::New(arguments) => new::run(&workspace, arguments),
-        Command::Listen(arguments) => listen::run(arguments),
-        Command::Run(arguments) => return run::run(&workspace, arguments),
-        Command::Add(arguments) => add::run(&workspace, arguments),
-        Command::Test(arguments) => test::run(&workspace, arguments),
-        Command::Stress(arguments) => stress::run(&workspace, arguments),
-        Command::Bundle(arguments) => bundle::run(&workspace, arguments),
+        Command::Init(arguments) => init::run(arguments),
+        Command::New(arguments) => new::run(&workspace()?, arguments),
+        Command::Listen(arguments) => listen::run(&workspace()?, arguments),
+        Command::Run(arguments) => return run::run(&workspace()?, arguments),
+        Command::Add(arguments) => add::run(&workspace()?, arguments),
+        Command::Test(arguments) => test::run(&workspace()?, arguments),
+        Command::Stress(arguments) => stress::run(&workspace()?, arguments),
+        Command::Bundle(arguments) => bundle::run(&workspace()?, arguments),
+        Command::Completions { shell } => print_completions(shell),
     }?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Command::command(), "xtask", &mut script);
+    Ok(stdout().write_all(&script)?)
 }
 
 fn main() -> ExitCode {
@@ -76,4 +92,9 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+#[test]
+fn the_arguments_are_consistent() {
+    Command::command().debug_assert();
 }

@@ -50,6 +50,11 @@ impl Manifest {
         item.as_table_like_mut().with_context(|| not_a_table(path))
     }
 
+    pub fn existing_table(&self, path: &[&str]) -> Option<&dyn TableLike> {
+        let item = (path.iter()).try_fold(self.document.as_item(), |item, key| item.get(key));
+        item?.as_table_like()
+    }
+
     /// Whether Cargo finds the package's `bins` or `examples` without being told of each.
     pub fn discovers(&self, kinds: &str) -> bool {
         let setting = self.document["package"].get(format!("auto{kinds}"));

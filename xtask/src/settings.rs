@@ -61,6 +61,8 @@ impl From<f64> for Tolerance {
 pub enum Protocol {
     Testlib,
     Kattis,
+    /// The program prints a score, and any score above zero passes.
+    Score,
     #[serde(skip_deserializing)]
     CargoCompete,
 }
@@ -76,11 +78,11 @@ impl Settings {
         if let Some(tolerance) = self.float_tolerance {
             ensure!(
                 tolerance.absolute.min(tolerance.relative) >= 0.0,
-                "float-tolerance is negative"
+                "`float-tolerance` cannot be negative"
             );
             ensure!(
                 self.checker.is_none() && self.interactor.is_none(),
-                "float-tolerance has no effect beside a checker or an interactor"
+                "`float-tolerance` has no effect beside a checker or an interactor; remove one of them"
             );
         }
         for name in [&self.input_file, &self.output_file].into_iter().flatten() {
@@ -124,13 +126,14 @@ impl Settings {
         Ok(toml_edit::ser::to_document(self)?.into_table())
     }
 
-    pub fn limits(&self) -> Limits {
+    /// The stack is that of `judge` if that is known, and otherwise as large as the memory limit.
+    pub fn limits(&self, judge: Option<&Judge>) -> Limits {
         let milliseconds = self.time_limit_ms.map_or(10_000, NonZeroU32::get);
         let memory = u64::from(self.memory_limit_mb.map_or(1024, NonZeroU32::get)) * MEGABYTE;
         Limits {
             time: Duration::from_millis(milliseconds.into()),
             memory,
-            stack: memory,
+            stack: judge.and_then(Judge::stack_bytes).unwrap_or(memory),
             strict: true,
         }
     }

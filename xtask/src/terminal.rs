@@ -101,11 +101,18 @@ pub fn complain(error: &anyhow::Error) {
     above_status(|| eprintln!("error: {error:#}"));
 }
 
-/// Says each thing once, however often it is noticed.
 pub fn warn(message: String) {
+    say_once(format!("warning: {message}"));
+}
+
+pub fn note(message: String) {
+    say_once(format!("note: {message}"));
+}
+
+fn say_once(line: String) {
     static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-    if (SAID.lock()).is_ok_and(|mut said| said.insert(message.clone())) {
-        above_status(|| eprintln!("warning: {message}"));
+    if (SAID.lock()).is_ok_and(|mut said| said.insert(line.clone())) {
+        above_status(|| eprintln!("{line}"));
     }
 }
 

@@ -6,33 +6,50 @@ use super::pipeline::Request;
 use super::syntax::Edition;
 use super::{clipboard, judge, parallel, pipeline};
 use crate::judges::Judge;
+use crate::preferences::{Call, Preferences};
+use crate::problem::{self, Problem, helper, layers};
 use crate::selection::Selection;
-use crate::terminal::Wait;
-use crate::verdict;
-use crate::workspace::Workspace;
-use anyhow::{Context, Result};
+use crate::terminal::{self, Wait};
+use crate::verdict::report::{self, Report};
+use crate::verdict::{NoInteractor, Referee, Solution, Verdict};
+use crate::workspace::{Program, Workspace};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use std::path::PathBuf;
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const WAY_PAST: &str = "to bundle without running the cases, pass --quick";
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
     selection: Selection,
-    /// The edition that the file is compiled in [default: the nearest to the package's own that
-    /// the judge offers and that passes the check]
+    /// Bundle every program of the package or the contest, except helpers such as generators
+    #[arg(long, conflicts_with_all = ["output", "copy", "submit"])]
+    all: bool,
+    /// The one program that this process bundles for `--all`
+    #[arg(long, hide = true)]
+    only: Option<String>,
+    /// The edition that the judge compiles the file in [default: the judge's nearest to the
+    /// package's own]
     #[arg(long, value_name = "YEAR", value_parser = editions())]
     edition: Option<Edition>,
-    /// Where to write it, or - for standard output; by default `target/bundle/<package>.rs`
+    /// Where to write the file, or - for standard output [default: `target/bundle/PROGRAM.rs`]
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
     options: pipeline::Options,
-    /// The judge to fit, such as atcoder or codeforces, or none [default: that of the problem's url]
+    /// The judge to make the file for, such as atcoder or codeforces, or none [default: the judge
+    /// of the problem's url]
     #[arg(long, value_name = "NAME")]
     judge: Option<String>,
     /// Also put the file on the clipboard
     #[arg(long)]
     copy: bool,
+    /// Then pass the file to your own `submit` command, which the workspace's settings name
+    #[arg(long)]
+    submit: bool,
 }
 
 fn editions() -> impl TypedValueParser<Value = Edition> {
@@ -41,13 +58,47 @@ fn editions() -> impl TypedValueParser<Value = Edition> {
 }
 
 pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
-    let program = arguments.selection.program(workspace)?;
-    let scratch = workspace.target_folder().join("bundler");
+    let choice = arguments.selection.choice(workspace)?;
+    let mut programs = choice.all.iter().copied();
+    let program = match &arguments.only {
+        Some(name) => (programs.find(|program| program.name() == *name))
+            .with_context(|| format!("there is no program `{name}`"))?,
+        None if arguments.all => return bundle_each(&helper::solutions_among(&choice.all)),
+        None => choice.single()?,
+    };
+    bundle(program, &arguments)
+}
+
+/// Each gets a process of its own, since the bundler frees its memory only by exiting.
+fn bundle_each(programs: &[Program]) -> Result<()> {
+    ensure!(!programs.is_empty(), "there are only helpers to bundle");
+    let mut failed = Vec::new();
+    for name in programs.iter().map(Program::name) {
+        eprintln!("== {name}");
+        let mut command = Command::new(env::current_exe()?);
+        command.args(["bundle", &format!("--only={name}")]);
+        let status = command.args(env::args_os().skip(2)).status()?;
+        failed.extend((!status.success()).then_some(name));
+        eprintln!();
+    }
+    let all = programs.len();
+    if !failed.is_empty() {
+        let (count, names) = (failed.len(), failed.join(", "));
+        bail!("{count} of {all} programs could not be bundled: {names}");
+    }
+    eprintln!("{all} of {all} programs were bundled");
+    Ok(())
+}
+
+fn bundle(program: Program, arguments: &Arguments) -> Result<()> {
+    let scratch = program.workspace.target_folder().join("bundler");
     let output = Output::prepare(arguments.output.as_deref(), program, scratch.as_ref())?;
+    let submission = arguments.submit.then(|| submission(program, &output));
+    let submission = submission.transpose()?;
     let choice = Choice::new(
         arguments.judge.as_deref(),
         arguments.edition,
-        crate::problem::settings(program)?.url.as_deref(),
+        problem::settings(program)?.url.as_deref(),
         program.target.edition.as_str().parse()?,
     )?;
 
@@ -63,17 +114,73 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
         parallel::with_room(|| pipeline::run(&request)).map_err(judge::blame_old_toolchain)?;
     drop(wait);
 
-    eprintln!("{}", bundle.report(&choice));
-    if let Some(compiled) = bundle.compiled.filter(|_| !arguments.options.quick) {
-        let stack = choice.judge.and_then(Judge::stack_bytes);
-        let report = verdict::run_fixtures(program, &compiled.executable(), stack)?;
-        report.print();
-        report.ensure_passed().context("no bundle was written")?;
+    eprintln!("{}", bundle.report());
+    if let Some(executable) = bundle.executable() {
+        run_cases(program, &executable, choice.judge).context("no bundle was written")?;
     }
     output.write(&bundle.text)?;
     eprintln!("wrote {output}: {} bytes", bundle.text.len());
     if arguments.copy {
         eprintln!("{}", clipboard::copy(&bundle.text)?);
     }
-    Ok(())
+    submission.map_or(Ok(()), Call::run)
+}
+
+/// Made before the bundle is, so that a mistake in the settings costs no time.
+fn submission(program: Program, output: &Output) -> Result<Call> {
+    let workspace = program.workspace;
+    let Output::File(file) = output else {
+        bail!("--submit needs a file, so it cannot be used with `--output -`");
+    };
+    let hook = Preferences::of(workspace)?.submit()?.with_context(|| {
+        format!(
+            "--submit runs a command of your own, and none is set; add a line such as \
+             `submit = \"oj submit {{url}} {{file}}\"` to {} in {}",
+            Preferences::table(workspace),
+            workspace.manifest_path()
+        )
+    })?;
+    hook.call(workspace, &problem::settings(program)?, file)
+}
+
+/// Runs the compiled bundle on the program's cases, and shows those that fail.
+fn run_cases(program: Program, executable: &Path, judge: Option<&'static Judge>) -> Result<()> {
+    // Only in a package that is one problem is a second binary surely a second solution.
+    let problem = match program.target.is_bin() && layers::package(program)?.is_some() {
+        true => Problem::of(program)?,
+        false => Problem::own(program)?,
+    };
+    if problem.cases.is_empty() {
+        eprintln!("the file was not run, as `{}` has no cases", program.name());
+        return Ok(());
+    }
+    eprint!("{}", problem.loan_in_words());
+    let referee = Referee::new(&problem, judge)?;
+    let solution = Solution::at(&referee, executable);
+    let (mut report, mut has_differed) = (Report::default(), false);
+    for fixture in &problem.cases {
+        let wait = Wait::start(format!("running case {}", fixture.name));
+        let judged = solution.judge_fixture(&referee, fixture);
+        drop(wait);
+        let (case, outcome) = judged.map_err(|error| match error.is::<NoInteractor>() {
+            true => anyhow!("{error:#}; {WAY_PAST}"),
+            false => error,
+        })?;
+        if outcome.failed() {
+            let text = report::describe(&fixture.name, &case, &outcome, false)?;
+            anstream::eprint!("{text}");
+        }
+        has_differed |= matches!(outcome.verdict(), Verdict::Wrong(_)) && referee.compares();
+        report.merge(Report::of(&outcome));
+    }
+    anstream::eprintln!("{}{report}", report.comment());
+    if has_differed {
+        let (xtask, name) = (terminal::invocation(), program.name());
+        eprintln!(
+            "to look for an overflow too, run `{xtask} test {name}`\n\
+             if the problem has many right answers, run `{xtask} add checker {name}`\n\
+             if it is interactive, run `{xtask} add interactor {name}`"
+        );
+    }
+    (report.ensure_passed()).map_err(|error| anyhow!("{error}; {WAY_PAST}"))
 }

@@ -81,7 +81,7 @@ impl Suite {
     /// `url` is its problem's, under which cargo-compete keeps the judge's own cases.
     pub fn read(path: &Utf8Path, url: Option<&str>) -> Result<Self> {
         let suite: Self = serde_norway::from_str(&fixtures::read_text(path)?)
-            .with_context(|| format!("bad test suite {path}"))?;
+            .with_context(|| format!("the test suite {path} is invalid"))?;
         Ok(Self {
             path: path.into(),
             url: url.map(From::from),
@@ -115,7 +115,7 @@ impl Suite {
         for extension in &self.extend {
             let rules = self.translate(&extension.timelimit, &extension.r#match)?;
             let more = (self.extension(extension))
-                .with_context(|| format!("bad `extend` in {}", self.path))?;
+                .with_context(|| format!("`extend` in {} is invalid", self.path))?;
             all.extend(more.into_iter().map(|fixture| Fixture {
                 rules: rules.clone(),
                 ..fixture
@@ -152,9 +152,9 @@ impl Suite {
                 {
                     Some(folder) => pair(&folder, "/in/*.txt", "/out/*.txt"),
                     None => {
-                        let fetch = "`cargo compete test` downloads them";
+                        let fetch = "run `cargo compete test` to download them";
                         terminal::warn(format!(
-                            "the system test cases of {} are left out; {fetch}",
+                            "the system test cases of {} were not run; {fetch}",
                             self.path
                         ));
                         Ok(Vec::new())
@@ -173,7 +173,7 @@ impl Suite {
         let mut rules = Settings::default();
         if let Some(time) = time {
             let time = humantime::parse_duration(time)
-                .with_context(|| format!("bad timelimit `{time}` in {}", self.path))?;
+                .with_context(|| format!("the timelimit `{time}` in {} is invalid", self.path))?;
             rules.time_limit_ms = u32::try_from(time.as_millis())
                 .unwrap_or(u32::MAX)
                 .try_into()
@@ -197,7 +197,7 @@ impl Suite {
                 rules.protocol = Some(Protocol::CargoCompete);
             }
         }
-        (rules.ensure_sound()).with_context(|| format!("bad `match` in {}", self.path))?;
+        (rules.ensure_sound()).with_context(|| format!("`match` in {} is invalid", self.path))?;
         Ok(Some(rules))
     }
 }

@@ -112,6 +112,12 @@ pub fn all() -> impl Iterator<Item = &'static Judge> {
 }
 
 impl Judge {
+    /// For the names of contests and folders.
+    pub fn short_name(&self) -> String {
+        let name = self.alias.as_ref().unwrap_or(&self.title);
+        name.to_lowercase().replace(' ', "-")
+    }
+
     /// Oldest first.
     pub fn editions(&self) -> impl Iterator<Item = Edition> {
         let years = self.editions.value.iter();
@@ -146,12 +152,6 @@ impl Judge {
         crates.find(|provided| provided.name == name)
     }
 
-    /// Its system, if that is known to be other than this machine's.
-    pub fn foreign_system(&self) -> Option<&Fact<System>> {
-        let system = self.system.as_ref();
-        system.filter(|system| Some(system.value) != System::HOST)
-    }
-
     pub fn release(&self) -> Release {
         Release::parse(&self.rustc.value).expect("judges.toml names real releases")
     }
@@ -166,13 +166,6 @@ impl Release {
 }
 
 impl System {
-    /// That of this machine, if a judge has it.
-    const HOST: Option<Self> = match (cfg!(target_os = "linux"), cfg!(windows)) {
-        (true, _) => Some(Self::Linux),
-        (_, true) => Some(Self::Windows),
-        _ => None,
-    };
-
     /// Its target triples, the likeliest first.
     pub fn targets(self) -> [&'static str; 2] {
         match self {

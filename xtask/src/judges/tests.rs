@@ -86,3 +86,21 @@ fn a_problem_can_pin_any_crate_of_atcoder() {
     }
     assert_eq!(clashes, [""; 0]);
 }
+
+/// `cargo add` would otherwise take the latest release, which may move a dependency of the tools or
+/// rule out the pin of another problem.
+#[test]
+fn the_workspace_offers_atcoder_s_versions() {
+    let root = concat!(env!("CARGO_MANIFEST_DIR"), "/../Cargo.toml");
+    let root = crate::manifest::Manifest::read(root.into()).unwrap();
+    let offered = root.existing_table(&["workspace", "dependencies"]).unwrap();
+    for ProvidedCrate { name, version, .. } in find("atcoder").unwrap().provided_crates() {
+        let asked = offered.get(name).and_then(|entry| entry.as_str());
+        let asked = asked.map(|asked| asked.trim_start_matches('='));
+        // The solvers here use a later proconio, which Cargo can lock beside AtCoder's.
+        assert!(
+            asked == Some(version) || name == "proconio",
+            "{name} {version}"
+        );
+    }
+}

@@ -2,34 +2,42 @@
 
 use super::naming::{self, Home};
 use super::task::{Sample, Task};
-use crate::problem::cases;
+use crate::preferences::Preferences;
+use crate::problem::contest::Imports;
+use crate::problem::{self, cases};
 use crate::settings::Settings;
 use crate::verdict::excerpt::printable;
 use crate::workspace::{Program, Workspace};
-use crate::{fixtures, new};
-use anyhow::{Context, Result};
+use crate::{fixtures, new, terminal};
+use anyhow::Result;
+use std::process::Stdio;
+use std::thread;
 
-/// Returns what to tell the user.
-pub fn import(task: &Task) -> Result<String> {
+pub fn import(task: &Task) -> Result<()> {
     // Looked at afresh, since the last import or the user may have changed it.
     let before = Workspace::discover()?;
-    let problem = task.problem();
+    let settings = task.settings();
     let after;
-    let (action, program, mut remarks) = match naming::choose(&before, &problem, &task.tests)? {
-        Home::Existing(program) => ("kept", program, differences(&problem, program)?),
+    let (action, program, mut remarks) = match naming::choose(&before, task)? {
+        Home::Existing(program) => ("kept", program, differences(&settings, program)?),
         Home::Vacant(name) => {
-            after = new::create(&before, &name, &problem)?;
-            (
-                "created",
-                new::find(&after, &name).context("Cargo does not list it")?,
-                Vec::new(),
-            )
+            after = new::create(
+                &before,
+                &name,
+                &settings,
+                naming::slot(&name, task).as_ref(),
+            )?;
+            ("created", new::created(&after, &name)?, Vec::new())
         }
     };
+    if let Some(slot) = naming::slot(&program.target.name, task) {
+        Imports::record(program, slot)?;
+    }
     let added = add_samples(program, &task.tests, &mut remarks)?;
-    if task.interactive && crate::problem::settings(program)?.interactor.is_none() {
+    if task.interactive && problem::settings(program)?.interactor.is_none() {
         remarks.push(format!(
-            "it is interactive: to test it, start with `cargo xtask add interactor {}`",
+            "the problem is interactive; to test it, first run `{} add interactor {}`",
+            terminal::invocation(),
             program.name()
         ));
     }
@@ -41,15 +49,28 @@ pub fn import(task: &Task) -> Result<String> {
     let samples = if added == 1 { "sample" } else { "samples" };
     let heading = format!("{action} {source}, added {added} {samples}: {}", task.name);
     let lines = [heading].into_iter().chain(remarks);
-    Ok(Vec::from_iter(lines.map(|line| printable(line.as_bytes()))).join("\n    "))
+    let lines = Vec::from_iter(lines.map(|line| printable(line.as_bytes())));
+    anstream::println!("{}", lines.join("\n    "));
+    if let Err(error) = start_hook(program, &settings) {
+        terminal::complain(&error);
+    }
+    Ok(())
+}
+
+/// An editor may stay open, and the rest of the contest does not wait for it.
+fn start_hook(program: Program, settings: &Settings) -> Result<()> {
+    let (workspace, source) = (program.workspace, program.target.src_path.as_std_path());
+    if let Some(hook) = Preferences::of(workspace)?.after_import()? {
+        let mut call = hook.call(workspace, settings, source)?;
+        call.command.stdin(Stdio::null());
+        thread::spawn(|| call.run().inspect_err(terminal::complain));
+    }
+    Ok(())
 }
 
 /// The stored settings stay, as the user may have changed them on purpose.
 fn differences(posted: &Settings, program: Program) -> Result<Vec<String>> {
-    let (posted, stored) = (
-        posted.to_table()?,
-        crate::problem::settings(program)?.to_table()?,
-    );
+    let (posted, stored) = (posted.to_table()?, problem::settings(program)?.to_table()?);
     let manifest = program.workspace.shown(&program.package.manifest_path);
     let settings = posted
         .iter()

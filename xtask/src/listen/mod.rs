@@ -5,9 +5,12 @@ mod naming;
 mod server;
 mod task;
 
+use crate::preferences::Preferences;
 use crate::runner::interrupt;
-use crate::terminal;
+use crate::settings::Settings;
 use crate::verdict::excerpt::printable;
+use crate::workspace::Workspace;
+use crate::{new, terminal};
 use anstream::println;
 use anyhow::Result;
 use std::time::Duration;
@@ -15,12 +18,15 @@ use task::Task;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The extension posts to this one unasked; add any other in its settings
+    /// The port to listen on; any but the default has to be added in the extension's settings
     #[arg(long, value_name = "N", default_value_t = 10043)]
     port: u16,
 }
 
-pub fn run(Arguments { port }: Arguments) -> Result<()> {
+pub fn run(workspace: &Workspace, Arguments { port }: Arguments) -> Result<()> {
+    // A mistake in the settings is better found before the contest starts.
+    Preferences::of(workspace)?.after_import()?;
+    new::folder(workspace, "any", &Settings::default(), None)?;
     interrupt::check()?;
     let (port, tasks) = server::start::<Task>(port)?;
     println!(
@@ -31,13 +37,9 @@ pub fn run(Arguments { port }: Arguments) -> Result<()> {
         let Ok(task) = tasks.recv_timeout(Duration::from_millis(100)) else {
             continue;
         };
-        match import::import(&task) {
-            Ok(report) => println!("{report}"),
-            Err(error) => {
-                terminal::complain(
-                    &error.context(format!("cannot import {}", printable(task.name.as_bytes()))),
-                );
-            }
+        if let Err(error) = import::import(&task) {
+            let title = printable(task.name.as_bytes());
+            terminal::complain(&error.context(format!("cannot import {title}")));
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Chooses the program for an imported problem.
 
-use super::task::Sample;
+use super::task::{Sample, Task};
 use crate::new;
 use crate::problem::cases;
+use crate::problem::contest::{self, Slot};
 use crate::problem::layers;
 use crate::settings::Settings;
 use crate::workspace::{Program, Workspace};
@@ -24,14 +25,44 @@ pub enum Home<'a> {
     Vacant(String),
 }
 
-pub fn choose<'a>(
+pub fn choose<'a>(workspace: &'a Workspace, task: &Task) -> Result<Home<'a>> {
+    let problem = &task.settings();
+    if let Some(program) = imported_before(workspace, problem, &task.tests) {
+        return Ok(Home::Existing(program));
+    }
+    let base = short_name(problem).or_else(|| problem.title.clone());
+    let base = identifier(&base.unwrap_or_default());
+    let mut name = base.clone();
+    for number in 2.. {
+        let folder = new::folder(workspace, &name, problem, slot(&name, task).as_ref())?;
+        match new::find(workspace, &name) {
+            None if workspace.package(&name).is_none() && !folder.exists() => break,
+            Some(program) if is_made_for(program, problem)? => return Ok(Home::Existing(program)),
+            _ => name = format!("{base}_{number}"),
+        }
+    }
+    Ok(Home::Vacant(name))
+}
+
+/// The place in a contest of `task`, whose program is called `name`.
+pub fn slot(name: &str, task: &Task) -> Option<Slot> {
+    Slot::of(name, &task.settings()).or_else(|| {
+        let letter = contest::letter_in_title(&task.name)?;
+        (!task.group.is_empty()).then(|| Slot {
+            contest: identifier(&task.group),
+            letter: Some(letter),
+        })
+    })
+}
+
+fn imported_before<'a>(
     workspace: &'a Workspace,
     problem: &Settings,
     samples: &[Sample],
-) -> Result<Home<'a>> {
+) -> Option<Program<'a>> {
     let known = short_name(problem);
     let holds_it = |program: &Program| {
-        let Ok(other) = crate::problem::settings(*program) else {
+        let Ok(other) = layers::settings(*program) else {
             return false;
         };
         if known.is_some() {
@@ -54,32 +85,14 @@ pub fn choose<'a>(
     let solutions = workspace
         .programs()
         .filter(|program| program.is_default() || layers::stands_alone(*program));
-    if let Some(program) = solutions
+    solutions
         .filter(holds_it)
         .min_by_key(|program| !program.is_default())
-    {
-        return Ok(Home::Existing(program));
-    }
-
-    let base = identifier(&known.or_else(|| problem.title.clone()).unwrap_or_default());
-    let mut name = base.clone();
-    for number in 2.. {
-        match new::find(workspace, &name) {
-            None if workspace.package(&name).is_none()
-                && !workspace.crate_folder(&name).exists() =>
-            {
-                break;
-            }
-            Some(program) if is_made_for(program, problem)? => return Ok(Home::Existing(program)),
-            _ => name = format!("{base}_{number}"),
-        }
-    }
-    Ok(Home::Vacant(name))
 }
 
 /// With no URL it was made by hand, for this problem as far as anyone can tell.
 fn is_made_for(program: Program, problem: &Settings) -> Result<bool> {
-    let other = crate::problem::settings(program)?;
+    let other = layers::settings(program)?;
     let is_problem = layers::package(program)?.is_some();
     let is_untitled = other
         .title

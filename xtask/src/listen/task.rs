@@ -10,6 +10,9 @@ pub struct Task {
     pub name: String,
     #[serde(default)]
     url: String,
+    /// Such as `Judge - Contest`.
+    #[serde(default)]
+    pub group: String,
     time_limit: Option<f64>,
     memory_limit: Option<f64>,
     pub tests: Vec<Sample>,
@@ -33,7 +36,7 @@ struct Stream {
 }
 
 impl Task {
-    pub fn problem(&self) -> Settings {
+    pub fn settings(&self) -> Settings {
         let limit = |limit: Option<f64>| NonZeroU32::new(limit? as u32);
         let [input_file, output_file] = self.files().unwrap_or_default();
         Settings {
@@ -65,7 +68,8 @@ impl Task {
     pub fn files_in_words(&self) -> Option<String> {
         let Some([input, output]) = self.files() else {
             return Some(
-                "its files have no plain names, so `test` uses standard input and output".into(),
+                "the problem's files have no plain names, so `test` uses standard input and output"
+                    .into(),
             );
         };
         input.as_ref().or(output.as_ref())?;
@@ -73,6 +77,6 @@ impl Task {
             input.unwrap_or("standard input".into()),
             output.unwrap_or("standard output".into()),
         );
-        Some(format!("it must read {input} and write {output}"))
+        Some(format!("the solution must read {input} and write {output}"))
     }
 }

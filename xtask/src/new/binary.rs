@@ -29,11 +29,6 @@ pub fn create(
     );
     let files = place(&template, name);
 
-    let mut settings = template.manifest.document["package"]["metadata"]["problem"].clone();
-    // Naming its problem keeps it from inheriting the settings and helpers of another.
-    if settings.get("url").is_none() {
-        settings["title"].or_insert(name.into());
-    }
     // A binary that is the default only by being alone would lose its fixtures.
     let alone = workspace
         .programs()
@@ -44,15 +39,7 @@ pub fn create(
             .insert("default-run", alone.target.name.as_str().into());
     }
     let table = manifest.table(&["package", "metadata", "problem", "bin"])?;
-    let mut own = toml_edit::Table::new();
-    own.extend(
-        settings
-            .as_table_like()
-            .into_iter()
-            .flat_map(|keys| keys.iter())
-            .map(|(key, item)| (key, item.clone())),
-    );
-    table.insert(name, own.into());
+    table.insert(name, own_settings(&template, name).into());
 
     if manifest.document.contains_key("bin") || !manifest.discovers("bins") {
         manifest.declare("bin", name, &[])?;
@@ -60,14 +47,9 @@ pub fn create(
     // The package's own choice of versions stands, and it gets nothing that the code does not use.
     for (dependency, entry) in template.manifest.table(&["dependencies"])?.iter() {
         let word = dependency.replace('-', "_");
-        if files
-            .iter()
-            .any(|(_, code)| String::from_utf8_lossy(code).contains(&word))
-        {
-            manifest
-                .table(&["dependencies"])?
-                .entry(dependency)
-                .or_insert(entry.clone());
+        if (files.iter()).any(|(_, code)| String::from_utf8_lossy(code).contains(&word)) {
+            let dependencies = manifest.table(&["dependencies"])?;
+            dependencies.entry(dependency).or_insert(entry.clone());
         }
     }
 
@@ -78,6 +60,17 @@ pub fn create(
         .collect();
     manifest::extend_package(&root.join("Cargo.toml"), &manifest, &files, vet)
         .with_context(|| format!("cannot create `{name}`"))
+}
+
+fn own_settings(template: &Template, name: &str) -> toml_edit::Table {
+    let settings = (template.manifest).existing_table(&["package", "metadata", "problem"]);
+    let keys = settings.into_iter().flat_map(|settings| settings.iter());
+    let mut own: toml_edit::Table = keys.map(|(key, item)| (key, item.clone())).collect();
+    // Naming its problem keeps it from inheriting the settings and helpers of another.
+    if !own.contains_key("url") {
+        own.entry("title").or_insert(name.into());
+    }
+    own
 }
 
 /// The template's sources and examples, under the binary's name.

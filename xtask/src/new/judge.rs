@@ -5,7 +5,6 @@ use crate::manifest::Manifest;
 use crate::terminal;
 use crate::workspace::Workspace;
 use anyhow::Result;
-use cargo_metadata::semver::Version;
 use toml_edit::{InlineTable, Item, Value};
 
 /// Sets the judge's edition, and its version of each dependency that it provides, which a bundle
@@ -16,12 +15,10 @@ pub fn fit(
     workspace: &Workspace,
     root: &Manifest,
 ) -> Result<()> {
-    let inherited = |table: &str, key: &str| root.document.get("workspace")?.get(table)?.get(key);
+    let inherited = |table, key: &str| root.existing_table(&["workspace", table])?.get(key);
     let package = manifest.table(&["package"])?;
     let own = match package.get("edition") {
-        Some(edition) => edition
-            .as_str()
-            .or_else(|| inherited("package", "edition")?.as_str()),
+        Some(edition) => (edition.as_str()).or_else(|| inherited("package", "edition")?.as_str()),
         None => Some("2015"),
     };
     if let Some(own) = own.and_then(|year| year.parse().ok()) {
@@ -31,44 +28,52 @@ pub fn fit(
         }
     }
 
-    for (name, entry) in manifest.table(&["dependencies"])?.iter_mut() {
+    let dependencies = manifest.table(&["dependencies"])?;
+    for (name, entry) in dependencies.iter_mut() {
         let mut keys = keys_of(entry);
         if keys.remove("workspace").is_some() {
-            keys = merge(
-                inherited("dependencies", &name)
-                    .map(keys_of)
-                    .unwrap_or_default(),
-                keys,
-            );
+            let shared = inherited("dependencies", &name).map(keys_of);
+            keys = merge(shared.unwrap_or_default(), keys);
         }
-        let real_name = keys.get("package").and_then(Value::as_str).unwrap_or(&name);
-        let is_from_crates_io = !["path", "git", "registry"]
-            .iter()
-            .any(|key| keys.contains_key(key));
-        let Some(provided) = judge
-            .provided_crate(real_name)
-            .filter(|_| is_from_crates_io)
-        else {
-            continue;
-        };
-        if let Some(other) = rival(workspace, real_name, &provided.version.parse()?) {
-            terminal::warn(format!(
-                "{real_name} is not pinned to {}'s {}, which `{other}` rules out; a bundle will carry its own copy",
-                judge.title, provided.version
-            ));
-            continue;
+        if let Some(pin) = pin(&name, &keys, judge, workspace)? {
+            keys.insert("version", pin.as_str().into());
+            keys.fmt();
+            *entry = match keys.len() {
+                1 => pin.into(),
+                _ => keys.into(),
+            };
         }
-        let pin = format!("={}", provided.version);
-        keys.insert("version", pin.as_str().into());
-        keys.fmt();
-        *entry = if keys.len() == 1 {
-            pin.into()
-        } else {
-            keys.into()
-        };
     }
-    manifest.table(&["dependencies"])?.fmt();
+    dependencies.fmt();
     Ok(())
+}
+
+/// The version that a dependency should ask for in place of its own, if any.
+fn pin(
+    name: &str,
+    keys: &InlineTable,
+    judge: &Judge,
+    workspace: &Workspace,
+) -> Result<Option<String>> {
+    let text = |key| keys.get(key).and_then(Value::as_str);
+    let name = text("package").unwrap_or(name);
+    let is_from_crates_io = ["path", "git", "registry"].map(text) == [None; 3];
+    let Some(provided) = judge.provided_crate(name).filter(|_| is_from_crates_io) else {
+        return Ok(None);
+    };
+    let (title, version) = (&judge.title, &provided.version);
+    let pin = format!("={version}");
+    if text("version") == Some(&pin) {
+        return Ok(None);
+    }
+    if let Some(other) = workspace.obstacle_to_pin(None, name, &version.parse()?) {
+        terminal::warn(format!(
+            "{name} is not pinned to {title}'s version {version}, as `{other}` uses another; \
+             a bundle will carry its own copy"
+        ));
+        return Ok(None);
+    }
+    Ok(Some(pin))
 }
 
 /// A dependency in its long form.
@@ -97,18 +102,4 @@ fn merge(mut shared: InlineTable, own: InlineTable) -> InlineTable {
         }
     }
     shared
-}
-
-/// A package that asks for a version compatible with `pin`, but not for `pin`. Cargo builds only
-/// one of the two, so it would refuse the whole workspace.
-fn rival<'a>(workspace: &'a Workspace, name: &str, pin: &Version) -> Option<&'a str> {
-    let rival = workspace.packages().iter().find(|package| {
-        package.dependencies.iter().any(|other| {
-            let is_compatible = other.req.comparators.first().is_some_and(|least| {
-                least.major == pin.major && (pin.major > 0 || least.minor == Some(pin.minor))
-            });
-            other.name == name && other.path.is_none() && is_compatible && !other.req.matches(pin)
-        })
-    });
-    rival.map(|package| package.name.as_str())
 }

@@ -1,5 +1,6 @@
 //! The files that a new problem starts with.
 
+use super::placeholders;
 use crate::manifest::Manifest;
 use crate::settings::Settings;
 use crate::workspace::Workspace;
@@ -7,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
 use std::collections::BTreeMap;
 use std::fs;
-use toml_edit::Item;
+use toml_edit::{InlineTable, Item};
 use walkdir::WalkDir;
 
 /// A workspace's own template, which replaces the built-in one file by file.
@@ -27,8 +28,9 @@ pub struct Template {
 }
 
 impl Template {
-    pub fn load(workspace: &Workspace, root: &Manifest, problem: &Settings) -> Result<Self> {
-        let mut files = BTreeMap::from(BUILT_IN.map(|(path, text)| (path.into(), text.into())));
+    pub fn load(workspace: &Workspace, root: &Manifest, settings: &Settings) -> Result<Self> {
+        let mut files: BTreeMap<Utf8PathBuf, Vec<u8>> =
+            BTreeMap::from(BUILT_IN.map(|(path, text)| (path.into(), text.into())));
         let folder = workspace.root().join(FOLDER);
         if folder.exists() {
             files.extend(
@@ -36,11 +38,33 @@ impl Template {
                     .with_context(|| format!("cannot read the template in {folder}"))?,
             );
         }
+        for (path, contents) in &mut files {
+            if let Ok(text) = str::from_utf8(contents) {
+                let filled = placeholders::fill(path, text, settings)
+                    .with_context(|| format!("the template {} is invalid", folder.join(path)))?;
+                *contents = filled.into();
+            }
+        }
         let text = files.remove(Utf8Path::new(MANIFEST)).unwrap_or_default();
-        let manifest = fill(text, root, problem)
-            .with_context(|| format!("bad template {}", folder.join(MANIFEST)))?;
+        let manifest = fill(text, root, settings)
+            .with_context(|| format!("the template {} is invalid", folder.join(MANIFEST)))?;
         Ok(Self { manifest, files })
     }
+}
+
+/// The built-in template as the files of a workspace, with `library` in the place of gridkit.
+pub fn template_using(library: &str) -> Result<[(String, String); 2]> {
+    let [(_, manifest), (source_path, source)] = BUILT_IN;
+    let mut manifest = Manifest::parse(manifest)?;
+    let dependencies = manifest.table(&["dependencies"])?;
+    dependencies.remove("gridkit");
+    let mut inherited = InlineTable::from_iter([("workspace", true)]);
+    inherited.set_dotted(true);
+    dependencies.insert(library, inherited.into());
+    Ok([
+        (format!("{FOLDER}/{MANIFEST}"), manifest.text()),
+        (format!("{FOLDER}/{source_path}"), source.into()),
+    ])
 }
 
 fn read_files(folder: &Utf8Path) -> Result<Vec<(Utf8PathBuf, Vec<u8>)>> {
@@ -54,15 +78,15 @@ fn read_files(folder: &Utf8Path) -> Result<Vec<(Utf8PathBuf, Vec<u8>)>> {
     Ok(files)
 }
 
-fn fill(text: Vec<u8>, root: &Manifest, problem: &Settings) -> Result<Manifest> {
+fn fill(text: Vec<u8>, root: &Manifest, settings: &Settings) -> Result<Manifest> {
     let mut manifest = Manifest::parse(&String::from_utf8(text)?)?;
     ensure!(
         manifest.document.contains_table("package"),
         "it has no [package] table"
     );
-    let settings = manifest.table(&["package", "metadata", "problem"])?;
-    for (key, item) in problem.to_table()? {
-        settings.insert(&key, item);
+    let table = manifest.table(&["package", "metadata", "problem"])?;
+    for (key, item) in settings.to_table()? {
+        table.insert(&key, item);
     }
     // Even with no keys, the table marks the package as a problem.
     if let Some(table) = manifest.document["package"]["metadata"]["problem"].as_table_mut() {

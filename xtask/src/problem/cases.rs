@@ -9,7 +9,10 @@ use crate::workspace::Program;
 use anyhow::{Result, bail, ensure};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
 
-/// Every case of `program`: cargo-compete's, then those in `fixtures/` and in oj's `test/`.
+/// oj downloads into the first of these folders, and atcoder-cli has it use the second.
+const DOWNLOADS: [&str; 2] = ["test", "tests"];
+
+/// Every case of `program`: cargo-compete's, then those in `fixtures/`, `test/` and `tests/`.
 pub fn of(program: Program) -> Result<Vec<Fixture>> {
     let suite = compete::suite(program)?.map(|suite| suite.fixtures());
     let mut all = suite.transpose()?.unwrap_or_default();
@@ -20,9 +23,17 @@ pub fn of(program: Program) -> Result<Vec<Fixture>> {
         taken.extend(program.siblings().flat_map(own_folders));
     }
     for folder in folders {
-        all.extend(fixtures::list(&folder, &taken)?);
+        all.extend(list(program, &folder, &taken)?);
     }
     Ok(all)
+}
+
+/// Cargo's integration tests share `tests/`, and their files are no lost cases.
+fn list(program: Program, folder: &Utf8Path, taken: &[Utf8PathBuf]) -> Result<Vec<Fixture>> {
+    match folder.starts_with(program.package_folder().join("tests")) {
+        true => fixtures::list_among_other_files(folder, taken),
+        false => fixtures::list(folder, taken),
+    }
 }
 
 /// Warns of cases that lie where the default binary's would, if `program`'s package has none.
@@ -32,38 +43,41 @@ pub fn warn_of_unclaimed(program: Program) -> Result<()> {
     }
     let taken: Vec<_> = program.siblings().flat_map(own_folders).collect();
     for folder in package_folders(program) {
-        if !fixtures::list(&folder, &taken)?.is_empty() {
+        if !list(program, &folder, &taken)?.is_empty() {
             terminal::warn(format!(
-                "some cases in {folder} are no program's; move them to a folder there with its name, or pass them as a CASE"
+                "some cases in {} belong to no program, so they were not run; \
+                 move them into a subfolder with the program's name, or pass their path to `test`",
+                program.workspace.shown(&folder)
             ));
         }
     }
     Ok(())
 }
 
-/// The default binary's, which hold the other programs' folders too.
-fn package_folders(program: Program) -> [Utf8PathBuf; 2] {
-    [
-        program.workspace.fixture_folder(&program.package.name),
-        program.package_folder().join("test"),
-    ]
+/// The default binary's folders, which hold the other programs' folders too.
+fn package_folders(program: Program) -> [Utf8PathBuf; 3] {
+    let [first, second] = DOWNLOADS.map(|name| program.package_folder().join(name));
+    let fixtures = program.workspace.fixture_folder(&program.package.name);
+    [fixtures, first, second]
 }
 
 fn own_folders(program: Program) -> Vec<Utf8PathBuf> {
-    let [ours, ojs] = package_folders(program);
+    let [ours, downloads @ ..] = package_folders(program);
     let name = &program.target.name;
     let mut folders = match program.target.is_example() {
         true => vec![ours.join("examples").join(name)],
         false => vec![ours.join(name)],
     };
-    folders.extend(compete::short_names(program).map(|name| ojs.join(name)));
-    // oj's folder may also lie beside `src/bin/<name>/main.rs`.
+    for download in downloads {
+        folders.extend(compete::short_names(program).map(|name| download.join(name)));
+    }
+    // The downloads may also lie beside `src/bin/<name>/main.rs`.
     let source = &program.target.src_path;
     if source.ends_with("main.rs")
         && !source.ends_with("src/main.rs")
-        && source.parent() != ojs.parent()
+        && source.parent() != Some(program.package_folder())
     {
-        folders.push(source.with_file_name("test"));
+        folders.extend(DOWNLOADS.map(|name| source.with_file_name(name)));
     }
     folders.dedup();
     folders
@@ -78,35 +92,24 @@ pub fn home(program: Program) -> Utf8PathBuf {
     }
 }
 
-/// The cases that `wanted` stands for: a file or a folder of any kind, or else some of `program`'s
-/// own, by name, by ending or by their folder.
-pub fn find(program: Program, wanted: &str) -> Result<Vec<Fixture>> {
-    let path = Utf8Path::new(wanted);
+/// The cases in a file or a folder of any kind. `None` if there is nothing at `path` to run.
+pub(super) fn at_path(path: &Utf8Path) -> Result<Option<Vec<Fixture>>> {
     if fixtures::is_among(path.extension(), &["yml", "yaml"]) && path.is_file() {
         let suite = Suite::read(path, None)?;
-        let rules = suite.rules()?;
-        let own = |fixture: Fixture| Fixture {
-            rules: Some(
-                fixture
-                    .rules
-                    .clone()
-                    .unwrap_or_default()
-                    .over(rules.clone()),
-            ),
-            ..fixture
-        };
-        return Ok(suite.fixtures()?.into_iter().map(own).collect());
-    }
-    if path.is_dir() {
-        let cases = fixtures::list(path, &[])?;
-        if !cases.is_empty() {
-            return Ok(cases);
+        let (rules, mut cases) = (suite.rules()?, suite.fixtures()?);
+        for case in &mut cases {
+            case.rules = Some(case.rules.take().unwrap_or_default().over(rules.clone()));
         }
-    } else if path.exists() {
-        return Ok(vec![fixtures::single(path)]);
+        return Ok(Some(cases));
     }
+    Ok(match path.is_dir() {
+        true => Some(fixtures::list(path, &[])?).filter(|cases| !cases.is_empty()),
+        false => path.exists().then(|| vec![fixtures::single(path)]),
+    })
+}
 
-    let all = of(program)?;
+/// Those of `all`, the cases of `program`, that have this name, folder or ending.
+pub(super) fn named(program: Program, all: &[Fixture], wanted: &str) -> Result<Vec<Fixture>> {
     ensure!(
         !all.is_empty(),
         "there is no case `{wanted}`: {}",
@@ -114,10 +117,8 @@ pub fn find(program: Program, wanted: &str) -> Result<Vec<Fixture>> {
     );
     let name = wanted.strip_suffix(".in").unwrap_or(wanted);
     let such_that = |fits: &dyn Fn(&str) -> bool| -> Vec<_> {
-        all.iter()
-            .filter(|fixture| fits(&fixture.name))
-            .cloned()
-            .collect()
+        let fitting = all.iter().filter(|fixture| fits(&fixture.name));
+        fitting.cloned().collect()
     };
     let named = such_that(&|other| Utf8Path::new(other).starts_with(name));
     if !named.is_empty() {
@@ -140,7 +141,9 @@ pub fn find(program: Program, wanted: &str) -> Result<Vec<Fixture>> {
 /// What to say of a program that has no cases.
 pub fn none(program: Program) -> String {
     format!(
-        "no fixtures in {}; save a case there as 1.in and 1.out",
-        home(program)
+        "`{name}` has no cases; save one in {} as 1.in and 1.out, or run `{} add case {name}`",
+        program.workspace.shown(&home(program)),
+        terminal::invocation(),
+        name = program.name()
     )
 }

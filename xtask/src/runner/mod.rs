@@ -1,17 +1,16 @@
 //! Runs one process under limits, and leaves nothing of it behind.
 //!
-//! All process control that depends on the operating system is in `unix.rs`, `launcher.rs` and
-//! `windows.rs`.
+//! All process control that depends on the operating system is in `unix/` and `windows.rs`.
 
 pub mod interrupt;
-#[cfg(target_os = "linux")]
-pub mod launcher;
-#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod platform;
 mod spool;
 
-pub use platform::STACK_FLAGS;
+#[cfg(target_os = "linux")]
+pub use platform::launcher;
+pub use platform::stack_flags;
 pub use spool::Spool;
 
 use anyhow::{Context, Result};
@@ -22,6 +21,19 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::sync::RwLock;
 use std::thread;
 use std::time::{Duration, Instant};
+
+/// Stands for `stack_flags(None)`.
+#[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+pub struct STACK_FLAGS;
+
+impl IntoIterator for STACK_FLAGS {
+    type Item = String;
+    type IntoIter = std::vec::IntoIter<String>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        stack_flags(None).into_iter()
+    }
+}
 
 pub const MEGABYTE: u64 = 1 << 20;
 
@@ -50,6 +62,16 @@ pub struct Limits {
 pub struct Usage {
     pub time: Duration,
     pub memory: u64,
+}
+
+impl Usage {
+    /// The longer time and the larger memory.
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            time: self.time.max(other.time),
+            memory: self.memory.max(other.memory),
+        }
+    }
 }
 
 /// How a process failed to end well.

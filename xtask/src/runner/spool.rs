@@ -28,6 +28,11 @@ impl Spool {
         Ok(spool)
     }
 
+    /// Another handle on the same bytes.
+    pub fn try_clone(&self) -> Result<Self> {
+        Ok(Self(self.0.try_clone()?))
+    }
+
     /// A standard stream that starts at the first byte. Only one process may use it at a time.
     pub fn stdio(&self) -> Result<Stdio> {
         (&self.0).rewind()?;

@@ -18,12 +18,14 @@ use windows_sys::Win32::System::Threading::WaitForSingleObject;
 
 pub use tempfile::tempfile as nameless_file;
 
-/// What rustc needs to give a solution a deep stack: 256 MB, as on Codeforces.
-pub const STACK_FLAGS: &[&str] = if cfg!(target_env = "msvc") {
-    &["-Clink-arg=/STACK:268435456"]
-} else {
-    &["-Clink-arg=-Wl,--stack,268435456"]
-};
+/// What rustc needs to give a solution the judge's stack, or else that of Codeforces.
+pub fn stack_flags(bytes: Option<u64>) -> Vec<String> {
+    let bytes = bytes.unwrap_or(256 << 20);
+    match cfg!(target_env = "msvc") {
+        true => vec![format!("-Clink-arg=/STACK:{bytes}")],
+        false => vec![format!("-Clink-arg=-Wl,--stack,{bytes}")],
+    }
+}
 
 const SIZE: u32 = size_of::<Information>() as u32;
 

@@ -4,20 +4,21 @@ mod search;
 mod sources;
 
 use crate::compete::short_names;
-use crate::spelling;
 use crate::workspace::{Features, Program, Workspace};
+use crate::{spelling, terminal};
 use anyhow::{Context, Result, bail, ensure};
-use search::{Search, called, unambiguous, unknown};
+use search::{Search, called, main_of, unambiguous, unknown};
 
 #[derive(clap::Args)]
 pub struct Selection {
-    /// A package, a binary, the end of such a name, or a path [default: the current folder]
+    /// A package, a binary, the end of such a name, a letter of the latest contest, or a path
+    /// [default: the current folder]
     #[arg(value_name = "PROGRAM")]
     name: Option<String>,
-    /// A binary other than the package's default one
+    /// Choose this binary of the package in place of its default one
     #[arg(long, value_name = "NAME")]
     bin: Option<String>,
-    /// One of the package's examples
+    /// Choose this example of the package
     #[arg(long, value_name = "NAME", conflicts_with = "bin")]
     example: Option<String>,
     #[command(flatten)]
@@ -33,11 +34,7 @@ pub struct Choice<'a> {
 
 impl<'a> Choice<'a> {
     fn of(all: Vec<Program<'a>>) -> Self {
-        let is_one_package = (all.windows(2)).all(|pair| pair[0].package.id == pair[1].package.id);
-        let main = match all[..] {
-            [only] => Some(only),
-            _ => (all.iter().copied()).find(|program| is_one_package && program.is_default()),
-        };
+        let main = main_of(&all);
         Self { all, main }
     }
 
@@ -47,7 +44,7 @@ impl<'a> Choice<'a> {
             all.sort_by_key(|program| program.target.is_example());
             let all: Vec<_> = all.iter().map(Program::name).collect();
             format!(
-                "there are several programs; name one: {}",
+                "there are several programs; name one of them: {}",
                 spelling::few(&all)
             )
         })
@@ -101,7 +98,8 @@ impl Selection {
     ) -> Result<Choice<'a>> {
         ensure!(
             !workspace.packages().is_empty(),
-            "the workspace has no package yet; `new` makes one"
+            "the workspace has no package yet; run `{} new NAME` to make one",
+            terminal::invocation()
         );
         let search = Search::new(workspace, &self.features);
         let all = match name {

@@ -2,12 +2,15 @@
 
 use super::sources;
 use crate::compete::short_names;
-use crate::spelling;
+use crate::problem::contest::{Imports, Slot};
+use crate::problem::helper::Helper;
+use crate::settings::Settings;
 use crate::workspace::{Features, Program, Workspace};
+use crate::{spelling, terminal};
 use anyhow::{Result, bail, ensure};
 use cargo_metadata::{Package, Target};
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, iter};
 
 pub struct Search<'a> {
     workspace: &'a Workspace,
@@ -57,44 +60,88 @@ impl<'a> Search<'a> {
         if let Some(Ok(found)) = at_path {
             return Ok(found);
         }
-        let in_package = |program: &Program| {
-            let short = name.strip_prefix(&format!("{}/", program.package.name));
-            short_names(*program).any(|other| Some(other) == short)
-        };
-        let partial = [
-            self.such_that(in_package),
-            called(&self.everything, name, str::eq),
-            called(&here, name, spelling::ends_with),
-            called(&self.everything, name, spelling::ends_with),
-        ];
-        if let Some(found) = partial.into_iter().find(|found| !found.is_empty()) {
+        if let Some(found) = self.partly_named(name, &here) {
             return unambiguous(name, found);
         }
         let packages = self.workspace.packages().iter();
         let packages = packages.map(|package| package.name.as_str());
-        let mut ending = packages
-            .clone()
-            .filter(|package| spelling::ends_with(package, name));
+        let mut ending = (packages.clone()).filter(|package| spelling::ends_with(package, name));
         if let (Some(only), None) = (ending.next(), ending.next()) {
             return self.named(only);
         }
-        let contest = self.such_that(|program| {
-            spelling::starts_with(&program.package.name, name)
-                || spelling::starts_with(&program.target.name, name)
-        });
+        if let Some(found) = self.beside(name, &here)? {
+            return Ok(vec![found]);
+        }
+        let contest = self.contest(name);
         if !contest.is_empty() {
             return Ok(contest);
         }
         at_path.unwrap_or_else(|| {
-            let binaries = self
-                .everything
-                .iter()
-                .filter(|program| program.target.is_bin());
-            bail!(unknown(
-                "program",
-                name,
-                packages.chain(binaries.copied().flat_map(short_names))
-            ))
+            let binaries = self.such_that(|program| program.target.is_bin());
+            let known = packages.chain(binaries.into_iter().flat_map(short_names));
+            bail!(unknown("program", name, known))
+        })
+    }
+
+    fn partly_named(&self, name: &str, here: &[Program<'a>]) -> Option<Vec<Program<'a>>> {
+        let in_package = |program: &Program| {
+            let short = name.strip_prefix(&format!("{}/", program.package.name));
+            short_names(*program).any(|other| Some(other) == short)
+        };
+        let is_near = here.len() < self.everything.len();
+        let near = [
+            self.such_that(in_package),
+            called(&self.everything, name, str::eq),
+            called(if is_near { here } else { &[] }, name, spelling::ends_with),
+        ];
+        let far = iter::once_with(|| self.in_latest_contest(name));
+        let far = far.chain([called(&self.everything, name, spelling::ends_with)]);
+        near.into_iter().chain(far).find(|found| !found.is_empty())
+    }
+
+    /// The problem that has `letter` in the contest that was imported last.
+    fn in_latest_contest(&self, letter: &str) -> Vec<Program<'a>> {
+        let imports = Imports::read(self.workspace);
+        let Some(slot) = imports.latest(letter) else {
+            return Vec::new();
+        };
+        let mut found = self.such_that(|&program| imports.recorded(program).any(|it| it == slot));
+        if found.is_empty() {
+            // One that was made by hand has only its name.
+            found = self.such_that(|program| {
+                Slot::of(&program.target.name, &Settings::default()).as_ref() == Some(&slot)
+            });
+        }
+        if let [only] = found[..] {
+            let name = only.name();
+            terminal::note(format!(
+                "`{letter}` is {name}, of the contest that was imported last"
+            ));
+        }
+        found
+    }
+
+    /// A helper or a second solution, such as `d/brute`, or `gen` within a problem's folder.
+    fn beside(&self, name: &str, here: &[Program<'a>]) -> Result<Option<Program<'a>>> {
+        let (solution, short) = match name.split_once('/') {
+            Some((first, _)) if first.is_empty() || Path::new(name).exists() => return Ok(None),
+            Some((first, short)) => (main_of(&self.named(first)?), short),
+            None => (main_of(here), name),
+        };
+        let short = short.trim_start_matches("examples/");
+        Ok(solution.and_then(|solution| {
+            let helper = Helper::called(short).and_then(|helper| helper.find(solution));
+            let own = || solution.sibling(&format!("{}_{short}", solution.target.name));
+            helper.or_else(own).or_else(|| solution.sibling(short))
+        }))
+    }
+
+    fn contest(&self, name: &str) -> Vec<Program<'a>> {
+        let (imports, contest) = (Imports::read(self.workspace), name.to_lowercase());
+        self.such_that(|&program| {
+            spelling::starts_with(&program.package.name, name)
+                || spelling::starts_with(&program.target.name, name)
+                || imports.all(program).any(|slot| slot.contest == contest)
         })
     }
 
@@ -154,6 +201,15 @@ impl<'a> Search<'a> {
     }
 }
 
+/// The one of `all` that is meant where only one can be.
+pub fn main_of<'a>(all: &[Program<'a>]) -> Option<Program<'a>> {
+    let is_one_package = (all.windows(2)).all(|pair| pair[0].package.id == pair[1].package.id);
+    match all {
+        [only] => Some(*only),
+        _ => (all.iter().copied()).find(|program| is_one_package && program.is_default()),
+    }
+}
+
 pub fn called<'a>(
     programs: &[Program<'a>],
     name: &str,
@@ -171,7 +227,7 @@ pub fn unambiguous<'a>(name: &str, mut found: Vec<Program<'a>>) -> Result<Vec<Pr
     let all: Vec<_> = found.iter().map(Program::name).collect();
     ensure!(
         found.len() == 1,
-        "`{name}` could mean {}",
+        "`{name}` could mean {}; write more of the name",
         spelling::few(&all)
     );
     Ok(found)
@@ -180,6 +236,6 @@ pub fn unambiguous<'a>(name: &str, mut found: Vec<Program<'a>>) -> Result<Vec<Pr
 pub fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
     match spelling::nearest_first(name, known).as_str() {
         "" => format!("there is no {kind} `{name}`"),
-        known => format!("there is no {kind} `{name}`; nearest first: {known}"),
+        known => format!("there is no {kind} `{name}`; the nearest names are {known}"),
     }
 }

@@ -1,97 +1,105 @@
 //! `cargo xtask stress`: hunts for an input that a solution gets wrong.
 
+mod helpers;
 mod hunt;
+mod schedule;
 
 use crate::executable::Build;
-use crate::fixtures;
-use crate::problem::cases;
+use crate::fixtures::{self, Fixture};
+use crate::problem::Problem;
 use crate::runner::Spool;
 use crate::selection::Selection;
 use crate::terminal;
-use crate::verdict::{Case, report};
-use crate::workspace::{Program, Workspace};
+use crate::verdict::{Case, Referee, Solution, Verdict, report};
+use crate::workspace::Workspace;
 use anstream::{print, println};
 use anyhow::{Result, bail};
-use clap::value_parser;
-use hunt::{Find, Hunt, SWEEP};
+use helpers::Helpers;
+use hunt::{Find, Hunt};
+use schedule::Schedule;
 use std::time::Instant;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
     selection: Selection,
-    /// Prints an input, given a seed and a size [default: the `generate` example]
-    #[arg(long, value_name = "CMD")]
-    generator: Option<String>,
-    /// Prints the right answer to an input [default: the `brute` example]
-    #[arg(long, value_name = "CMD")]
-    reference: Option<String>,
-    /// How many inputs to try
-    #[arg(long, value_name = "N", default_value_t = SWEEP, value_parser = value_parser!(u64).range(1..))]
-    rounds: u64,
-    /// The first round's seed; each round adds one [default: random]
-    #[arg(long, value_name = "S")]
-    seed: Option<u64>,
-    /// The largest size that the generator is given
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..))]
-    max_size: u32,
+    #[command(flatten)]
+    helpers: helpers::Arguments,
+    #[command(flatten)]
+    schedule: Schedule,
     #[command(flatten)]
     build: Build,
-    /// Show the failing round's input, output and standard error whole
+    /// Show the failing round's whole input, output and standard error
     #[arg(long, short)]
     verbose: bool,
 }
 
 pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
-    let program = arguments.selection.program(workspace)?;
-    let hunt = Hunt::new(program, &arguments)?;
-    let (rounds, seed, start) = (hunt.rounds, hunt.seed, Instant::now());
-    let Some(Find {
-        round,
-        case,
-        outcome,
-    }) = hunt.first_failure()?
-    else {
-        let seconds = start.elapsed().as_secs_f64();
-        println!("no difference in {rounds} rounds from seed {seed} ({seconds:.1} s)");
-        if rounds > 1 && !hunt.has_varied() {
-            terminal::warn(
-                "every round had the same input; the generator's arguments are a seed and a size"
-                    .into(),
-            );
-        }
-        return Ok(());
-    };
+    let problem = Problem::of(arguments.selection.program(workspace)?)?;
+    let referee = Referee::new(&problem, problem.settings.judge())?;
+    let helpers = Helpers::new(&problem, &referee, &arguments.helpers, arguments.build)?;
+    let solution = Solution::build(&referee, arguments.build)?;
+    let hunt = Hunt::new(&referee, &solution, &helpers, &arguments.schedule);
+    let start = Instant::now();
+    if let Some(find) = hunt.first_failure()? {
+        return show(&problem, find, arguments.verbose);
+    }
 
-    let (seed, size) = hunt.seed_and_size(round);
-    let name = format!("stress_{seed}");
-    let saved = save(program, &name, &case);
-    println!("with seed {seed} and size {size}:");
+    let (rounds, seed) = (arguments.schedule.rounds, arguments.schedule.round(0).seed);
+    let (seconds, report) = (start.elapsed().as_secs_f64(), hunt.report());
+    let result = if report.has_judged() {
+        "difference"
+    } else {
+        "failure"
+    };
+    print!("{}", report.comment());
+    println!("no {result} in {rounds} rounds from seed {seed} ({seconds:.1} s)\n{report}");
+    if !report.has_judged() {
+        println!("no output was judged, as there is no reference and no checker");
+        if !arguments.helpers.no_reference {
+            let (xtask, name) = (terminal::invocation(), problem.program.name());
+            println!("to find wrong answers too, run `{xtask} add brute {name}`");
+        }
+    }
+    if rounds > 1 && !hunt.has_varied() {
+        terminal::warn(
+            "every round had the same input; the generator should use the seed that it is given"
+                .into(),
+        );
+    }
+    Ok(())
+}
+
+/// Always ends in an error, which says where the input is.
+fn show(problem: &Problem, mut find: Find, verbose: bool) -> Result<()> {
+    let (number, case) = (find.round.index + 1, &find.case);
+    let name = format!("{}{}", Fixture::FROM_STRESS, find.round.seed);
+    println!("with {}:", find.round);
+    if let Verdict::JudgeError(_) = find.outcome.verdict() {
+        print!("{}", report::describe(&name, case, &find.outcome, verbose)?);
+        bail!("round {number} could not be judged, so its input was not saved");
+    }
+    let workspace = problem.program.workspace;
+    let saved = save(problem, &name, case);
+    if let Ok(saved) = &saved {
+        report::note_origin(&mut find.outcome, saved, workspace);
+    }
     let name = saved.as_ref().map_or(&name, |saved| &saved.name);
-    print!(
-        "{}",
-        report::describe(name, &case, &outcome, arguments.verbose)?
-    );
-    bail!(
-        "round {} failed; its input is in {}",
-        round + 1,
-        workspace.shown(saved?.input.path())
-    )
+    print!("{}", report::describe(name, case, &find.outcome, verbose)?);
+    let path = workspace.shown(saved?.input.path());
+    bail!("round {number} failed; its input is in {path}")
 }
 
 /// Keeps the case as a fixture, unless it is one already.
-fn save(program: Program, name: &str, case: &Case) -> Result<fixtures::Fixture> {
+fn save(problem: &Problem, name: &str, case: &Case) -> Result<Fixture> {
     let input = case.input.bytes()?;
     let answer = case.answer.as_ref().map(Spool::bytes).transpose()?;
-    let (input_text, answer_text) = (
-        String::from_utf8_lossy(&input),
-        answer.as_deref().map(String::from_utf8_lossy),
-    );
-    let mut stored = cases::of(program).unwrap_or_default().into_iter();
-    match stored
-        .find(|other| other.has_input(&input_text) && other.has_answer(answer_text.as_deref()))
-    {
-        Some(same) => Ok(same),
-        None => fixtures::save(&cases::home(program), name, &input, answer.as_deref()),
+    let input_text = String::from_utf8_lossy(&input);
+    let answer_text = answer.as_deref().map(String::from_utf8_lossy);
+    let is_same =
+        |other: &&Fixture| other.has_input(&input_text) && other.has_answer(answer_text.as_deref());
+    match problem.cases.iter().find(is_same) {
+        Some(same) => Ok(same.clone()),
+        None => fixtures::save(&problem.home(), name, &input, answer.as_deref()),
     }
 }

@@ -1,8 +1,8 @@
 //! Lets a solution and an interactor talk, and can write down what they say.
 
-use super::referee::Terms;
-use super::validator::Validator;
-use super::{Case, Outcome, Verdict};
+use super::validator::{CaseFiles, Reply, Validator};
+use super::{Outcome, Terms, Verdict};
+use crate::command_line::Placeholder;
 use crate::runner::{self, Fault, Limits, MEGABYTE, Output, Run, Spool};
 use anyhow::Result;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
@@ -20,15 +20,14 @@ const LONGEST: u64 = 64 * MEGABYTE;
 /// A transcript of this many bytes has too few exchanges for overhearing them to cost much.
 const BRIEF: u64 = 8 << 10;
 
-/// The outcome by the interactor alone, and the file that it wrote for a checker.
+/// The outcome by the interactor alone.
 pub fn hold(
     solution: &dyn Fn() -> Command,
     interactor: &Validator,
-    case: &Case,
+    files: &CaseFiles,
     terms: Terms,
-    generous: Limits,
-) -> Result<(Outcome, Spool)> {
-    let call = interactor.call(case)?;
+) -> Result<Outcome> {
+    let (protocol, generous) = (interactor.protocol(), interactor.limits);
     let transcript = Transcript::new()?;
     let (first, second) = thread::scope(|scope| {
         let line = |speaker| match terms.overhear {
@@ -37,7 +36,7 @@ pub fn hold(
         };
         let (from_solution, to_interactor) = line(SOLUTION)?;
         let (from_interactor, to_solution) = line(INTERACTOR)?;
-        let command = call.command();
+        let command = interactor.command(files, protocol)?;
         let other = scope.spawn(move || talk(command, from_solution, to_solution, generous));
         let own = talk(solution(), from_interactor, to_interactor, terms.limits);
         anyhow::Ok((
@@ -48,31 +47,30 @@ pub fn hold(
         ))
     })?;
     let ((run, solution_end), (other, interactor_end)) = (first, second);
-    if call.was_misjudged(&other) {
-        return hold(solution, interactor, case, terms, generous);
+    let reply = Reply::of(&other, files)?;
+    if interactor.was_misjudged(protocol, &reply) {
+        return hold(solution, interactor, files, terms);
     }
 
     // Whichever side gives up first usually brings the other down, so the first is the cause.
-    let (verdict, mut notes) = match (run.fault, call.verdict(&other)) {
-        (Some(fault), Ok((Verdict::Accepted, _))) => (Verdict::Failed(fault), Vec::new()),
-        (Some(fault), _) if solution_end < interactor_end => (Verdict::Failed(fault), Vec::new()),
-        (_, said) => said?,
+    let said = interactor.ruling(&reply, files);
+    let mut ruling = match (run.fault, &said.verdict) {
+        (Some(fault), Verdict::Accepted) => Verdict::Failed(fault).into(),
+        (Some(fault), _) if solution_end < interactor_end => Verdict::Failed(fault).into(),
+        (_, Verdict::Wrong(_)) if said.score.is_none() => {
+            interactor.unless_it_ignores(Placeholder::Input, said, &reply, files)?
+        }
+        _ => said,
     };
-    if let Verdict::Failed(Fault::Time(_)) = verdict {
-        notes.push(
-            "if both sides are waiting: flush after each line, and read no further than the reply"
-                .into(),
+    if let Verdict::Failed(Fault::Time(_)) = ruling.verdict {
+        ruling.note(
+            "if both sides are waiting, flush after each line and read no further than the reply",
         );
     }
-    let outcome = Outcome {
-        verdict,
-        usage: run.usage,
-        output: run.output,
-        errors: run.errors,
+    Ok(Outcome {
         dialogue: terms.overhear.then(|| transcript.finish()),
-        notes,
-    };
-    Ok((outcome, call.record()?))
+        ..Outcome::new(run, ruling)
+    })
 }
 
 /// Whether overhearing may have changed the verdict, or a time that will be reported as fine.
@@ -80,7 +78,7 @@ pub fn was_slowed(outcome: &Outcome) -> Result<bool> {
     let size = outcome.dialogue.as_ref().map_or(Ok(0), Spool::size)?;
     Ok(size > BRIEF
         && matches!(
-            outcome.verdict,
+            outcome.verdict(),
             Verdict::Accepted | Verdict::Failed(Fault::Time(_))
         ))
 }

@@ -11,108 +11,111 @@ mod named_files;
 mod panics;
 mod referee;
 pub mod report;
+mod score;
 mod solution;
 mod validator;
 
 pub use named_files::{NamedFiles, Stage};
-pub use referee::Referee;
+pub use referee::{NoInteractor, Referee};
+pub use score::Score;
 pub use solution::Solution;
 
 use crate::fixtures::Fixture;
-use crate::problem::cases;
-use crate::runner::{Fault, Spool, Usage};
-use crate::workspace::Program;
-use anyhow::{Context, Result};
-use report::Report;
-use std::path::Path;
-
-/// Runs all of `program`'s fixtures, of which there may be none, through `executable`.
-///
-/// On Linux its stack is `stack` bytes, or else the memory limit. Elsewhere the linker decides:
-/// for a deep one, compile it with [`crate::runner::STACK_FLAGS`].
-pub fn run_fixtures(program: Program, executable: &Path, stack: Option<u64>) -> Result<Report> {
-    let fixtures = cases::of(program)?;
-    let mut report = Report::default();
-    if fixtures.is_empty() {
-        return Ok(report);
-    }
-    let referee = Referee::new(program, stack)?;
-    let solution = Solution::at(program, executable);
-    let way_past = "`--quick` bundles without running the fixtures";
-    for fixture in &fixtures {
-        let (case, outcome) =
-            judge_fixture(&referee, &solution, fixture).map_err(|error| match error
-                .is::<referee::NoInteractor>(
-            ) {
-                true => anyhow::anyhow!("{error:#}; {way_past}"),
-                false => error,
-            })?;
-        if outcome.failed() {
-            report.details += &report::describe(&fixture.name, &case, &outcome, false)?;
-        }
-        if matches!(outcome.verdict, Verdict::Wrong(_)) && referee.compares() {
-            report.advice = Some(format!(
-                "`cargo xtask test {0}` looks for overflow too;\n\
-                 if the problem has many right answers, or is interactive, a comparison cannot judge it:\n\
-                 use `cargo xtask add checker {0}` or `cargo xtask add interactor {0}`;\n{way_past}",
-                program.name()
-            ));
-        }
-        report.add(&outcome);
-    }
-    Ok(report)
-}
-
-pub fn judge_fixture(
-    referee: &Referee,
-    solution: &Solution,
-    fixture: &Fixture,
-) -> Result<(Case, Outcome)> {
-    let case = Case {
-        input: Spool::holding(fixture.input.read()?)?,
-        answer: fixture.read_answer()?.map(Spool::holding).transpose()?,
-    };
-    let special = fixture
-        .rules
-        .as_ref()
-        .map(|rules| referee.with(rules))
-        .transpose()?;
-    let outcome = solution.judge(special.as_ref().unwrap_or(referee), &case);
-    Ok((
-        case,
-        outcome.with_context(|| format!("case {}", fixture.name))?,
-    ))
-}
+use crate::runner::{Fault, Limits, Run, Spool, Usage};
+use anyhow::Result;
 
 pub struct Case {
     pub input: Spool,
     pub answer: Option<Spool>,
 }
 
+impl Case {
+    pub fn read(fixture: &Fixture) -> Result<Self> {
+        Ok(Self {
+            input: Spool::holding(fixture.input.read()?)?,
+            answer: fixture.read_answer()?.map(Spool::holding).transpose()?,
+        })
+    }
+}
+
+/// How a solution is run this time.
+#[derive(Clone, Copy)]
+struct Terms {
+    limits: Limits,
+    /// Whether to record a dialogue, which slows each exchange down.
+    overhear: bool,
+}
+
 pub enum Verdict {
     Accepted,
-    /// It ended well, and there is nothing to judge its output by.
+    /// The solution ended well, and there is nothing to judge its output by.
     Unchecked,
     /// With the first difference, or what the checker or the interactor said.
     Wrong(String),
     /// With what the checker or the interactor said of the score.
     Partial(String),
     Failed(Fault),
+    /// The checker or the interactor is at fault, so nothing is known about the output.
+    JudgeError(String),
+}
+
+impl Verdict {
+    pub fn is_failure(&self) -> bool {
+        !matches!(self, Self::Accepted | Self::Unchecked)
+    }
+}
+
+/// A verdict, with all that helps to read it.
+pub struct Ruling {
+    pub verdict: Verdict,
+    pub score: Option<Score>,
+    /// What an accepting checker or interactor said.
+    pub comment: String,
+    pub notes: Vec<String>,
+}
+
+impl Ruling {
+    pub fn note(&mut self, note: impl Into<String>) {
+        self.notes.push(note.into());
+    }
+}
+
+impl From<Verdict> for Ruling {
+    fn from(verdict: Verdict) -> Self {
+        Self {
+            verdict,
+            score: None,
+            comment: String::new(),
+            notes: Vec::new(),
+        }
+    }
 }
 
 pub struct Outcome {
-    pub verdict: Verdict,
+    pub ruling: Ruling,
     pub usage: Usage,
     pub output: Spool,
     pub errors: Spool,
     /// What the solution and the interactor said, in place of the output.
     pub dialogue: Option<Spool>,
-    /// Remarks that help to read the verdict.
-    pub notes: Vec<String>,
 }
 
 impl Outcome {
+    fn new(run: Run, ruling: Ruling) -> Self {
+        Self {
+            ruling,
+            usage: run.usage,
+            output: run.output,
+            errors: run.errors,
+            dialogue: None,
+        }
+    }
+
+    pub fn verdict(&self) -> &Verdict {
+        &self.ruling.verdict
+    }
+
     pub fn failed(&self) -> bool {
-        !matches!(self.verdict, Verdict::Accepted | Verdict::Unchecked)
+        self.verdict().is_failure()
     }
 }

@@ -16,33 +16,38 @@ pub struct NamedFiles<'a> {
 
 /// The empty folder that such a solution runs in.
 pub struct Stage {
-    _folder: TempDir,
+    folder: TempDir,
     output: Option<PathBuf>,
 }
 
 impl<'a> NamedFiles<'a> {
-    pub fn of(problem: &'a Settings) -> Self {
+    pub fn of(settings: &'a Settings) -> Self {
         Self {
-            input: problem.input_file.as_deref(),
-            output: problem.output_file.as_deref(),
+            input: settings.input_file.as_deref(),
+            output: settings.output_file.as_deref(),
         }
     }
 
-    /// Moves `command` to a fresh folder that holds `input`, unless no file is named.
-    pub fn stage(self, command: &mut Command, input: &Spool) -> Result<Option<Stage>> {
+    /// A fresh folder that holds `input`, unless no file is named.
+    pub fn prepare(self, input: Option<&Spool>) -> Result<Option<Stage>> {
         if self.input.or(self.output).is_none() {
             return Ok(None);
         }
         let folder = TempDir::new().context("cannot create a temporary folder")?;
-        if let Some(name) = self.input {
+        if let Some((name, input)) = self.input.zip(input) {
             input.save_as(&folder.path().join(name))?;
         }
-        command.current_dir(&folder);
         let output = self.output.map(|name| folder.path().join(name));
-        Ok(Some(Stage {
-            _folder: folder,
-            output,
-        }))
+        Ok(Some(Stage { folder, output }))
+    }
+
+    /// Moves `command` to the folder that [`Self::prepare`] makes.
+    pub fn stage(self, command: &mut Command, input: &Spool) -> Result<Option<Stage>> {
+        let stage = self.prepare(Some(input))?;
+        if let Some(stage) = &stage {
+            command.current_dir(&stage.folder);
+        }
+        Ok(stage)
     }
 
     /// Runs a solution as its judge would. Also gives the output file's name, if that is missing.
@@ -86,6 +91,10 @@ impl Stage {
             ),
             None => (run, false),
         })
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
     }
 
     pub fn output(&self) -> Option<File> {

@@ -1,12 +1,13 @@
 //! Applies one problem's rules to one run of a solution.
 
 use super::compare::Comparison;
-use super::validator::Validator;
-use super::{Case, NamedFiles, Outcome, Verdict, dialogue};
+use super::validator::{CaseFiles, Validator};
+use super::{Case, NamedFiles, Outcome, Ruling, Terms, Verdict, dialogue, excerpt};
+use crate::fixtures::Fixture;
 use crate::judges::{Fact, Judge};
-use crate::problem::layers;
+use crate::problem::{Problem, layers};
 use crate::runner::{Limits, MEGABYTE, Spool};
-use crate::settings::Settings;
+use crate::settings::{Protocol, Settings};
 use crate::terminal;
 use crate::workspace::Program;
 use anyhow::{Result, ensure};
@@ -14,62 +15,74 @@ use std::fmt;
 use std::process::Command;
 use std::time::Duration;
 
+/// Kattis's problems have two or three. A validator that asks for this many never stops asking.
+const MOST_PASSES: usize = 100;
+
 pub struct Referee<'a> {
-    pub program: Program<'a>,
-    problem: Settings,
-    /// The judge's, where that is not the memory limit.
-    stack: Option<u64>,
+    problem: &'a Problem<'a>,
+    settings: Settings,
+    /// The judge whose stack the solution gets.
+    pub judge: Option<&'static Judge>,
     checker: Option<Validator>,
     interactor: Option<Validator>,
 }
 
-/// How a solution is run this time.
-#[derive(Clone, Copy)]
-pub struct Terms {
-    pub limits: Limits,
-    /// Whether to record a dialogue, which slows each exchange down.
-    pub overhear: bool,
-}
-
 impl<'a> Referee<'a> {
-    /// Reads the problem's settings, and builds its checker and interactor if need be.
-    pub fn new(program: Program<'a>, stack: Option<u64>) -> Result<Self> {
-        for table in layers::strays(program) {
+    /// Builds the problem's checker and interactor, if they are programs of its package.
+    pub fn new(problem: &'a Problem<'a>, judge: Option<&'static Judge>) -> Result<Self> {
+        for table in layers::strays(problem.program) {
             terminal::warn(format!("{table} is not used, as there is no such program"));
         }
-        Self::by(program, crate::problem::settings(program)?, stack)
+        Self::by(problem, problem.settings.clone(), judge)
     }
 
-    /// The referee for a case that has `rules` of its own.
-    pub fn with(&self, rules: &Settings) -> Result<Self> {
-        let mut problem = self.problem.clone();
+    /// The referee for `fixture`, if that has rules of its own.
+    pub fn special(&self, fixture: &Fixture) -> Result<Option<Self>> {
+        let Some(rules) = &fixture.rules else {
+            return Ok(None);
+        };
+        let mut settings = self.settings.clone();
         // A case that asks for a plain comparison does not want the others' tolerance or checker.
         if rules.strict_layout.is_some() {
-            (problem.float_tolerance, problem.checker) = (None, None);
+            (settings.float_tolerance, settings.checker) = (None, None);
         }
-        Self::by(self.program, rules.clone().over(problem), self.stack)
+        Self::by(self.problem, rules.clone().over(settings), self.judge).map(Some)
     }
 
-    fn by(program: Program<'a>, problem: Settings, stack: Option<u64>) -> Result<Self> {
-        let widest = problem
-            .float_tolerance
-            .map(|bounds| bounds.absolute.max(bounds.relative));
+    fn by(
+        problem: &'a Problem<'a>,
+        settings: Settings,
+        judge: Option<&'static Judge>,
+    ) -> Result<Self> {
+        let widest = (settings.float_tolerance).map(|bounds| bounds.absolute.max(bounds.relative));
         if let Some(tolerance) = widest.filter(|&tolerance| tolerance >= 1.0) {
             terminal::warn(format!(
                 "a float-tolerance of {tolerance} lets almost any number pass; a millionth is written 1e-6"
             ));
         }
-        let prepare = |role, line: &Option<String>| {
-            let prepare = |line| Validator::new(role, line, program, problem.protocol);
+        let is_scored = settings.protocol == Some(Protocol::Score);
+        ensure!(
+            !is_scored || settings.checker.is_some() || settings.interactor.is_some(),
+            "`protocol = \"score\"` needs a `checker` that prints the score"
+        );
+        let limits = generous(settings.limits(judge));
+        let prepare = |role, line: &Option<String>, protocol| {
+            let prepare = |line| Validator::new(role, line, problem.program, protocol, limits);
             line.as_deref().map(prepare).transpose()
         };
+        // Where there are both, the checker gives the score.
+        let talks_by = (settings.protocol).filter(|_| !is_scored || settings.checker.is_none());
         Ok(Self {
-            checker: prepare("checker", &problem.checker)?,
-            interactor: prepare("interactor", &problem.interactor)?,
-            program,
+            checker: prepare("checker", &settings.checker, settings.protocol)?,
+            interactor: prepare("interactor", &settings.interactor, talks_by)?,
             problem,
-            stack,
+            settings,
+            judge,
         })
+    }
+
+    pub fn program(&self) -> Program<'a> {
+        self.problem.program
     }
 
     pub fn has_interactor(&self) -> bool {
@@ -82,109 +95,185 @@ impl<'a> Referee<'a> {
     }
 
     pub fn limits(&self) -> Limits {
-        let limits = self.problem.limits();
-        Limits {
-            stack: self.stack.unwrap_or(limits.stack),
-            ..limits
-        }
+        self.settings.limits(self.judge)
     }
 
-    /// For the programs around the solution, which may be slow but must not hang.
     pub fn generous_limits(&self) -> Limits {
-        let limits = self.limits();
-        Limits {
-            time: (limits.time * 5).max(Duration::from_secs(10)),
-            memory: limits.memory.max(2048 * MEGABYTE),
-            stack: 256 * MEGABYTE,
-            strict: false,
-        }
+        generous(self.limits())
     }
 
     pub fn named_files(&self) -> NamedFiles<'_> {
-        NamedFiles::of(&self.problem)
+        NamedFiles::of(&self.settings)
     }
 
-    /// An error means that there is no verdict: a checker broke, say, or the user pressed Ctrl-C.
-    pub fn judge(
+    /// Runs the solution once, or as often as a Kattis validator asks. An error means that no case
+    /// can be judged: the checker is missing, say, or the user pressed Ctrl-C.
+    pub(super) fn judge(
         &self,
         solution: &dyn Fn() -> Command,
         case: &Case,
         terms: Terms,
     ) -> Result<Outcome> {
-        if let Some(interactor) = &self.interactor {
-            let generous = self.generous_limits();
-            let (mut outcome, record) =
-                dialogue::hold(solution, interactor, case, terms, generous)?;
-            if let (Verdict::Accepted, Some(checker)) = (&outcome.verdict, &self.checker) {
-                (outcome.verdict, outcome.notes) = checker.check(case, &record, generous)?;
-            }
-            return Ok(outcome);
+        if self.compares() {
+            return self.run(solution, &case.input, terms, |output| {
+                self.compare(case, output)
+            });
         }
-        let (run, missing) = self
-            .named_files()
-            .run(solution(), &case.input, terms.limits)?;
-        let (verdict, notes) = match (run.fault, missing) {
-            (Some(fault), _) => (Verdict::Failed(fault), Vec::new()),
-            (None, Some(name)) => (
-                Verdict::Wrong(format!(
-                    "it wrote no `{name}`, where the judge looks for its answer\n"
-                )),
-                Vec::new(),
-            ),
-            (None, None) => self.check(case, &run.output)?,
-        };
-        let outcome = Outcome {
-            verdict,
-            usage: run.usage,
-            output: run.output,
-            errors: run.errors,
-            dialogue: None,
-            notes,
-        };
-        // A sample of an interactive problem is only one way in which the dialogue could go.
-        ensure!(
-            self.problem.interactive != Some(true) || !outcome.failed(),
-            NoInteractor(self.program.name())
-        );
+        let files = CaseFiles::new(case)?;
+        let mut outcome = self.pass(solution, case, &files, None, terms)?;
+        for number in 2.. {
+            let Some(input) = files.next_pass()?.filter(|_| !outcome.failed()) else {
+                break;
+            };
+            if number > MOST_PASSES {
+                let reason = format!("the validator asked for over {MOST_PASSES} passes\n");
+                outcome.ruling = Verdict::JudgeError(reason).into();
+                break;
+            }
+            let earlier = outcome.usage;
+            outcome = self.pass(solution, case, &files, Some(&input), terms)?;
+            outcome.usage = outcome.usage.max(earlier);
+            if outcome.failed() {
+                let input = excerpt::of(&input)?;
+                (outcome.ruling).note(format!("this was pass {number}, on the input:\n{input}"));
+            }
+        }
         Ok(outcome)
     }
 
-    fn check(&self, case: &Case, output: &Spool) -> Result<(Verdict, Vec<String>)> {
-        match (&self.checker, &case.answer) {
-            (Some(checker), _) => checker.check(case, output, self.generous_limits()),
-            (None, Some(answer)) => {
-                let (verdict, note) = self.comparison().judge(&answer.bytes()?, &output.bytes()?);
-                Ok((verdict, Vec::from_iter(note)))
-            }
-            (None, None) => Ok((Verdict::Unchecked, Vec::new())),
+    /// `later` is the input of any pass but the first, to which the case's answer says nothing.
+    fn pass(
+        &self,
+        solution: &dyn Fn() -> Command,
+        case: &Case,
+        files: &CaseFiles,
+        later: Option<&Spool>,
+        terms: Terms,
+    ) -> Result<Outcome> {
+        let check = |output: &Spool| match &self.checker {
+            Some(checker) if later.is_some() => checker.check(files, output, || Ok(None)),
+            Some(checker) => checker.check(files, output, || self.solved(case)),
+            None => self.compare(case, output),
+        };
+        let Some(interactor) = &self.interactor else {
+            return self.run(solution, later.unwrap_or(&case.input), terms, check);
+        };
+        let mut outcome = dialogue::hold(solution, interactor, files, terms)?;
+        let record = files.record()?;
+        if outcome.failed() || self.checker.is_none() && record.size()? == 0 {
+            return Ok(outcome);
+        }
+        let mut ruling = check(&record)?;
+        if let Verdict::Unchecked = ruling.verdict {
+            let record = excerpt::of(&record)?;
+            (outcome.ruling).note(format!(
+                "no answer or checker judged what the interactor recorded:\n{record}"
+            ));
+            return Ok(outcome);
+        }
+        if self.checker.is_none() && ruling.verdict.is_failure() {
+            ruling.note(
+                "there is no checker, so what the interactor recorded was compared with the answer",
+            );
+        }
+        ruling.comment.insert_str(0, &outcome.ruling.comment);
+        ruling.score = ruling.score.or(outcome.ruling.score);
+        Ok(Outcome { ruling, ..outcome })
+    }
+
+    fn run(
+        &self,
+        solution: &dyn Fn() -> Command,
+        input: &Spool,
+        terms: Terms,
+        check: impl Fn(&Spool) -> Result<Ruling>,
+    ) -> Result<Outcome> {
+        let (run, missing) = self.named_files().run(solution(), input, terms.limits)?;
+        let ruling = match (run.fault, missing) {
+            (Some(fault), _) => Verdict::Failed(fault).into(),
+            (None, Some(name)) => Verdict::Wrong(format!(
+                "the solution wrote no `{name}`, where the judge looks for its answer\n"
+            ))
+            .into(),
+            (None, None) => check(&run.output)?,
+        };
+        // A sample of an interactive problem is only one way in which the dialogue could go.
+        ensure!(
+            self.settings.interactive != Some(true) || !ruling.verdict.is_failure(),
+            NoInteractor(self.program().name())
+        );
+        Ok(Outcome::new(run, ruling))
+    }
+
+    /// The verdict on an `output` that was made elsewhere, for a problem with no interactor.
+    pub fn check(&self, case: &Case, output: &Spool) -> Result<Ruling> {
+        match &self.checker {
+            Some(checker) => checker.check(&CaseFiles::new(case)?, output, || self.solved(case)),
+            None => self.compare(case, output),
         }
     }
 
+    /// `case` if it has an answer, or else a stored case that has one.
+    fn solved(&self, case: &Case) -> Result<Option<Case>> {
+        if let Some(answer) = &case.answer {
+            return Ok(Some(Case {
+                input: case.input.try_clone()?,
+                answer: Some(answer.try_clone()?),
+            }));
+        }
+        let mut stored = self.problem.cases.iter();
+        let is_plain = |other: &&Fixture| other.rules.is_none() && !other.is_from_stress();
+        let sample = stored.find(|other| is_plain(other) && !other.answers.is_empty());
+        sample.map(Case::read).transpose()
+    }
+
+    fn compare(&self, case: &Case, output: &Spool) -> Result<Ruling> {
+        let Some(answer) = &case.answer else {
+            return Ok(Verdict::Unchecked.into());
+        };
+        let (verdict, note) = self.comparison().judge(&answer.bytes()?, &output.bytes()?);
+        Ok(Ruling {
+            notes: Vec::from_iter(note),
+            ..verdict.into()
+        })
+    }
+
     fn comparison(&self) -> Comparison {
-        let problem = &self.problem;
+        let settings = &self.settings;
         let habit =
-            |fact: fn(&Judge) -> &Option<Fact<bool>>| Some(fact(problem.judge()?).as_ref()?.value);
+            |fact: fn(&Judge) -> &Option<Fact<bool>>| Some(fact(settings.judge()?).as_ref()?.value);
         // A judge that allows an error uses a checker, which reads numbers however they are spaced.
         let strict_layout =
-            habit(|judge| &judge.strict_layout).filter(|_| problem.float_tolerance.is_none());
+            habit(|judge| &judge.strict_layout).filter(|_| settings.float_tolerance.is_none());
         Comparison {
-            tolerance: problem.float_tolerance,
-            ignore_case: problem.ignore_case.or(habit(|judge| &judge.ignore_case)) == Some(true),
-            strict_layout: problem.strict_layout.or(strict_layout),
+            tolerance: settings.float_tolerance,
+            ignore_case: settings.ignore_case.or(habit(|judge| &judge.ignore_case)) == Some(true),
+            strict_layout: settings.strict_layout.or(strict_layout),
         }
+    }
+}
+
+/// For the programs around the solution, which may be slow but must not hang.
+fn generous(limits: Limits) -> Limits {
+    Limits {
+        time: (limits.time * 5).max(Duration::from_secs(10)),
+        memory: limits.memory.max(2048 * MEGABYTE),
+        stack: 256 * MEGABYTE,
+        strict: false,
     }
 }
 
 /// The named program's problem is interactive, and nothing plays the judge's part.
 #[derive(Debug)]
-pub struct NoInteractor(pub String);
+pub struct NoInteractor(String);
 
 impl fmt::Display for NoInteractor {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(
             formatter,
             "the problem is interactive, so a transcript cannot judge it; \
-             `cargo xtask add interactor {}` starts a program that can",
+             run `{} add interactor {}` to start a program that can",
+            terminal::invocation(),
             self.0
         )
     }

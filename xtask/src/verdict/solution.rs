@@ -3,12 +3,12 @@
 //! Whatever helps to find a bug also costs time and memory: overflow checks, debugging code, a
 //! backtrace, overhearing a dialogue. None of that may be held against the solution's limits.
 
-use super::referee::Terms;
-use super::{Case, Outcome, Referee, Verdict, dialogue, panics};
-use crate::executable::{Build, Executable};
-use crate::runner::{Fault, Limits};
-use crate::workspace::Program;
-use anyhow::Result;
+use super::{Case, Outcome, Referee, Terms, Verdict, dialogue, panics, report};
+use crate::executable::{Build, Executable, Order};
+use crate::fixtures::Fixture;
+use crate::judges::Judge;
+use crate::runner::{Fault, Limits, MEGABYTE};
+use anyhow::{Context, Result};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, Once, OnceLock};
@@ -22,7 +22,7 @@ const SCAN_TIME: Duration = Duration::from_secs(3);
 const PATIENCE: u32 = 3;
 
 pub struct Solution<'a> {
-    program: Program<'a>,
+    order: Order<'a>,
     checked: Option<Binary>,
     /// The judge's kind of build. Most runs never need it, so it is made on demand.
     release: OnceLock<Binary>,
@@ -31,26 +31,27 @@ pub struct Solution<'a> {
 }
 
 impl<'a> Solution<'a> {
-    pub fn build(program: Program<'a>, build: Build) -> Result<Self> {
-        Ok(Self::new(
-            program,
-            Executable::build(program, build)?,
-            build,
-        ))
+    pub fn build(referee: &Referee<'a>, build: Build) -> Result<Self> {
+        let order = Order {
+            stack: referee.judge.and_then(Judge::stack_bytes),
+            ..Order::new(referee.program(), build)
+        };
+        Ok(Self::new(order, Executable::build(order)?))
     }
 
     /// For one that has been built as a judge would build it.
-    pub fn at(program: Program<'a>, executable: &Path) -> Self {
-        Self::new(program, Executable::at(executable), Build::RELEASE)
+    pub fn at(referee: &Referee<'a>, executable: &Path) -> Self {
+        let order = Order::new(referee.program(), Build::RELEASE);
+        Self::new(order, Executable::at(executable))
     }
 
-    fn new(program: Program<'a>, executable: Executable, build: Build) -> Self {
-        let (checked, release) = match build.release {
+    fn new(order: Order<'a>, executable: Executable) -> Self {
+        let (checked, release) = match order.build.release {
             true => (None, OnceLock::from(Binary::new(executable))),
             false => (Some(Binary::new(executable)), OnceLock::new()),
         };
         Self {
-            program,
+            order,
             checked,
             release,
             building: Mutex::default(),
@@ -58,40 +59,53 @@ impl<'a> Solution<'a> {
         }
     }
 
+    pub fn judge_fixture(&self, referee: &Referee, fixture: &Fixture) -> Result<(Case, Outcome)> {
+        let (case, special) = (Case::read(fixture)?, referee.special(fixture)?);
+        let outcome = self.judge(special.as_ref().unwrap_or(referee), &case);
+        let mut outcome = outcome.with_context(|| format!("cannot judge case {}", fixture.name))?;
+        report::note_origin(&mut outcome, fixture, referee.program().workspace);
+        Ok((case, outcome))
+    }
+
     pub fn judge(&self, referee: &Referee, case: &Case) -> Result<Outcome> {
-        let limits = referee.limits();
-        let as_judge = || {
-            let real = self.release()?.judge(referee, case, limits)?;
-            self.was_too_slow.store(is_too_slow(&real), Relaxed);
-            anyhow::Ok(real)
-        };
         let Some(checked) = &self.checked else {
-            return as_judge();
+            return self.as_judge(referee, case);
         };
         // A slow solution is slow on many cases, and need not be waited for twice on each.
         if self.was_too_slow.load(Relaxed)
-            && let real = as_judge()?
+            && let real = self.as_judge(referee, case)?
             && is_too_slow(&real)
         {
             return Ok(real);
         }
 
-        let first = checked.judge(referee, case, limits)?;
-        if !ran_out(&first)? {
-            if first.failed() || !referee.has_interactor() {
-                return Ok(first);
-            }
-            // Some readers take all input at once in the judge's build, which hangs a dialogue.
-            let real = as_judge()?;
-            return Ok(match real.failed() {
-                true => noted(real, "only the judge's kind of build fails"),
-                false => Outcome {
-                    usage: real.usage,
-                    ..first
-                },
-            });
+        let first = checked.judge(referee, case, referee.limits())?;
+        if ran_out(&first)? {
+            return self.retry(checked, referee, case, first);
         }
-        let real = as_judge()?;
+        if first.failed() || !referee.has_interactor() {
+            return Ok(first);
+        }
+        // Some readers take all input at once in the judge's build, which hangs a dialogue.
+        let real = self.as_judge(referee, case)?;
+        Ok(match real.failed() {
+            true => noted(real, "only the judge's kind of build fails"),
+            false => Outcome {
+                usage: real.usage,
+                ..first
+            },
+        })
+    }
+
+    /// The checked build broke a limit in its `first` run, and that may be the cost of the checks.
+    fn retry(
+        &self,
+        checked: &Binary,
+        referee: &Referee,
+        case: &Case,
+        first: Outcome,
+    ) -> Result<Outcome> {
+        let real = self.as_judge(referee, case)?;
         if ran_out(&real)? {
             // What the debugging code printed may show where it was stuck.
             return Ok(match real.errors.size()? {
@@ -103,14 +117,14 @@ impl<'a> Solution<'a> {
             });
         }
         let patient = Limits {
-            time: limits.time * PATIENCE,
+            time: referee.limits().time * PATIENCE,
             ..roomy(referee)
         };
         let second = checked.judge(referee, case, patient)?;
         Ok(match (ran_out(&second)?, second.failed()) {
             (true, _) => noted(
                 real,
-                "overflow and assertions went unchecked, as that build is far over the limits",
+                "overflow and assertions went unchecked, as the checked build is far over the limits",
             ),
             (false, true) => Outcome {
                 usage: real.usage,
@@ -118,9 +132,22 @@ impl<'a> Solution<'a> {
             },
             (false, false) => noted(
                 real,
-                "these figures are of the judge's kind of build; the checked one is over a limit",
+                "these figures are from the judge's kind of build, as the checked build is over a limit",
             ),
         })
+    }
+
+    fn as_judge(&self, referee: &Referee, case: &Case) -> Result<Outcome> {
+        let mut real = self.release()?.judge(referee, case, referee.limits())?;
+        self.was_too_slow.store(is_too_slow(&real), Relaxed);
+        if let Some(judge) = referee.judge
+            && let Some(stack) = judge.stack_bytes()
+            && overflowed_stack(&real)?
+        {
+            let (title, megabytes) = (&judge.title, stack / MEGABYTE);
+            (real.ruling).note(format!("on {title}, the stack has {megabytes} MB"));
+        }
+        Ok(real)
     }
 
     fn release(&self) -> Result<&Binary> {
@@ -128,7 +155,11 @@ impl<'a> Solution<'a> {
         if let Some(built) = self.release.get() {
             return Ok(built);
         }
-        let built = Executable::build_quietly(self.program, Build::RELEASE)?;
+        let built = Executable::build(Order {
+            build: Build::RELEASE,
+            shows_warnings: false,
+            ..self.order
+        })?;
         Ok(self.release.get_or_init(|| Binary::new(built)))
     }
 }
@@ -172,8 +203,8 @@ impl Binary {
                 ..run(limits, false, "0")?
             };
         }
-        if let Verdict::Failed(Fault::Exit(_)) = outcome.verdict {
-            panics::explain(&mut outcome, referee.program, |backtrace| {
+        if let Verdict::Failed(Fault::Exit(_)) = outcome.verdict() {
+            panics::explain(&mut outcome, referee.program(), |backtrace| {
                 run(roomy(referee), false, backtrace)
             })?;
         }
@@ -194,22 +225,22 @@ fn roomy(referee: &Referee) -> Limits {
 }
 
 fn is_too_slow(outcome: &Outcome) -> bool {
-    matches!(outcome.verdict, Verdict::Failed(Fault::Time(_)))
+    matches!(outcome.verdict(), Verdict::Failed(Fault::Time(_)))
 }
 
 /// Whether it ran out of time, memory, output or stack.
 fn ran_out(outcome: &Outcome) -> Result<bool> {
-    Ok(match outcome.verdict {
-        Verdict::Failed(Fault::Exit(_)) => outcome
-            .errors
-            .tail(1024)?
-            .contains("has overflowed its stack"),
-        Verdict::Failed(_) => true,
-        _ => false,
-    })
+    match outcome.verdict() {
+        Verdict::Failed(Fault::Exit(_)) => overflowed_stack(outcome),
+        verdict => Ok(matches!(verdict, Verdict::Failed(_))),
+    }
+}
+
+fn overflowed_stack(outcome: &Outcome) -> Result<bool> {
+    Ok(outcome.failed() && (outcome.errors.tail(1024)?).contains("has overflowed its stack"))
 }
 
 fn noted(mut outcome: Outcome, note: &str) -> Outcome {
-    outcome.notes.push(note.into());
+    outcome.ruling.note(note);
     outcome
 }

@@ -1,16 +1,16 @@
 //! The Cargo features that a program is built with.
 
-use super::Program;
 use anyhow::{Context, Result};
 use cargo_metadata::Package;
 use serde::Deserialize;
+use serde_json::Value;
 
 #[derive(clap::Args, Default)]
 pub struct Features {
-    /// Cargo features to turn on, separated by commas or spaces
+    /// Turn on these Cargo features, separated by commas or spaces
     #[arg(long, short = 'F', value_name = "FEATURES")]
     features: Vec<String>,
-    /// Turn off the package's default features, and any that its metadata turns on
+    /// Turn off the package's default features, and any that its settings turn on
     #[arg(long)]
     no_default_features: bool,
 }
@@ -22,14 +22,13 @@ impl Features {
         no_default_features: false,
     };
 
-    /// These flags, on top of the choice that the settings of `program` store.
-    pub(super) fn over_stored(&self, program: Program) -> Result<Self> {
-        let own = Stored::read(program.own_table())?;
-        let package = Stored::read(&program.package.metadata["problem"])?;
-        let mut shared = Stored::read(&program.workspace.metadata()["problem"])?;
+    /// These flags, on top of the choice in the settings of a program, its package and its workspace.
+    pub(super) fn over(&self, own: &Value, package: &Package, shared: &Value) -> Result<Self> {
+        let (own, mut shared) = (Stored::read(own)?, Stored::read(shared)?);
         if let Some(features) = &mut shared.features {
-            features.retain(|feature| has_feature(program.package, feature));
+            features.retain(|feature| has_feature(package, feature));
         }
+        let package = Stored::read(&package.metadata["problem"])?;
         let keeps_default = (own.default_features)
             .or(package.default_features)
             .or(shared.default_features);
@@ -83,7 +82,7 @@ struct Stored {
 }
 
 impl Stored {
-    fn read(table: &serde_json::Value) -> Result<Self> {
+    fn read(table: &Value) -> Result<Self> {
         let stored: Option<Self> =
             serde_path_to_error::deserialize(table).context("a problem's settings are invalid")?;
         Ok(stored.unwrap_or_default())

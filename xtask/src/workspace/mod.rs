@@ -1,6 +1,7 @@
 //! Cargo's view of the workspace: its folders, its packages and the programs they build.
 
 mod features;
+mod pins;
 mod program;
 
 pub use features::Features;
@@ -10,7 +11,6 @@ use anyhow::{Context, Result, bail};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
 use cargo_metadata::{MetadataCommand, Package};
 use std::process::Command;
-use toml_edit::DocumentMut;
 
 /// The Cargo that started us, or else the one on the `PATH`.
 pub fn cargo() -> Command {
@@ -33,7 +33,6 @@ pub fn output_of(command: &mut Command) -> Result<String> {
 }
 
 /// The workspace's own packages. Dependencies are not resolved, which keeps discovery fast.
-#[derive(Default)]
 pub struct Workspace {
     root: Utf8PathBuf,
     target_folder: Utf8PathBuf,
@@ -69,28 +68,30 @@ impl Workspace {
                 .ok()?;
         let manifest = Utf8Path::new(manifest.trim_end());
         let root = manifest.parent()?;
-        let manifest: DocumentMut = std::fs::read_to_string(manifest).ok()?.parse().ok()?;
+        let text = std::fs::read_to_string(manifest).ok()?;
+        let manifest: serde_json::Value = toml_edit::de::from_str(&text).ok()?;
         let is_vacant = |member: &str| {
             let pattern = format!("{}/{member}", glob::Pattern::escape(root.as_str()));
             member.contains('*')
                 && glob::glob(&pattern).is_ok_and(|mut found| found.next().is_none())
         };
-        let mut members = manifest
-            .get("workspace")?
-            .get("members")?
-            .as_array()?
-            .iter();
-        (!manifest.contains_key("package")
+        let mut members = manifest["workspace"]["members"].as_array()?.iter();
+        (manifest["package"].is_null()
             && members.all(|member| member.as_str().is_some_and(is_vacant)))
         .then(|| Self {
             root: root.into(),
             target_folder: root.join("target"),
-            ..Self::default()
+            packages: Vec::new(),
+            metadata: manifest["workspace"]["metadata"].clone(),
         })
     }
 
     pub fn root(&self) -> &Utf8Path {
         &self.root
+    }
+
+    pub fn manifest_path(&self) -> Utf8PathBuf {
+        self.root.join("Cargo.toml")
     }
 
     pub fn target_folder(&self) -> &Utf8Path {
@@ -108,10 +109,6 @@ impl Workspace {
     pub fn programs(&self) -> impl Iterator<Item = Program<'_>> {
         (self.packages.iter())
             .flat_map(|package| Program::all_of(self, package, Features::UNSTATED))
-    }
-
-    pub fn crate_folder(&self, name: &str) -> Utf8PathBuf {
-        self.root().join("crates").join(name)
     }
 
     pub fn fixture_folder(&self, name: &str) -> Utf8PathBuf {

@@ -15,6 +15,12 @@ pub struct Program<'a> {
     flags: &'a Features,
 }
 
+impl PartialEq for Program<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.target, other.target)
+    }
+}
+
 impl<'a> Program<'a> {
     /// The binaries and the runnable examples of `package`.
     pub fn all_of(
@@ -76,13 +82,18 @@ impl<'a> Program<'a> {
     /// What selects this target and its features in a Cargo command.
     pub fn cargo_arguments(&self) -> Result<Vec<String>> {
         let mut arguments = vec![format!("--{}", self.kind()), self.target.name.clone()];
-        arguments.extend(self.flags.over_stored(*self)?.cargo_arguments());
+        arguments.extend(self.features()?.cargo_arguments());
         Ok(arguments)
     }
 
     /// Whether the user has said, in flags or in metadata, if the default `feature` is to be on.
     pub fn has_chosen(&self, feature: &str) -> Result<bool> {
-        Ok(self.flags.over_stored(*self)?.decide(self.package, feature))
+        Ok(self.features()?.decide(self.package, feature))
+    }
+
+    fn features(&self) -> Result<Features> {
+        let shared = &self.workspace.metadata()["problem"];
+        self.flags.over(self.own_table(), self.package, shared)
     }
 
     /// `[package.metadata.problem.bin.<name>]`, or the same for an example. It may be null.

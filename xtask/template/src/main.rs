@@ -1,8 +1,5 @@
-//! **Idea.**
-//!
-//! **Why it is right.**
-//!
-//! **Cost.**
+// {{title}}
+// {{url}}
 
 use proconio::input;
 

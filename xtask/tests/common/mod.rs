@@ -77,6 +77,8 @@ impl Project {
     pub fn command(&self, program: &str, arguments: &[&str]) -> Command {
         let mut command = Command::new(program);
         command.args(arguments).current_dir(self.root());
+        // As under `cargo xtask`, which is how the hints then spell the command.
+        command.env("CARGO_PKG_NAME", "xtask");
         command.env("CARGO_TARGET_DIR", self.path("target"));
         command
             .env_remove("RUST_BACKTRACE")

@@ -3,7 +3,6 @@
 use super::Pipeline;
 use super::attempt::Attempt;
 use super::refusal::Failures;
-use crate::bundle::judge::Choice;
 use crate::bundle::rustc::Compiled;
 use crate::bundle::shake::Caution;
 use anyhow::Result;
@@ -11,17 +10,16 @@ use std::path::PathBuf;
 
 pub struct Bundle {
     pub text: String,
-    pub compiled: Option<Compiled>,
+    compiled: Option<Compiled>,
     report: Vec<String>,
 }
 
 impl Bundle {
-    pub fn report(&self, _: &Choice) -> String {
+    pub fn report(&self) -> String {
         self.report.join("\n")
     }
 
     /// The program to run the fixtures on, if they are to be run.
-    #[allow(dead_code)]
     pub fn executable(&self) -> Option<PathBuf> {
         self.compiled.as_ref().map(Compiled::executable)
     }
