@@ -65,7 +65,10 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Add(arguments) => add::run(&workspace()?, arguments),
         Command::Test(arguments) => test::run(&workspace()?, arguments),
         Command::Stress(arguments) => stress::run(&workspace()?, arguments),
-        Command::Bundle(arguments) => bundle::run(&workspace()?, arguments),
+        Command::Bundle(arguments) => {
+            bundle::prepare();
+            bundle::run(&workspace()?, arguments)
+        }
         Command::Completions { shell } => print_completions(shell),
     }?;
     Ok(ExitCode::SUCCESS)

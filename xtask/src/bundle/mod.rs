@@ -32,7 +32,6 @@ pub use command::{Arguments, run};
 pub use record::recorder;
 
 /// Starts to ask Cargo for its settings, so that the answer is there once the workspace is read.
-#[allow(dead_code)]
 pub fn prepare() {
     std::thread::spawn(record::Settings::get);
 }
