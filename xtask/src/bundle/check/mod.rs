@@ -8,33 +8,41 @@
 //! ```
 //!
 //! The file is compiled to IR in each configuration that it mentions, and [`compare`]d with the
-//! build that `record` made in that one.
+//! build that `record` made in that one. Two functions have to be [`exact`]ly equal, unless one of
+//! the [`relaxed`] rules excuses how they differ.
 
 mod compare;
 mod complaints;
+mod exact;
 mod explain;
 mod head_start;
+mod pairs;
+mod relaxed;
+mod remedies;
+#[cfg(test)]
+mod tests;
 
 pub use explain::Difference;
 pub use head_start::HeadStart;
+pub use remedies::rewrite;
 
-use super::editions::Rewrites;
 use super::ids::{CrateId, SOLVER};
 use super::print::Printed;
-use super::record::{Build, Configuration, Graph};
+use super::record::{Build, Configuration, Graph, Unit};
 use super::rustc::{Compiled, Compiler, Product};
 use super::syntax::Edition;
 use super::{ir, parallel};
 use anyhow::{Result, ensure};
-use compare::{Closures, Comparison};
+use compare::Comparison;
 use explain::Explainer;
+use relaxed::{Closures, Standard};
 use std::collections::BTreeSet;
 use std::path::Path;
 
-/// More tell the user nothing, and a later round finds them if these are repaired.
+/// More differences tell the user nothing, and a later round finds them if these are repaired.
 const DIFFERENCE_LIMIT: usize = 50;
 /// Without one of these, moving the lines would change nothing.
-const PLACE_MACROS: [&str; 4] = ["column!", "dbg!", "file!", "line!"];
+const LINE_MACROS: [&str; 4] = ["column!", "dbg!", "file!", "line!"];
 
 pub struct Check<'a> {
     pub graph: &'a Graph,
@@ -75,7 +83,7 @@ impl Trial {
 
 impl Check<'_> {
     pub fn run(&self, printed: &Printed) -> Result<Vec<Trial>> {
-        let mentions = Configuration::mentions(&printed.text);
+        let mentions = Configuration::mentions(printed.code());
         // The judge's macros may mention a configuration for the file.
         let is_mentioned =
             |build: &&Build| build.configuration.is_among(&mentions) || !self.provided.is_empty();
@@ -143,71 +151,47 @@ impl Check<'_> {
         };
         ensure!(programs.iter().all(has_code), ir::UNREADABLE);
 
-        let captures_fields = self.edition.at_least_2021();
-        let is_moved = |edition: Edition| edition.at_least_2021() != captures_fields;
-        let is_in_moved = |file: &Path| {
-            self.graph
-                .unit_of(file)
-                .is_some_and(|unit| is_moved(unit.edition()))
-        };
-        let any_moved = printed
-            .sizes
-            .iter()
-            .any(|&(id, _)| is_moved(self.graph.units[id].edition()));
-        let compare = |shifted| {
-            let closures = Closures::new(
-                &build.reachable,
-                any_moved.then_some(&is_in_moved as _),
-                captures_fields,
-            );
-            Comparison::new(programs, shifted, closures).differences()
-        };
-        let mut found = compare(None);
-        let shifted;
-        let may_move = PLACE_MACROS.iter().any(|call| printed.text.contains(call));
-        if !found.is_empty() && (may_move || !self.provided.is_empty()) {
-            let mut compiler = self.compiler(build);
-            compiler
-                .flags
-                .push("--remap-path-prefix==a/name/of/another/length".to_owned());
-            let compiled = compiler.compile(&printed.shifted(), Product::Ir)?;
-            if compiled.is_success {
-                shifted = self.program(build, &compiled)?;
-                found = compare(Some(&shifted));
-            }
-        }
-        let explainer = Explainer {
-            graph: self.graph,
-            printed,
+        let solver = &self.graph.units[SOLVER].record;
+        let standard = || Standard::of(&solver.rustc, solver.target_flag(), &self.graph.cache);
+        let mut comparison = Comparison {
             programs,
+            shifted: None,
+            closures: &self.closures(build, printed),
+            standard: &standard,
         };
+        let mut found = comparison.differences()?;
+        if found.is_empty() {
+            return Ok(Vec::new());
+        }
+        if let Some(shifted) = &self.shifted(build, printed)? {
+            comparison.shifted = Some(shifted);
+            found = comparison.differences()?;
+        }
+        let explainer = Explainer::new(self.graph, printed, programs, standard()?);
         let found = found.iter().take(DIFFERENCE_LIMIT);
-        Ok(found
-            .map(|difference| explainer.explain(difference))
-            .collect())
+        Ok(found.map(|it| explainer.explain(it)).collect())
     }
-}
 
-/// Adds every rewrite that may mend the failed `trials`, and returns whether any is new.
-pub fn rewrite(
-    trials: &[Trial],
-    printed: &Printed,
-    graph: &Graph,
-    rewrites: &mut Rewrites,
-) -> bool {
-    let mut units = printed.sizes.iter().map(|&(id, _)| &graph.units[id]);
-    if units.all(|unit| unit.edition() == rewrites.edition) {
-        return false;
-    }
-    let mut is_changed = false;
-    for trial in trials {
-        is_changed |= rewrites.add(trial.compiled.rewrites(printed));
-        for difference in trial.differences.iter().filter(|it| it.is_drop) {
-            is_changed |= difference.origins.iter().any(|&place| {
-                let unit = graph.unit_of(&place.source.path);
-                unit.is_some_and(|unit| rewrites.restore_drops(place, unit.edition()))
-            });
+    fn closures(&self, build: &Build, printed: &Printed) -> Closures {
+        let captures_fields = self.edition.at_least_2021();
+        let crosses = |unit: &Unit| unit.edition().at_least_2021() != captures_fields;
+        let is_changed = |file: &Path| self.graph.unit_of(file).is_some_and(crosses);
+        match (printed.sizes.iter()).any(|&(id, _)| crosses(&self.graph.units[id])) {
+            true => Closures::new(&build.program, is_changed, captures_fields),
+            false => Closures::default(),
         }
     }
-    is_changed
+
+    /// The bundle's IR with every line and its file's name changed, if it may depend on those.
+    fn shifted(&self, build: &Build, printed: &Printed) -> Result<Option<ir::Program>> {
+        let has_macro = LINE_MACROS.iter().any(|call| printed.text.contains(call));
+        if !has_macro && self.provided.is_empty() {
+            return Ok(None);
+        }
+        let mut compiler = self.compiler(build);
+        (compiler.flags).push("--remap-path-prefix==a/name/of/another/length".to_owned());
+        let compiled = compiler.compile(&printed.shifted(), Product::Ir)?;
+        let program = compiled.is_success.then(|| self.program(build, &compiled));
+        program.transpose()
+    }
 }

@@ -1,8 +1,9 @@
 //! rustc's own account of what code needs in order to mean the same in a later edition.
 
+use super::file::File;
 use super::{Replacement, Rewrite, repairs};
-use crate::bundle::diagnostics::primary;
 use crate::bundle::place::Place;
+use crate::bundle::rustc::primary;
 use crate::bundle::syntax::Edition::{self, Edition2018, Edition2021, Edition2024};
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
 use serde::{Deserialize, Serialize};
@@ -14,7 +15,8 @@ pub struct Lint {
 }
 
 /// The lints of rustc's `rust_20xx_compatibility` groups that come with a rewrite. Those about
-/// 2024's drop order are not among them: they miss cases, and the check does not.
+/// 2024's drop order are not among them. They skip macros and cannot see a generic type's
+/// destructor, so the IR is used to find those places.
 const LINTS: [(Edition, &[&str]); 3] = [
     (
         Edition2018,
@@ -111,8 +113,11 @@ impl Finding {
 
     pub(super) fn rewrite(&self) -> Rewrite {
         // rustc would call `iter` instead, which is another function.
-        let is_receiver = self.lint.ends_with("_into_iter");
-        let own = is_receiver.then(|| repairs::borrow_receiver(&self.place));
+        let borrowed = || {
+            let file = File::read(&self.place.file)?;
+            repairs::borrow_receiver(&file, file.token_at(self.place.offset as usize)?)
+        };
+        let own = self.lint.ends_with("_into_iter").then(borrowed);
         own.flatten().unwrap_or_else(|| self.suggestion.clone())
     }
 }

@@ -1,11 +1,12 @@
-//! The instructions of one function, without what differs between equal ones: linkage, hints and
-//! the names of types.
+//! Parses one function or piece of data. The result leaves out what differs between equal ones:
+//! linkage, hints, the names of types, and the target's way of unwinding.
 
-use super::{Module, Program, Symbol};
-use rustc_hash::FxHashMap;
+use super::{Instruction, Module, Program, Symbol, Word, older};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::OnceCell;
 use std::iter::from_fn;
 
-/// They say who else sees a symbol, which merging crates has to change.
+/// These words say who else sees a symbol, which merging crates has to change.
 const LINKAGE: [&str; 7] = [
     "dso_local",
     "hidden",
@@ -16,29 +17,11 @@ const LINKAGE: [&str; 7] = [
     "weak_odr",
 ];
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Word {
-    Text(&'static str),
-    /// A named type, by its structure.
-    Type(u64),
-    Local(&'static str),
-    Block(usize),
-    Global(Symbol),
-    /// A `TypeId`, or half of one.
-    TypeId(&'static str),
-    /// Stands for any word: nothing that is promised depends on it.
-    Any,
-}
+/// With MSVC, each call that cleans up after a panic ends in `[ "funclet"(token %pad) ]`.
+const FUNCLET: [&str; 2] = ["[", "\"funclet\""];
 
-#[derive(Clone, Default)]
-pub struct Instruction {
-    pub result: Option<&'static str>,
-    pub words: Vec<Word>,
-    /// The block that a panic in it goes to.
-    pub unwind: Option<usize>,
-    /// Its debug information node.
-    pub location: Option<&'static str>,
-}
+/// An instruction's block, and its index there.
+pub type Position = (usize, usize);
 
 #[derive(Clone, Default)]
 pub struct Body {
@@ -46,145 +29,37 @@ pub struct Body {
     pub header: Instruction,
     /// The `alloca` of each stack slot.
     pub slots: FxHashMap<&'static str, Instruction>,
-    /// The first is the entry, and each ends in the instruction that leaves it.
+    /// The first block is the entry, and each ends in the instruction that leaves it.
     pub blocks: Vec<Vec<Instruction>>,
-}
-
-impl Instruction {
-    pub fn plain(opcode: &'static str) -> Self {
-        Self {
-            words: vec![Word::Text(opcode)],
-            ..Self::default()
-        }
-    }
-
-    pub fn jump(block: usize) -> Self {
-        Self {
-            words: vec![Word::Text("br"), Word::Text("label"), Word::Block(block)],
-            ..Self::default()
-        }
-    }
-
-    /// The block that it goes to, if it does nothing else.
-    pub fn jump_target(&self) -> Option<usize> {
-        match self.words[..] {
-            [Word::Text("br"), _, Word::Block(block)] => Some(block),
-            _ => None,
-        }
-    }
-
-    pub fn opcode(&self) -> &'static str {
-        match self.words.first() {
-            Some(Word::Text(opcode)) => opcode,
-            _ => "",
-        }
-    }
-
-    pub fn has(&self, text: &'static str) -> bool {
-        self.words.contains(&Word::Text(text))
-    }
-
-    pub fn locals(&self) -> impl Iterator<Item = &'static str> {
-        self.words.iter().filter_map(|word| match *word {
-            Word::Local(name) => Some(name),
-            _ => None,
-        })
-    }
-
-    pub fn globals(&self) -> impl Iterator<Item = Symbol> {
-        self.words.iter().filter_map(|word| match *word {
-            Word::Global(symbol) => Some(symbol),
-            _ => None,
-        })
-    }
-
-    /// The blocks that it may go on to, unless it panics.
-    pub fn successors(&self) -> impl Iterator<Item = usize> {
-        self.words.iter().filter_map(|word| match *word {
-            Word::Block(block) => Some(block),
-            _ => None,
-        })
-    }
-
-    /// Which word says what a call calls.
-    pub fn callee_position(&self) -> Option<usize> {
-        let is_callee = |pair: &[Word]| {
-            matches!(pair[0], Word::Global(_) | Word::Local(_) | Word::Any)
-                && pair[1] == Word::Text("(")
-        };
-        let mut pairs = self.words.windows(2);
-        pairs
-            .position(is_callee)
-            .filter(|_| self.opcode() == "call")
-    }
-
-    /// The function that it calls by name.
-    pub fn callee(&self) -> Option<Symbol> {
-        match self.words[self.callee_position()?] {
-            Word::Global(symbol) => Some(symbol),
-            _ => None,
-        }
-    }
-
-    /// A call's arguments, or else the parts between commas. Each ends in its value.
-    pub fn operands(&self) -> Vec<&[Word]> {
-        let start = self.callee_position().map_or(1, |callee| callee + 2);
-        let (mut operands, mut start, mut depth) = (Vec::new(), start, 0);
-        let words = self.words.iter().chain([&Word::Text(")")]).enumerate();
-        for (index, word) in words.skip(start) {
-            match word {
-                Word::Text("(" | "[" | "{" | "<") => depth += 1,
-                Word::Text(")" | "]" | "}" | ">") if depth > 0 => depth -= 1,
-                Word::Text(end @ ("," | ")")) if depth == 0 => {
-                    operands.extend((start < index).then(|| &self.words[start..index]));
-                    start = index + 1;
-                    if *end == ")" {
-                        break;
-                    }
-                }
-                _ => {}
-            }
-        }
-        operands
-    }
-
-    /// Its operands, less the place for a call's result.
-    pub fn inputs(&self) -> Vec<&[Word]> {
-        let mut operands = self.operands();
-        operands.retain(|operand| !operand.contains(&Word::Text("sret")));
-        operands
-    }
-
-    /// The value of the operand at `index`.
-    pub fn value(&self, index: usize) -> Option<Word> {
-        self.operands().get(index)?.last().copied()
-    }
 }
 
 impl Body {
     pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
         self.blocks.iter().flatten()
     }
+
+    pub fn positions(&self) -> impl Iterator<Item = (Position, &Instruction)> {
+        let blocks = self.blocks.iter().enumerate();
+        blocks.flat_map(|(block, all)| (0..).zip(all).map(move |(index, it)| ((block, index), it)))
+    }
+
+    pub fn at(&self, (block, index): Position) -> &Instruction {
+        &self.blocks[block][index]
+    }
 }
 
 impl Program {
-    /// Empty for a symbol that is not defined.
+    /// The body is empty for a symbol that is not defined.
     pub fn body(&self, symbol: Symbol) -> Body {
-        let Some((module, definition)) = symbol.home else {
+        let Some(mut parser) = Parser::new(self, symbol) else {
             return Body::default();
         };
-        let mut lines = logical_lines(definition.text);
-        let header = lines.next().unwrap_or_default();
-        let labels = lines.clone().filter_map(label);
-        let parser = Parser {
-            program: self,
-            module,
-            blocks: labels.zip(0..).collect(),
-        };
         let mut body = Body {
-            header: parser.header(header, symbol),
+            header: parser.header(),
             ..Body::default()
         };
+        let lines = logical_lines(symbol.text()).skip(1);
+        parser.blocks = lines.clone().filter_map(label).zip(0..).collect();
         for line in lines {
             match (label(line), body.blocks.last_mut()) {
                 (None, Some(block)) => parser.add(line, block, &mut body.slots),
@@ -193,35 +68,43 @@ impl Program {
                 (None, None) => body.header.words.push(Word::Text(line)),
             }
         }
-        // Rust 1.89 writes a `TypeId` as one number, in the function that makes it.
-        if symbol.name.contains("TypeId") && symbol.path().starts_with("<core::any::TypeId>::of::<")
-        {
-            for instruction in body.blocks.iter_mut().flatten() {
-                if let [Word::Text("store"), Word::Text("i128"), Word::Text(id), ..] =
-                    instruction.words[..]
-                {
-                    instruction.words[2] = Word::TypeId(id);
-                }
-            }
-        }
+        older::mark_type_id(symbol, &mut body);
         body
+    }
+
+    /// The header of [`Self::body`], at a fraction of the cost.
+    pub fn header(&self, symbol: Symbol) -> Instruction {
+        Parser::new(self, symbol).map_or_else(Instruction::default, |parser| parser.header())
     }
 }
 
 struct Parser<'a> {
     program: &'a Program,
     module: &'static Module,
+    symbol: Symbol,
     blocks: FxHashMap<&'static str, usize>,
+    /// The names of the parameters and of all results, which few functions need listed.
+    locals: OnceCell<FxHashSet<&'static str>>,
 }
 
-impl Parser<'_> {
-    fn header(&self, line: &'static str, symbol: Symbol) -> Instruction {
-        let signature = line.split(" personality ").next().unwrap_or(line);
-        let mut header = self.instruction(if symbol.is_function() {
-            signature
-        } else {
-            line
-        });
+impl<'a> Parser<'a> {
+    fn new(program: &'a Program, symbol: Symbol) -> Option<Self> {
+        Some(Self {
+            program,
+            module: symbol.home?.0,
+            symbol,
+            blocks: FxHashMap::default(),
+            locals: OnceCell::new(),
+        })
+    }
+
+    fn header(&self) -> Instruction {
+        let symbol = self.symbol;
+        let line = logical_lines(symbol.text()).next().unwrap_or_default();
+        let signature = line
+            .split_once(" personality ")
+            .filter(|_| symbol.is_function());
+        let mut header = self.instruction(signature.map_or(line, |(signature, _)| signature));
         let words = &mut header.words;
         if let Some(name) = words.iter().position(|&word| word == Word::Global(symbol)) {
             words.remove(name);
@@ -231,6 +114,12 @@ impl Parser<'_> {
             let end = words.iter().rposition(|&word| word == Word::Text(")"));
             words.truncate(end.unwrap_or(usize::MAX));
             return header;
+        }
+        // Equal constants of one crate share their bytes, at the largest alignment of any.
+        if let [.., Word::Text("align"), alignment] = &mut words[..]
+            && symbol.is_constant()
+        {
+            *alignment = Word::Any;
         }
         // In data, a pointer that is only a number is written as bytes. This form is a `TypeId`'s.
         for at in 0..words.len() {
@@ -248,29 +137,22 @@ impl Parser<'_> {
         slots: &mut FxHashMap<&'static str, Instruction>,
     ) {
         let mut instruction = self.instruction(line);
-        match (instruction.result, &instruction.words[..]) {
-            (Some(name), [Word::Text("alloca"), ..]) => _ = slots.insert(name, instruction),
+        let targets = Vec::from_iter(instruction.successors());
+        match (instruction.opcode(), instruction.result, &targets[..]) {
+            ("alloca", Some(name), _) => _ = slots.insert(name, instruction),
             // `invoke f() to label %next unwind label %pad` is a call and then a jump.
-            (
-                _,
-                &[
-                    Word::Text("invoke"),
-                    ..,
-                    Word::Block(next),
-                    _,
-                    _,
-                    Word::Block(pad),
-                ],
-            ) => {
-                let end = instruction
-                    .words
-                    .iter()
-                    .rposition(|&word| word == Word::Text("to"));
-                instruction.words.truncate(end.unwrap_or(usize::MAX));
+            ("invoke", _, &[next, pad]) => {
+                cut_from(&mut instruction, &["to", "label"]);
+                cut_from(&mut instruction, &FUNCLET);
                 (instruction.words[0], instruction.unwind) = (Word::Text("call"), Some(pad));
                 block.extend([instruction, Instruction::jump(next)]);
             }
-            _ => block.push(instruction),
+            ("cleanupret", _, &[next]) => block.push(Instruction::jump(next)),
+            ("cleanupret" | "resume", ..) => block.push(Instruction::plain("resume")),
+            _ => {
+                cut_from(&mut instruction, &FUNCLET);
+                block.push(instruction);
+            }
         }
     }
 
@@ -300,18 +182,49 @@ impl Parser<'_> {
         let Some(name) = text.strip_prefix('%') else {
             return Word::Text(text);
         };
-        // A variable may be called like a type at the crate's root.
-        let must_be_type =
-            || name.contains("::") || before.opcode() == "getelementptr" && !before.has(",");
-        let structure = self.module.structure(text);
-        match (self.blocks.get(name), structure) {
-            (_, Some(structure)) if self.blocks.is_empty() || must_be_type() => {
-                Word::Type(structure)
-            }
-            (Some(&block), _) => Word::Block(block),
-            _ => Word::Local(text),
+        if let Some(structure) = self.module.structure(text)
+            && (starts_with_type(before) || !self.is_local(text))
+        {
+            return Word::Type(structure);
         }
+        (self.blocks.get(name)).map_or(Word::Local(text), |&block| Word::Block(block))
     }
+
+    /// A variable or a block may be called like a type at the crate's root.
+    fn is_local(&self, text: &'static str) -> bool {
+        let locals = || {
+            let mut lines = logical_lines(self.symbol.text());
+            let header = Vec::from_iter(lexemes(lines.next().unwrap_or_default()));
+            let last_words = header
+                .windows(2)
+                .filter(|pair| matches!(pair[1], "," | ")"));
+            let results = lines.filter_map(|line| lexemes(line).next());
+            last_words.map(|pair| pair[0]).chain(results).collect()
+        };
+        let may_be = self.symbol.is_function() && !text.contains("::");
+        may_be
+            && (self.blocks.contains_key(&text[1..])
+                || self.locals.get_or_init(locals).contains(text))
+    }
+}
+
+/// Whether the next word still belongs to the type with which a `getelementptr` starts.
+fn starts_with_type(before: &Instruction) -> bool {
+    let count = |mark| {
+        (before
+            .words
+            .iter()
+            .filter(|&&word| word == Word::Text(mark)))
+        .count()
+    };
+    before.opcode() == "getelementptr" && (!before.has(",") || count("{") > count("}"))
+}
+
+/// Removes the last place where these two words stand together, and all that follows.
+fn cut_from(instruction: &mut Instruction, start: &[&'static str; 2]) {
+    let mut pairs = instruction.words.windows(2);
+    let found = pairs.rposition(|pair| pair == start.map(Word::Text));
+    instruction.words.truncate(found.unwrap_or(usize::MAX));
 }
 
 /// The lines that are not comments, each with the lines that continue it.

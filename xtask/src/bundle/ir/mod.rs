@@ -13,14 +13,23 @@
 //! adds later is still read, and compared word for word.
 
 mod body;
+mod flow;
+mod instruction;
 mod module;
+pub mod older;
 mod symbol;
+#[cfg(test)]
+mod tests;
 
-pub use body::{Body, Instruction, Word};
+pub use body::{Body, Position};
+pub use flow::{Flow, Memory};
+pub use instruction::{Instruction, Word};
 pub use module::{Location, Module};
-pub use symbol::{Symbol, without_modules};
+pub use symbol::{Symbol, without_arguments, without_modules};
 
 use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 /// Makes rustc write the IR that this module reads: one file, in which nothing is inlined.
 pub const FLAGS: [&str; 6] = [
@@ -38,11 +47,17 @@ pub const UNREADABLE: &str = "cannot read the LLVM IR that this version of rustc
 /// The crates that would be linked into one executable, less the standard library.
 pub struct Program {
     modules: Vec<&'static Module>,
+    roots: OnceLock<Vec<Symbol>>,
+    live: OnceLock<Vec<Symbol>>,
 }
 
 impl Program {
     pub fn new(modules: Vec<&'static Module>) -> Self {
-        Self { modules }
+        Self {
+            modules,
+            roots: OnceLock::new(),
+            live: OnceLock::new(),
+        }
     }
 
     /// What `name` means in `module`, as the linker would see it.
@@ -58,19 +73,32 @@ impl Program {
 
     /// `main`, and all else that the linker keeps unasked: `#[used]`, `#[no_mangle]`, an allocator.
     pub fn roots(&self) -> Vec<Symbol> {
-        let all = self.modules.iter().flat_map(|module| module.symbols());
-        let roots = all.flat_map(|symbol| match symbol.name {
-            "llvm.used" | "llvm.compiler.used" => self.references(symbol),
-            _ => Vec::from_iter(symbol.is_known_to_linker().then_some(symbol)),
-        });
-        let mut seen = FxHashSet::default();
-        roots.filter(|&root| seen.insert(root)).collect()
+        let find = || {
+            let all = self.modules.iter().flat_map(|module| module.symbols());
+            let roots = all.flat_map(|symbol| match symbol.name {
+                "llvm.used" | "llvm.compiler.used" => self.references(symbol),
+                _ => Vec::from_iter(symbol.is_known_to_linker().then_some(symbol)),
+            });
+            let mut seen = FxHashSet::default();
+            roots.filter(|&root| seen.insert(root)).collect()
+        };
+        self.roots.get_or_init(find).clone()
     }
 
-    /// The lines of every `global_asm!`.
-    pub fn assembly(&self) -> Vec<&'static str> {
-        let lines = self.modules.iter().flat_map(|module| &module.assembly);
-        lines.copied().collect()
+    /// The roots, and all that they lead to.
+    pub fn live(&self) -> &[Symbol] {
+        self.live.get_or_init(|| self.reachable(self.roots()))
+    }
+
+    /// The lines of every `global_asm!` and naked function.
+    pub fn assembly(&self) -> impl Iterator<Item = &'static str> {
+        (self.modules.iter()).flat_map(|module| module.assembly.iter().copied())
+    }
+
+    /// The entries that a later LLVM has added to the grammar. Equal programs have the same ones.
+    pub fn unknown_entries(&self) -> BTreeSet<&'static str> {
+        let entries = self.modules.iter().flat_map(|module| &module.unknown);
+        entries.copied().collect()
     }
 
     /// The functions and data that `symbol` names, in order.
@@ -78,11 +106,19 @@ impl Program {
         let Some((module, definition)) = symbol.home else {
             return Vec::new();
         };
-        let names = body::globals(definition.text).skip(1);
-        names.map(|name| self.resolve(module, name)).collect()
+        let names = definition.references.get_or_init(|| {
+            // A function's first line names only itself and the target's personality routine.
+            let separator = if symbol.is_function() { "\n" } else { " = " };
+            let (_, rest) = definition.text.split_once(separator).unwrap_or_default();
+            body::globals(rest).collect()
+        });
+        names
+            .iter()
+            .map(|name| self.resolve(module, name))
+            .collect()
     }
 
-    /// `from`, and all that they lead to.
+    /// The symbols `from`, and all that they lead to.
     pub fn reachable(&self, from: Vec<Symbol>) -> Vec<Symbol> {
         let mut seen: FxHashSet<_> = from.iter().copied().collect();
         let (mut all, mut next) = (from, 0);

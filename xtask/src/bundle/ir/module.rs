@@ -2,11 +2,12 @@
 
 use super::Symbol;
 use super::body::{globals, lexemes};
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use rustc_hash::{FxHashMap, FxHasher};
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 /// Lines that say nothing about what the program does.
 const INERT: [&str; 7] = [
@@ -25,11 +26,14 @@ pub struct Module {
     by_name: FxHashMap<&'static str, usize>,
     /// The text of each named type.
     types: FxHashMap<&'static str, &'static str>,
-    /// The hash of each one's structure.
+    /// The hash of each named type's structure.
     structures: FxHashMap<&'static str, u64>,
     /// The numbered nodes, a line each and in order. They are most of the text, and few are read.
     metadata: &'static str,
+    /// The lines of `global_asm!` and of naked functions.
     pub(super) assembly: Vec<&'static str>,
+    /// Entries of a kind that this reader does not know, and that name no symbol.
+    pub(super) unknown: Vec<&'static str>,
 }
 
 /// A function or a piece of data.
@@ -38,6 +42,10 @@ pub(super) struct Definition {
     pub text: &'static str,
     /// Whether other crates cannot link to it.
     pub is_private: bool,
+    /// The demangled name, made on demand.
+    pub path: OnceLock<String>,
+    /// The names of the symbols that it refers to, found on demand.
+    pub references: OnceLock<Vec<&'static str>>,
 }
 
 /// A place in a source file, as debug information gives it.
@@ -45,7 +53,7 @@ pub(super) struct Definition {
 pub struct Location {
     pub file: PathBuf,
     pub line: u32,
-    /// From 1, or 0 for the line as a whole.
+    /// From 1, or 0 if unknown, as it always is with MSVC.
     pub column: u32,
 }
 
@@ -91,12 +99,18 @@ impl Module {
                     name,
                     text,
                     is_private: linkage.starts_with("internal ") || linkage.starts_with("private "),
+                    path: OnceLock::new(),
+                    references: OnceLock::new(),
                 });
             }
-        } else if let Some(line) = text.strip_prefix("module asm") {
+        } else if let line = text.trim_start_matches("module asm").trim_start()
+            && line.starts_with('"')
+        {
+            // LLVM 23 writes `module asm` once, above all its lines.
             self.assembly.push(line);
         } else if !text.is_empty() && !INERT.iter().any(|start| text.starts_with(start)) {
-            bail!("unknown line `{text}`");
+            ensure!(globals(text).next().is_none(), "unknown line `{text}`");
+            self.unknown.push(text);
         }
         Ok(())
     }

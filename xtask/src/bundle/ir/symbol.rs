@@ -5,8 +5,6 @@ use super::module::{Definition, Location, Module, unescape};
 use std::hash::{Hash, Hasher};
 
 const STANDARD_CRATES: [&str; 3] = ["alloc", "core", "std"];
-/// Where the crates that the standard library itself uses were built, such as its hashbrown.
-const STANDARD_DEPENDENCIES: &str = "/rust/deps";
 
 #[derive(Clone, Copy)]
 pub struct Symbol {
@@ -30,7 +28,11 @@ impl Symbol {
 
     /// As Rust would write it: `<kit::Big as core::ops::Add>::add`.
     pub fn path(self) -> String {
-        format!("{:#}", rustc_demangle::demangle(self.name))
+        let demangled = || format!("{:#}", rustc_demangle::demangle(self.name));
+        match self.home {
+            Some((_, definition)) => definition.path.get_or_init(demangled).clone(),
+            None => demangled(),
+        }
     }
 
     /// Its path without the modules, which bundling changes: `<Big as Add>::add`.
@@ -38,7 +40,7 @@ impl Symbol {
         without_modules(&self.path())
     }
 
-    fn text(self) -> &'static str {
+    pub(super) fn text(self) -> &'static str {
         self.home.map_or("", |(_, definition)| definition.text)
     }
 
@@ -50,11 +52,21 @@ impl Symbol {
         self.text().starts_with("define ")
     }
 
-    /// Whether it is data that only its contents matter of, unlike a static.
+    /// Whether it is data whose address means nothing, unlike that of a static.
     pub fn is_constant(self) -> bool {
         let mut words =
             lexemes(self.text()).take_while(|&word| !matches!(word, "global" | "constant"));
         !self.is_function() && words.any(|word| word == "unnamed_addr")
+    }
+
+    pub fn is_vtable(self) -> bool {
+        self.name.starts_with("vtable") && self.is_constant()
+    }
+
+    /// Whether it is a function with a handler for panics, in any target's way.
+    pub fn catches_panics(self) -> bool {
+        let text = self.text();
+        self.is_function() && (text.contains(" catch ptr ") || text.contains(" catchpad "))
     }
 
     /// The text of a constant that is only a string.
@@ -67,33 +79,22 @@ impl Symbol {
     /// Whether other code may find it by a name that is not Rust's to choose.
     pub(super) fn is_known_to_linker(self) -> bool {
         let is_exported = self.home.is_some_and(|(_, found)| !found.is_private);
-        let is_hook = || self.name.contains("___rustc") && self.path().starts_with("__rustc::");
+        let is_hook = || self.name.contains("__rust") && self.path().starts_with("__rust");
         // For Windows, a library also exports a pointer to each of its statics.
         let is_mangled = self.name.trim_start_matches("\\01__imp_").starts_with("_R");
         is_exported && !self.is_constant() && (!is_mangled || is_hook())
     }
 
-    /// Whether its source is the standard library's, whatever types it was given.
+    /// Whether its source is in `core`, `alloc` or `std`, whatever types it was given. So is any
+    /// symbol that the program does not define.
     pub fn is_standard(self) -> bool {
-        let Some((module, _)) = self.home else {
-            return true;
-        };
-        let krate = self.debug_node().and_then(|node| module.crate_of(node));
-        krate.is_some_and(|krate| STANDARD_CRATES.contains(&krate))
-            || (self.location()).is_some_and(|at| at.file.starts_with(STANDARD_DEPENDENCIES))
+        !self.is_defined()
+            || (self.crate_name()).is_some_and(|name| STANDARD_CRATES.contains(&name))
     }
 
-    /// Whether it may be a crate's own copy of the standard library's `prebuilt` function. Rust
-    /// 1.89 names those without their types: `<&T as Debug>::fmt` for `<&str as Debug>::fmt`.
-    pub fn is_copy_of(self, prebuilt: Self) -> bool {
-        let (own, theirs) = (self.short_path(), prebuilt.short_path());
-        // The function's name, with the trait that it belongs to if there is one.
-        let (_, name) =
-            (theirs.rsplit_once(" as ").or(theirs.rsplit_once("::"))).unwrap_or(("", &theirs));
-        let name = name.split('<').next().unwrap_or(name);
-        let is_namesake = own.ends_with(name) || own.contains(&format!("{name}::<"));
-        let is_untyped = !prebuilt.is_defined() && prebuilt.name.starts_with("_ZN");
-        is_untyped && self.is_defined() && self.is_standard() && is_namesake
+    /// The crate in which a function is written.
+    pub fn crate_name(self) -> Option<&'static str> {
+        self.home?.0.crate_of(self.debug_node()?)
     }
 
     /// The size in bytes of each of a function's stack slots, from `alloca [24 x i8]`.
@@ -151,4 +152,22 @@ pub fn without_modules(text: &str) -> String {
         short += part;
     }
     short
+}
+
+/// `path` without its generic arguments: `<Vec as Drop>::drop` for `<Vec<u8> as Drop>::drop`.
+pub fn without_arguments(path: &str) -> String {
+    let (mut plain, mut depth, mut before) = (String::new(), 0, ' ');
+    for letter in path.chars() {
+        match letter {
+            '<' if depth > 0 || before.is_alphanumeric() || "_:".contains(before) => {
+                plain.truncate(plain.trim_end_matches(':').len());
+                depth += 1;
+            }
+            '>' if depth > 0 && before != '-' => depth -= 1,
+            _ if depth == 0 => plain.push(letter),
+            _ => {}
+        }
+        before = letter;
+    }
+    plain
 }

@@ -1,16 +1,16 @@
-//! What goes into each instruction: the parameters and earlier results that reach its operands,
-//! through any number of loads and stores. However a closure is laid out, it is made of the same.
+//! Checks what goes into each instruction: the parameters and earlier results that reach its
+//! operands, through any number of loads and stores. However a closure is laid out, it is made of
+//! the same ones.
 
-use super::have_one_signature;
-use crate::bundle::check::compare::flow::Flow;
-use crate::bundle::check::compare::{Both, Mismatch};
-use crate::bundle::ir::{Instruction, Word};
+use super::layout::{have_one_signature, is_named};
+use crate::bundle::check::pairs::{Both, Mismatch};
+use crate::bundle::ir::{Flow, Instruction, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Ingredient {
+enum OperandSource {
     Parameter(usize),
-    /// By the number of its pair.
+    /// The result of an instruction, by the number of its pair.
     Result(usize),
 }
 
@@ -25,7 +25,7 @@ pub fn compare(flows: &Both<Flow>, pairs: &[Both<&Instruction>]) -> Result<(), M
         }
     });
     let differs = |pair: &&Both<&Instruction>| {
-        let [cargo, bundle] = [0, 1].map(|side| sides[side].of(pair[side]));
+        let [cargo, bundle] = [0, 1].map(|side| sides[side].trace(pair[side]));
         // A variable is traced as a whole in memory, and by field where no closure keeps it there.
         let is_part = |part: &Trace, whole: &Trace| {
             !part.is_through_memory && whole.is_through_memory && part.found.is_subset(&whole.found)
@@ -33,24 +33,21 @@ pub fn compare(flows: &Both<Flow>, pairs: &[Both<&Instruction>]) -> Result<(), M
         cargo.found != bundle.found && !is_part(&cargo, &bundle) && !is_part(&bundle, &cargo)
     };
     let first = pairs.iter().find(differs);
-    first.map_or(Ok(()), |pair| {
-        Err(Mismatch::Instructions(Box::new(pair.map(Clone::clone))))
-    })
+    first.map_or(Ok(()), |&pair| Err(Mismatch::at(pair)))
 }
 
 /// Numbers the parameters that both sides have. A closure among them may come in other pieces.
 fn parameters(flows: &Both<Flow>, side: usize) -> FxHashMap<&'static str, usize> {
     let bodies = flows.each_ref().map(|flow| flow.body);
     let [cargo, bundle] = bodies.map(|body| Vec::from_iter(body.header.locals()));
-    let is_written = |name: &&str| {
-        name.trim_start_matches('%')
-            .starts_with(char::is_alphabetic)
-    };
-    let pairs: Vec<Both<_>> = match have_one_signature(bodies) {
+    let pairs: Vec<Both<_>> = match have_one_signature(bodies.map(|body| &body.header)) {
         true => cargo.into_iter().zip(bundle).map(Into::into).collect(),
         false => {
             let shared = cargo.into_iter().filter(|name| bundle.contains(name));
-            shared.filter(is_written).map(|name| [name; 2]).collect()
+            shared
+                .filter(|name| is_named(name))
+                .map(|name| [name; 2])
+                .collect()
         }
     };
     // The two halves of a slice, `%cells.0` and `%cells.1`, are one.
@@ -63,7 +60,7 @@ fn parameters(flows: &Both<Flow>, side: usize) -> FxHashMap<&'static str, usize>
 
 #[derive(Default)]
 struct Trace {
-    found: FxHashSet<Ingredient>,
+    found: FxHashSet<OperandSource>,
     is_through_memory: bool,
 }
 
@@ -74,7 +71,7 @@ struct Side<'a> {
 }
 
 impl Side<'_> {
-    fn of(&self, instruction: &Instruction) -> Trace {
+    fn trace(&self, instruction: &Instruction) -> Trace {
         let inputs = instruction.inputs().into_iter().flatten();
         let mut pending: Vec<_> = inputs
             .filter_map(|word| match *word {
@@ -94,15 +91,10 @@ impl Side<'_> {
             trace.is_through_memory |= self.flow.body.slots.contains_key(local);
             trace
                 .found
-                .extend(parameter.copied().map(Ingredient::Parameter));
-            for producer in self
-                .flow
-                .producers(local)
-                .iter()
-                .map(|&at| self.flow.at(at))
-            {
+                .extend(parameter.copied().map(OperandSource::Parameter));
+            for producer in self.flow.producers(local) {
                 match self.results.get(&std::ptr::from_ref(producer)) {
-                    Some(&pair) => _ = trace.found.insert(Ingredient::Result(pair)),
+                    Some(&pair) => _ = trace.found.insert(OperandSource::Result(pair)),
                     None => pending.extend(producer.locals()),
                 }
             }

@@ -1,10 +1,7 @@
 //! Where the values of one function come from.
 
-use crate::bundle::ir::{Body, Instruction, Word};
+use super::{Body, Instruction, Position, Word};
 use rustc_hash::FxHashMap;
-
-/// An instruction's block, and its index there.
-pub type Position = (usize, usize);
 
 /// What a pointer points into.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,9 +24,11 @@ impl<'a> Flow<'a> {
             definitions: FxHashMap::default(),
             writers: FxHashMap::default(),
         };
-        let results = positions(body).filter_map(|(at, it)| Some((it.result?, at)));
+        let results = body
+            .positions()
+            .filter_map(|(at, it)| Some((it.result?, at)));
         flow.definitions.extend(results);
-        for (position, instruction) in positions(body) {
+        for (position, instruction) in body.positions() {
             if let Some(slot) = flow.own_memory(instruction) {
                 flow.writers.entry(slot).or_default().push(position);
             }
@@ -37,16 +36,18 @@ impl<'a> Flow<'a> {
         flow
     }
 
-    pub fn at(&self, (block, index): Position) -> &'a Instruction {
-        &self.body.blocks[block][index]
+    pub fn definition(&self, local: &str) -> Option<&'a Instruction> {
+        Some(self.body.at(*self.definitions.get(local)?))
     }
 
-    pub fn definition(&self, local: &str) -> Option<&'a Instruction> {
-        Some(self.at(*self.definitions.get(local)?))
+    /// The instructions at [`Self::producer_positions`].
+    pub fn producers(&self, local: &str) -> impl Iterator<Item = &'a Instruction> {
+        let positions = self.producer_positions(local).iter();
+        positions.map(|&position| self.body.at(position))
     }
 
     /// The instruction that gives `local` its value, or those that write to it if it is a slot.
-    pub fn producers(&self, local: &str) -> &[Position] {
+    pub fn producer_positions(&self, local: &str) -> &[Position] {
         let definition = self.definitions.get(local).map(std::slice::from_ref);
         definition
             .or(self.writers.get(local).map(Vec::as_slice))
@@ -71,19 +72,19 @@ impl<'a> Flow<'a> {
         header.locals().next().filter(|_| header.has("sret"))
     }
 
-    /// Whether it only carries a value from one place in the function to another.
+    /// Whether `instruction` only carries a value from one place in the function to another.
     pub fn only_moves(&self, instruction: &Instruction) -> bool {
         match instruction.opcode() {
-            _ if is_synchronising(instruction) => false,
+            _ if instruction.is_synchronising() => false,
             "extractvalue" | "getelementptr" | "insertvalue" | "load" => true,
             // A `bool` is wider in memory.
             "trunc" | "zext" => instruction.has("i1"),
             "store" => self.own_memory(instruction).is_some(),
-            _ => is_copy(instruction),
+            _ => instruction.is_copy(),
         }
     }
 
-    /// The slot or the result that it writes to.
+    /// The slot that `instruction` writes to, or the place for the function's result.
     fn own_memory(&self, instruction: &Instruction) -> Option<&'static str> {
         match self.written_by(instruction)? {
             Memory::Slot(slot) => Some(slot),
@@ -94,27 +95,34 @@ impl<'a> Flow<'a> {
 
     /// What a store or a copy writes to, or where a call puts a large result.
     pub fn written_by(&self, instruction: &Instruction) -> Option<Memory> {
-        let operand = match instruction.opcode() {
-            "store" => 1,
-            "call" if is_copy(instruction) || instruction.has("sret") => 0,
-            _ => return None,
+        Some(self.memory(instruction.value(destination(instruction)?)))
+    }
+
+    /// At which byte of that memory `writer` starts, and how many it writes, if both are constant.
+    pub fn written_range(&self, writer: &Instruction) -> Option<(i64, i64)> {
+        let (mut start, mut pointer) = (0, writer.value(destination(writer)?)?);
+        while let Word::Local(local) = pointer
+            && let Some(field) = self.definition(local)
+        {
+            (start, pointer) = (start + field.field_offset()?, field.value(1)?);
+        }
+        let length = match writer.operands()[0] {
+            _ if writer.is_copy() => writer.number(2)?,
+            [Word::Text("float"), _] => 4,
+            [Word::Text("double" | "ptr"), ..] if writer.opcode() == "store" => 8,
+            [Word::Text(integer), _] => integer.strip_prefix('i')?.parse::<i64>().ok()? / 8,
+            // `ptr sret([24 x i8]) %result`
+            result => result.iter().find_map(|word| word.number())?,
         };
-        Some(self.memory(instruction.value(operand)))
+        Some((start, length))
     }
 }
 
-pub fn positions(body: &Body) -> impl Iterator<Item = (Position, &Instruction)> {
-    let blocks = body.blocks.iter().enumerate();
-    blocks.flat_map(|(block, all)| (0..).zip(all).map(move |(index, it)| ((block, index), it)))
-}
-
-pub fn is_copy(instruction: &Instruction) -> bool {
-    (instruction.callee()).is_some_and(|callee| callee.name.starts_with("llvm.mem"))
-}
-
-/// Whether other threads or the machine may notice it.
-pub fn is_synchronising(instruction: &Instruction) -> bool {
-    matches!(instruction.opcode(), "atomicrmw" | "cmpxchg" | "fence")
-        || instruction.has("atomic")
-        || instruction.has("volatile")
+/// Which operand says where `instruction` writes.
+fn destination(instruction: &Instruction) -> Option<usize> {
+    match instruction.opcode() {
+        "store" => Some(1),
+        "call" if instruction.is_copy() || instruction.has("sret") => Some(0),
+        _ => None,
+    }
 }

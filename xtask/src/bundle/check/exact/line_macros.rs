@@ -1,9 +1,9 @@
-//! What depends on `line!`, `column!` or `file!`, which the promise leaves free. The compiler tells:
-//! it is whatever changes when the same bundle is compiled with every line somewhere else.
+//! Finds what depends on `line!`, `column!` or `file!`, whose values may differ in a bundle. That is
+//! whatever changes when the same bundle is compiled with every line somewhere else.
 
 use crate::bundle::ir::{Body, Instruction, Program, Symbol, Word};
 
-/// Blanks those words of `body`, which is that of `symbol` in `bundle`.
+/// Blanks such words in `body`, which is that of `symbol` in `bundle`.
 pub fn mask(body: &mut Body, symbol: Symbol, bundle: &Program, shifted: &Program) {
     // A private name may also stand for something else in one of the judge's crates.
     let twin = shifted.find(symbol.name);

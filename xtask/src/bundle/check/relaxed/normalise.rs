@@ -1,5 +1,5 @@
-//! A function without what no program can see: destructors that only free memory, the words of its
-//! messages, and whatever served only those, such as drop flags and the branches on them.
+//! Takes out of a function what no program can see: destructors that only free memory, the words of
+//! its messages, and whatever served only those, such as drop flags and the branches on them.
 //!
 //! ```text
 //! %a = call @make()             %a = call @make()
@@ -8,57 +8,45 @@
 //! next: call @use(%a)
 //! ```
 
-use super::destructors::Destructors;
-use super::flow::{Flow, Memory, Position, is_copy, is_synchronising, positions};
-use super::messages;
-use crate::bundle::ir::{Body, Instruction, Symbol, Word};
+use super::standard::{Role, Standard};
+use super::{Relaxed, panic_text};
+use crate::bundle::ir::{Body, Flow, Instruction, Memory, Position, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub struct Essence {
-    /// Its last block only resumes a panic.
+pub struct Normalised {
+    /// The last block only resumes a panic.
     pub body: Body,
-    /// The functions that would have formatted a value for a message that is gone.
+    /// The functions that would have put together a message that is gone.
     pub formatters: Vec<Symbol>,
 }
 
-impl Essence {
-    /// Unless it `unwinds`, what a panic drops on its way out is left out too.
-    pub fn of(mut body: Body, destructors: &Destructors, unwinds: bool) -> Self {
-        messages::blank(&mut body);
+impl Normalised {
+    pub fn new(mut body: Body, relaxed: &Relaxed, side: usize) -> Self {
+        panic_text::blank(&mut body, relaxed.standard);
+        let is_unobservable = |callee| relaxed.destructors[side].is_unobservable(callee);
         for block in &mut body.blocks {
-            block.retain(|it| {
-                !it.callee()
-                    .is_some_and(|callee| destructors.is_unseen(callee))
-            });
-            block
-                .iter_mut()
-                .for_each(|it| simplify_unwinding(it, unwinds));
+            block.retain(|it| !it.callee().is_some_and(is_unobservable));
+            for instruction in block.iter_mut().filter(|_| !relaxed.catches_panics) {
+                instruction.unwind = None;
+            }
         }
         let order = mark_loops(&mut body);
 
-        let liveness = Liveness::new(&body, &order);
+        let liveness = Liveness::new(&body, &order, relaxed.standard);
         let mut formatters = Vec::new();
         let mut blocks = vec![Vec::new(); body.blocks.len()];
-        for (position, instruction) in positions(&body) {
+        for (position, instruction) in body.positions() {
             let block = &mut blocks[position.0];
             if liveness.live.contains(&position) {
-                let unwind = instruction
-                    .unwind
-                    .filter(|&pad| !liveness.only_resumes(pad));
-                block.push(Instruction {
-                    unwind,
-                    ..instruction.clone()
-                });
+                let mut kept = instruction.clone();
+                kept.unwind.take_if(|pad| liveness.only_resumes(*pad));
+                block.push(kept);
             } else if position.1 + 1 == body.blocks[position.0].len() {
                 let onward =
                     (instruction.successors()).find(|&next| liveness.first(next).is_some());
                 block.push(onward.map_or(Instruction::plain("unreachable"), Instruction::jump));
             } else {
-                formatters.extend(
-                    instruction
-                        .callee()
-                        .filter(|&it| messages::is_formatter(it)),
-                );
+                formatters.extend(instruction.callee().filter(|_| !instruction.is_copy()));
             }
         }
         blocks.push(vec![Instruction::plain("resume")]);
@@ -67,22 +55,6 @@ impl Essence {
             formatters,
         }
     }
-}
-
-/// Leaves one way to clean up, whichever the platform's is.
-fn simplify_unwinding(instruction: &mut Instruction, unwinds: bool) {
-    instruction.unwind = instruction.unwind.filter(|_| unwinds);
-    if matches!(instruction.opcode(), "resume" | "cleanupret") {
-        let onward = instruction.successors().next();
-        *instruction = onward.map_or(Instruction::plain("resume"), Instruction::jump);
-    }
-    let funclet = instruction
-        .words
-        .iter()
-        .position(|&word| word == Word::Text("\"funclet\""));
-    instruction
-        .words
-        .truncate(funclet.map_or(usize::MAX, |name| name - 1));
 }
 
 /// Empties the blocks that cannot be reached, and starts each loop with an instruction that
@@ -124,20 +96,25 @@ fn mark_loops(body: &mut Body) -> Vec<usize> {
 /// between them.
 struct Liveness<'a> {
     flow: Flow<'a>,
+    standard: &'a Standard,
     live: FxHashSet<Position>,
+    /// The values and slots that live instructions read.
+    needed: FxHashSet<&'static str>,
     /// The first live instruction from the start of a block on; `None` if that way is never taken.
     firsts: FxHashMap<usize, Option<Position>>,
 }
 
 impl<'a> Liveness<'a> {
     /// `order` has each block after those that it leads to, apart from the starts of loops.
-    fn new(body: &'a Body, order: &[usize]) -> Self {
+    fn new(body: &'a Body, order: &[usize], standard: &'a Standard) -> Self {
         let mut liveness = Self {
             flow: Flow::new(body),
+            standard,
             live: FxHashSet::default(),
+            needed: FxHashSet::default(),
             firsts: FxHashMap::default(),
         };
-        let effects = positions(body).filter(|(_, it)| liveness.has_effect(it));
+        let effects = body.positions().filter(|(_, it)| liveness.has_effect(it));
         let effects = effects.map(|(position, _)| position).collect();
         liveness.keep(effects);
         // A branch that turns out to matter brings its condition to life, which may be a flag.
@@ -156,12 +133,13 @@ impl<'a> Liveness<'a> {
             let written = self.flow.written_by(instruction);
             written.is_none_or(|memory| matches!(memory, Memory::Slot(_)))
         };
+        let formats = |callee: Symbol| self.standard.is_method_of(Role::Format, &callee.path());
         match instruction.opcode() {
-            _ if is_synchronising(instruction) => true,
+            _ if instruction.is_synchronising() => true,
             "br" | "switch" | "unreachable" => false,
             "store" => !stays_local(),
-            "call" if is_copy(instruction) => !stays_local(),
-            "call" => !(instruction.callee().is_some_and(messages::only_builds) && stays_local()),
+            "call" if instruction.is_copy() => !stays_local(),
+            "call" => !(instruction.callee().is_some_and(formats) && stays_local()),
             "phi" | "catchswitch" | "callbr" => true,
             _ => instruction.result.is_none(),
         }
@@ -170,12 +148,9 @@ impl<'a> Liveness<'a> {
     fn keep(&mut self, mut pending: Vec<Position>) {
         while let Some(position) = pending.pop() {
             if self.live.insert(position) {
-                let needed = self
-                    .flow
-                    .at(position)
-                    .locals()
-                    .flat_map(|it| self.flow.producers(it));
-                pending.extend(needed.filter(|position| !self.live.contains(position)));
+                let locals = self.flow.body.at(position).locals();
+                let new = locals.filter(|&local| self.needed.insert(local));
+                pending.extend(new.flat_map(|local| self.flow.producer_positions(local)));
             }
         }
     }
@@ -183,7 +158,7 @@ impl<'a> Liveness<'a> {
     /// Keeps the branch that ends `block` if it chooses between live instructions.
     fn settle(&mut self, block: usize) {
         let last = (block, self.flow.body.blocks[block].len() - 1);
-        let onward = self.flow.at(last).successors();
+        let onward = self.flow.body.at(last).successors();
         let mut onward: Vec<_> = onward.filter_map(|next| self.first(next)).collect();
         onward.dedup();
         if onward.len() > 1 {
@@ -204,6 +179,6 @@ impl<'a> Liveness<'a> {
     }
 
     fn only_resumes(&self, pad: usize) -> bool {
-        (self.first(pad)).is_none_or(|first| self.flow.at(first).opcode() == "resume")
+        (self.first(pad)).is_none_or(|first| self.flow.body.at(first).opcode() == "resume")
     }
 }

@@ -1,0 +1,233 @@
+//! Edition 2024 drops the temporaries of an `if let` before its `else`, and those of a block's last
+//! expression before the block's variables. These rewrites give a temporary its own edition's moment.
+//!
+//! ```text
+//! to 2024     if let P = v { a } else { b }    ->    match v { P => { a } _ => { b } }
+//!             f({ last })                      ->    f((last))
+//! from 2024   if let P = v { a } else { b }    ->    'x: { if let P = v { break 'x ({ a }) }; { b } }
+//!             { ..; last }                     ->    { ..; let value = last; value }
+//! ```
+
+use super::Rewrite;
+use super::file::File;
+use crate::bundle::syntax::{Token, Tokens};
+use std::ops::Range;
+
+/// The rewrites of one file, in one direction.
+pub struct Drops<'a> {
+    pub file: &'a File,
+    pub is_to_2024: bool,
+}
+
+/// What the code between two brackets is.
+#[derive(PartialEq)]
+enum Group {
+    Block,
+    /// Arguments or a struct's fields, whose temporaries belong to the code around them.
+    Operands,
+    /// The arms of a `match`, or the body of a macro's rule.
+    Other,
+}
+
+impl Drops<'_> {
+    /// Rewrites the `if let` that starts at a token.
+    pub fn if_let(&self, start: usize) -> Option<Rewrite> {
+        let if_let = IfLet::at(&self.file.tokens, start)?;
+        Some(match self.is_to_2024 {
+            true => if_let.as_match(self.file),
+            false => if_let.without_else(self.file),
+        })
+    }
+
+    /// Rewrites the `if let` whose value has the temporary that is made at a token.
+    pub fn if_let_around(&self, at: usize) -> Option<Rewrite> {
+        let mut groups = std::iter::successors(Some(at), |&at| self.file.group_around(at));
+        self.if_let(groups.find_map(|at| self.keyword_before(at))?)
+    }
+
+    /// Rewrites each block whose last expression has the temporary that is made at a token.
+    pub fn blocks_around(&self, mut at: usize) -> Vec<Rewrite> {
+        let (tokens, mut rewrites) = (&self.file.tokens, Vec::new());
+        while let Some(open) = self.file.group_around(at) {
+            // A condition drops its own temporaries, and so does a rewritten `if let`.
+            let ends_here = |keyword: usize| {
+                !tokens.is(keyword + 1, "let") || !self.is_to_2024 && self.if_let(keyword).is_some()
+            };
+            if self.keyword_before(at).is_some_and(ends_here) {
+                break;
+            }
+            if self.group(open) != Group::Operands {
+                let block = self
+                    .block(open)
+                    .filter(|_| at >= last_expression(tokens, open));
+                let goes_on = block.is_some() && self.is_to_2024;
+                rewrites.extend(block);
+                if !goes_on {
+                    break;
+                }
+            }
+            at = open;
+        }
+        rewrites
+    }
+
+    /// Rewrites the block that ends at a token, or right after it.
+    pub fn block_ending_at(&self, at: usize) -> Option<Rewrite> {
+        let tokens = &self.file.tokens;
+        let close = [at, at + 1].into_iter().find(|&it| tokens.is(it, "}"))?;
+        self.block(tokens.opener(close)?)
+    }
+
+    fn block(&self, open: usize) -> Option<Rewrite> {
+        let (file, tokens) = (self.file, &self.file.tokens);
+        let (last, close) = (last_expression(tokens, open), tokens.inside(open).end);
+        if self.group(open) != Group::Block || last == close {
+            return None;
+        } else if !self.is_to_2024 {
+            let named = file.replace(last..last, "let value = ");
+            return Some(vec![named, file.surround(close, "; value _")]);
+        }
+        // A block can only lose its braces, so it must be an operand without statements.
+        let is_operand = matches!(
+            tokens.before(open),
+            "(" | "[" | "{" | "," | "=" | "+" | "-" | "*" | "/" | "%" | "match"
+        );
+        (is_operand && last == open + 1 && !starts_statement(tokens, close + 1)).then(|| {
+            vec![
+                file.replace(open..open + 1, "("),
+                file.replace(close..close + 1, ")"),
+            ]
+        })
+    }
+
+    /// The `if` or `while` in whose condition a token stands, outside any brackets.
+    fn keyword_before(&self, at: usize) -> Option<usize> {
+        let tokens = &self.file.tokens;
+        let mut index = at;
+        loop {
+            index = index.checked_sub(1)?;
+            match tokens[index].text {
+                "if" | "while" => return Some(index),
+                ")" | "]" => index = tokens.opener(index)?,
+                // A struct pattern ends like a block.
+                "}" if tokens.is(index + 1, "=") => index = tokens.opener(index)?,
+                "(" | "[" | "{" | "}" | ";" | "," | "=>" => return None,
+                _ => {}
+            }
+        }
+    }
+
+    fn group(&self, open: usize) -> Group {
+        let tokens = &self.file.tokens;
+        let inside = &tokens[tokens.inside(open)];
+        let is_rules = |outer: usize| tokens.is(outer.wrapping_sub(3), "macro_rules");
+        let has_fields =
+            inside.is(1, ":") && !inside[0].text.starts_with('\'') || inside.is(1, ",");
+        if self.file.group_around(open).is_some_and(is_rules)
+            || inside.trees().any(|tree| inside.is(tree.start, "=>"))
+        {
+            Group::Other
+        } else if !tokens.is(open, "{") || tokens.before(open) == "!" || has_fields {
+            Group::Operands
+        } else {
+            Group::Block
+        }
+    }
+}
+
+/// Whether a token that follows a closing brace starts another statement.
+fn starts_statement(tokens: &[Token], at: usize) -> bool {
+    (tokens.get(at)).is_some_and(|token| token.is_word() && !matches!(token.text, "as" | "else"))
+}
+
+/// Where the last expression of a block starts, or else its closing brace.
+fn last_expression(tokens: &[Token], open: usize) -> usize {
+    let inside = tokens.inside(open);
+    let trees = tokens[inside.clone()].trees();
+    let trees = trees.map(|tree| (inside.start + tree.start, inside.start + tree.end));
+    let ends = trees.filter(|&(first, after)| {
+        tokens.is(first, ";") || tokens.is(first, "{") && starts_statement(tokens, after)
+    });
+    ends.last().map_or(inside.start, |(_, after)| after)
+}
+
+/// The tokens of `if let pattern = value { .. } else ..`.
+struct IfLet {
+    start: usize,
+    equals: usize,
+    block: Range<usize>,
+    /// The `else`.
+    otherwise: usize,
+    end: usize,
+}
+
+impl IfLet {
+    fn at(tokens: &[Token], start: usize) -> Option<Self> {
+        let next = |from: usize, text: &str| {
+            let tree = tokens[from..]
+                .trees()
+                .find(|tree| tokens.is(from + tree.start, text))?;
+            Some(from + tree.start..from + tree.end)
+        };
+        let branch = |keyword: usize| {
+            let value = match tokens.is(keyword + 1, "let") {
+                true => next(keyword, "=")?.start,
+                false => keyword,
+            };
+            Some((value, next(value, "{")?))
+        };
+        let is_if_let = tokens.is(start, "if") && tokens.is(start + 1, "let");
+        let (equals, block) = is_if_let.then(|| branch(start))??;
+        let mut end = block.end;
+        while tokens.is(end, "else") {
+            end = branch(end + usize::from(tokens.is(end + 1, "if")))?.1.end;
+        }
+        let otherwise = block.end;
+        (end > otherwise).then_some(Self {
+            start,
+            equals,
+            block,
+            otherwise,
+            end,
+        })
+    }
+
+    /// A `match` keeps its temporaries to its end.
+    fn as_match(&self, file: &File) -> Rewrite {
+        let pattern = file.start(self.start + 2) as usize..file.start(self.equals) as usize;
+        let pattern = &file.source.text[pattern];
+        let (open, close) = self.braces(file);
+        vec![
+            file.replace(self.start..self.equals + 1, format!("{open}match")),
+            file.replace(
+                self.block.start..self.block.start + 1,
+                format!("{{ {pattern}=> {{"),
+            ),
+            file.replace(self.otherwise..self.otherwise + 1, "_ =>"),
+            file.surround(self.end - 1, &format!("_ }}{close}")),
+        ]
+    }
+
+    /// The `if let` becomes a statement of its own, which drops its temporaries before the rest.
+    fn without_else(&self, file: &File) -> Rewrite {
+        let (open, close) = self.braces(file);
+        let label = format!("'if_let_{}", self.start);
+        vec![
+            file.replace(self.start..self.start + 1, format!("{open}{label}: {{ if")),
+            file.replace(
+                self.block.start..self.block.start + 1,
+                format!("{{ break {label} ({{"),
+            ),
+            file.replace(self.otherwise..self.otherwise + 1, ") };"),
+            file.surround(self.end - 1, &format!("_ }}{close}")),
+        ]
+    }
+
+    /// Only `if` may follow an `else` without braces.
+    fn braces(&self, file: &File) -> (&'static str, &'static str) {
+        match file.tokens.before(self.start) {
+            "else" => ("{ ", " }"),
+            _ => ("", ""),
+        }
+    }
+}

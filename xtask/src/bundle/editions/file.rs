@@ -1,0 +1,110 @@
+//! A source file's tokens, and replacements for them.
+
+use super::Replacement;
+use crate::bundle::ir::Location;
+use crate::bundle::place::Place;
+use crate::bundle::syntax::{Edition, Origin, Source, Token, lex};
+use std::ops::Range;
+use std::path::Path;
+
+/// A place that the IR points to.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Site {
+    pub location: Location,
+    /// The name that is written there. It finds the place in a line if the IR has no columns.
+    pub name: String,
+}
+
+/// A source file as it is on disk.
+pub struct File {
+    pub source: &'static Source,
+    pub tokens: Vec<Token>,
+    /// The offset at which each line starts.
+    lines: Vec<usize>,
+}
+
+impl File {
+    pub fn read(path: &Path) -> Option<Self> {
+        let source = Source::read(path).ok()?;
+        let text = source.text.trim_start_matches('\u{feff}');
+        let mark = source.text.len() - text.len();
+        let origin = |offset| {
+            let offset = (offset + mark) as u32;
+            Some(Origin { source, offset })
+        };
+        let later_lines = text.match_indices('\n').map(|(end, _)| mark + end + 1);
+        Some(Self {
+            source,
+            tokens: lex(text, Edition::Edition2018, origin).0,
+            lines: [mark].into_iter().chain(later_lines).collect(),
+        })
+    }
+
+    pub fn start(&self, index: usize) -> u32 {
+        self.tokens[index].origin.map_or(0, |origin| origin.offset)
+    }
+
+    /// The number of tokens that start before a byte.
+    fn count_before(&self, offset: usize) -> usize {
+        let is_before = |origin: Origin| (origin.offset as usize) < offset;
+        (self.tokens).partition_point(|token| token.origin.is_some_and(is_before))
+    }
+
+    /// The token that a byte is in or after.
+    pub fn token_at(&self, offset: usize) -> Option<usize> {
+        self.count_before(offset + 1).checked_sub(1)
+    }
+
+    fn line_start(&self, line: u32) -> usize {
+        let start = self.lines.get(line.saturating_sub(1) as usize);
+        start.copied().unwrap_or(self.source.text.len())
+    }
+
+    /// The tokens that start in a line.
+    pub fn line(&self, line: u32) -> Range<usize> {
+        self.count_before(self.line_start(line))..self.count_before(self.line_start(line + 1))
+    }
+
+    /// The token at `site`, or without a column each one that it may mean.
+    pub fn tokens_at(&self, Site { location, name }: &Site) -> Vec<usize> {
+        let Some(column) = location.column.checked_sub(1) else {
+            let all = self.line(location.line);
+            return all.filter(|&at| self.tokens[at].name() == name).collect();
+        };
+        let start = self.line_start(location.line);
+        let letter = self.source.text[start..]
+            .char_indices()
+            .nth(column as usize);
+        Vec::from_iter(letter.and_then(|(offset, _)| self.token_at(start + offset)))
+    }
+
+    /// The opening bracket of the innermost group around a token.
+    pub fn group_around(&self, index: usize) -> Option<usize> {
+        let mut depth = 0;
+        (0..index).rfind(|&at| {
+            depth += i32::from(self.tokens[at].closes()) - i32::from(self.tokens[at].opens());
+            depth < 0
+        })
+    }
+
+    /// Replaces the tokens in `range` with `text`. An empty range inserts it before a token.
+    pub fn replace(&self, range: Range<usize>, text: impl Into<String>) -> Replacement {
+        let (file, offset) = (self.source.path.clone(), self.start(range.start));
+        let last = range.clone().next_back();
+        Replacement {
+            start: Place { file, offset },
+            end: last.map_or(offset, |last| {
+                self.start(last) + self.tokens[last].text.len() as u32
+            }),
+            text: text.into(),
+        }
+    }
+
+    /// Replaces the token at `index` with `text`, in which `_` stands for that token.
+    pub fn surround(&self, index: usize, text: &str) -> Replacement {
+        self.replace(
+            index..index + 1,
+            text.replacen('_', self.tokens[index].text, 1),
+        )
+    }
+}
