@@ -118,3 +118,19 @@ pub fn for_each_one(flags: &[u8], mut found: impl FnMut(usize)) {
         ones(pack(block)).for_each(|bit| found(index * 64 + bit));
     }
 }
+
+/// Writes to `counts` the sum of `count` and the `flags` up to each place, modulo 256. The flags
+/// are 0 or 1, and come in whole 8s.
+#[inline]
+pub fn running_counts(flags: &[u8], mut count: u8, counts: &mut [u8]) {
+    const ONES: u64 = u64::MAX / 255;
+    for (flags, counts) in flags.chunks_exact(8).zip(counts.chunks_exact_mut(8)) {
+        // Each byte of the product is the sum of the flags up to it.
+        let sums = u64::from_le_bytes(std::array::from_fn(|place| flags[place])).wrapping_mul(ONES);
+        // The top bit of `count` is added apart, so that no byte carries into the next.
+        let copies = u64::from(count) * ONES;
+        let totals = (sums + (copies & (127 * ONES))) ^ (copies & (128 * ONES));
+        counts.copy_from_slice(&totals.to_le_bytes());
+        count = count.wrapping_add((sums >> 56) as u8);
+    }
+}

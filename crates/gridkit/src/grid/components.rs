@@ -221,17 +221,16 @@ impl<T> Grid<T> {
     fn runs(&self, joined: impl Fn(&T, &T) -> bool) -> (Runs, Vec<u32>) {
         let (mut cells, mut starts) = (Vec::with_capacity(self.cells.len()), Vec::new());
         let mut is_start = vec![0; self.shape.width().next_multiple_of(64)];
+        let mut numbers = is_start.clone();
         is_start[0] = 1;
         for row in self.rows() {
             for (flag, (a, b)) in is_start[1..].iter_mut().zip(row.iter().zip(&row[1..])) {
                 *flag = u8::from(!joined(a, b));
             }
-            let (first_cell, mut count) = (cells.len(), (starts.len() as u8).wrapping_sub(1));
+            let (first_cell, last_run) = (cells.len(), (starts.len() as u8).wrapping_sub(1));
             bits::for_each_one(&is_start, |col| starts.push((first_cell + col) as u32));
-            cells.extend(is_start[..row.len()].iter().map(move |&flag| {
-                count = count.wrapping_add(flag);
-                count
-            }));
+            bits::running_counts(&is_start, last_run, &mut numbers);
+            cells.extend_from_slice(&numbers[..row.len()]);
         }
         starts.push(cells.len() as u32);
         (Runs::new(Grid { shape: self.shape, cells }), starts)

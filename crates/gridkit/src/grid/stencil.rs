@@ -27,7 +27,11 @@ impl<T: Copy> Near<T> {
     /// The sum of `term` over the values at `steps`.
     #[inline(always)]
     pub fn sum<U: Default + Add<Output = U>>(&self, steps: &[Step], term: impl Fn(T) -> U) -> U {
-        self.fold(steps, U::default(), |sum, value| sum + term(value))
+        let mut sum = U::default();
+        for &step in steps {
+            sum = sum + term(self[step]);
+        }
+        sum
     }
 
     /// How many of the values at `steps` are `value`.
@@ -37,15 +41,6 @@ impl<T: Copy> Near<T> {
         T: PartialEq,
     {
         self.sum(steps, |near| u8::from(near == value))
-    }
-
-    /// Folds the values at `steps` into `start`, as in `near.fold(KING, cell, u32::max)`.
-    #[inline(always)]
-    pub fn fold<U>(&self, steps: &[Step], mut start: U, combine: impl Fn(U, T) -> U) -> U {
-        for &step in steps {
-            start = combine(start, self[step]);
-        }
-        start
     }
 }
 
@@ -67,26 +62,7 @@ impl<T: Copy> Grid<T> {
     ///
     /// It is fastest when the values are of a small type and `rule` is plain arithmetic.
     #[inline(always)]
-    pub fn stencil<U>(&self, outside: T, rule: impl FnMut(&T, Near<T>) -> U) -> Grid<U> {
-        self.apply(Some(outside), rule)
-    }
-
-    /// Like [`Grid::stencil`], on a grid whose opposite edges are joined.
-    ///
-    /// ```
-    /// use gridkit::{Grid, Step};
-    ///
-    /// let moved = Grid::from_text("abc def").wrapping_stencil(|_, near| near[Step::LEFT]);
-    /// assert_eq!(moved.to_string(), "cab\nfde");
-    /// ```
-    #[inline(always)]
-    pub fn wrapping_stencil<U>(&self, rule: impl FnMut(&T, Near<T>) -> U) -> Grid<U> {
-        self.apply(None, rule)
-    }
-
-    /// Without an `outside`, the edges wrap round.
-    #[inline(always)]
-    fn apply<U>(&self, outside: Option<T>, mut rule: impl FnMut(&T, Near<T>) -> U) -> Grid<U> {
+    pub fn stencil<U>(&self, outside: T, mut rule: impl FnMut(&T, Near<T>) -> U) -> Grid<U> {
         let (height, width) = (self.height(), self.width());
         let band_height = (BAND / width).max(8);
         let (mut cells, mut copies) = (Vec::with_capacity(self.area()), Default::default());
@@ -110,27 +86,22 @@ impl<T: Copy> Grid<T> {
     }
 
     /// Fills `copies` with what is left of, at and right of each cell of rows `top - 1..=end`.
-    fn copy_band(&self, top: usize, end: usize, outside: Option<T>, copies: &mut [Vec<T>; 3]) {
-        let (height, width) = (self.height(), self.width());
-        let [left, middle, right] = copies;
-        let add_row = |middle: &mut Vec<T>, row: usize, inside: bool| match outside {
-            Some(outside) if !inside => middle.resize(middle.len() + width, outside),
-            _ => middle.extend_from_slice(self.row(row % height)),
-        };
+    fn copy_band(&self, top: usize, end: usize, outside: T, copies: &mut [Vec<T>; 3]) {
+        let (width, [left, middle, right]) = (self.width(), copies);
+        let length = (end - top + 2) * width;
         middle.clear();
-        middle.reserve((end - top + 2) * width);
-        add_row(middle, top + height - 1, top > 0);
-        middle.extend_from_slice(&self.cells[top * width..end * width]);
-        add_row(middle, end, end < height);
+        middle.reserve(length);
+        middle.resize(if top == 0 { width } else { 0 }, outside);
+        let rows = top.saturating_sub(1)..self.height().min(end + 1);
+        middle.extend_from_slice(&self.cells[rows.start * width..rows.end * width]);
+        middle.resize(length, outside);
 
-        left.clone_from(middle);
-        right.clone_from(middle);
-        left[1..].copy_from_slice(&middle[..middle.len() - 1]);
-        right[..middle.len() - 1].copy_from_slice(&middle[1..]);
-        for first in (0..middle.len()).step_by(width) {
-            let last = first + width - 1;
-            left[first] = outside.unwrap_or(middle[last]);
-            right[last] = outside.unwrap_or(middle[first]);
+        left.resize(length, outside);
+        right.resize(length, outside);
+        left[1..].copy_from_slice(&middle[..length - 1]);
+        right[..length - 1].copy_from_slice(&middle[1..]);
+        for first in (0..length).step_by(width) {
+            (left[first], right[first + width - 1]) = (outside, outside);
         }
     }
 }

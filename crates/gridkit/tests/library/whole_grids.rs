@@ -13,41 +13,32 @@ fn mix(values: impl IntoIterator<Item = u32>) -> u32 {
     values.into_iter().fold(1, |mixed, value| (mixed * 31 + value) % 10_007)
 }
 
-fn check_stencils(grid: &Grid<u32>) {
+fn check_stencil(grid: &Grid<u32>) {
     let rule =
         |&cell: &u32, near: Near<u32>| mix(KING.iter().map(|&step| near[step]).chain([cell]));
-    let plain = |value: &dyn Fn(Pos) -> u32| {
-        let around = |pos| KING.iter().map(move |&step| pos + step).chain([pos]);
-        Grid::from_fn(grid.shape(), |pos| mix(around(pos).map(value)))
-    };
-    assert_eq!(grid.stencil(7, rule), plain(&|pos| grid.at(pos).unwrap_or(7)));
-    assert_eq!(grid.wrapping_stencil(rule), plain(&|pos| grid[grid.wrap(pos)]));
+    let around = |pos| KING.iter().map(move |&step| pos + step).chain([pos]);
+    let plain = |pos| mix(around(pos).map(|pos| grid.at(pos).unwrap_or(7)));
+    assert_eq!(grid.stencil(7, rule), Grid::from_fn(grid.shape(), plain));
 }
 
 #[test]
 fn stencils_see_each_neighbour() {
-    for_random_cases(&[0], |case| check_stencils(&numbers(case)));
+    for_random_cases(&[0], |case| check_stencil(&numbers(case)));
 }
 
 #[test]
 fn stencils_see_across_their_bands() {
     for (height, width) in [(17, 600), (8, 600), (4100, 1)] {
         let mut rng = fastrand::Rng::with_seed(1);
-        check_stencils(&Grid::from_fn(Shape::new(height, width), |_| rng.u32(..1000)));
+        check_stencil(&Grid::from_fn(Shape::new(height, width), |_| rng.u32(..1000)));
     }
 }
 
 #[test]
-fn near_values_are_counted_summed_and_folded() {
+fn near_values_are_counted_and_summed() {
     let grid = Grid::from(vec![vec![1, 2, 3], vec![2, 5, 6], vec![7, 8, 2]]);
-    let facts = grid.stencil(0, |_, near| {
-        (
-            near.count(KING, 2),
-            near.sum(ORTHOGONAL, |value| value * 10),
-            near.fold(KING, 0, i32::max),
-        )
-    });
-    assert_eq!((facts[(1, 1)], facts[(0, 0)]), ((3, 180, 8), (2, 40, 5)));
+    let facts = grid.stencil(0, |_, near| (near.count(KING, 2), near.sum(ORTHOGONAL, |n| n * 10)));
+    assert_eq!((facts[(1, 1)], facts[(0, 0)]), ((3, 180), (2, 40)));
 }
 
 /// The result at `pos`, by recursion.
