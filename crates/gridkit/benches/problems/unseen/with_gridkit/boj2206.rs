@@ -1,0 +1,13 @@
+//! Baekjoon 2206, a budget: cross the map, breaking at most one wall.
+
+use gridkit::{grid, stdin, Moves, Pos, ORTHOGONAL};
+use proconio::input;
+
+fn main() {
+    input! { from stdin!(), map: with grid!() }
+    let digger = Moves::new(&map, |&cell| cell == b'0').step(ORTHOGONAL, 0).smash(ORTHOGONAL, 1);
+    println!(
+        "{}",
+        digger.fewest([Pos::ORIGIN], map.last(), 1).map_or(-1, |moves| moves as i32 + 1)
+    );
+}
