@@ -103,7 +103,10 @@ impl BitGrid {
     }
 
     pub(crate) fn from_words(shape: Shape, words: impl Iterator<Item = u64>) -> BitGrid {
-        BitGrid { shape, words: words.collect() }
+        // Faster than `collect`, which takes a nested iterator apart one item at a time.
+        let mut all = Vec::with_capacity(shape.height() * shape.width().div_ceil(64));
+        words.for_each(|word| all.push(word));
+        BitGrid { shape, words: all }
     }
 
     /// Adds the members of `from` after `step`, which must fit. Some may land past the last column.
