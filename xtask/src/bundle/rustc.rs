@@ -4,7 +4,7 @@
 
 use super::ir;
 use super::syntax::Edition;
-use crate::runner::STACK_FLAGS;
+use crate::runner::stack_flags;
 use anyhow::{Context, Result, bail};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use std::collections::BTreeMap;
@@ -150,7 +150,8 @@ pub enum Product {
     /// Only the types are checked.
     Nothing,
     Ir,
-    Executable,
+    /// With the size of its stack, if that is limited.
+    Executable(Option<u64>),
 }
 
 pub struct Compiled {
@@ -174,16 +175,19 @@ impl Compiler<'_> {
         match product {
             Product::Nothing => call.add(["-O", "--emit=dep-info,metadata"]),
             Product::Ir => call.add(ir::FLAGS).add(["--emit=dep-info,llvm-ir"]),
-            Product::Executable => call.add(["-O", "--emit=dep-info,link"]).add(STACK_FLAGS),
+            Product::Executable(stack) => call
+                .add(["-O", "--emit=dep-info,link"])
+                .add(stack_flags(stack)),
         };
         // A linker may need more of the shell than a compiler does, but `option_env!` may not.
-        if product == Product::Executable {
+        let links = matches!(product, Product::Executable(_));
+        if links {
             call.variables.extend(env::vars_os());
         }
         let mut output = call.run()?;
         let dep_info = fs::read_to_string(file.with_extension("d")).unwrap_or_default();
         let read = Vec::from_iter(variables_read(&dep_info).map(OsString::from));
-        if product == Product::Executable && !read.is_empty() {
+        if links && !read.is_empty() {
             call.variables.retain(|name, _| !read.contains(name));
             output = call.run()?;
         }

@@ -22,19 +22,6 @@ use std::sync::RwLock;
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// Stands for `stack_flags(None)`.
-#[allow(non_camel_case_types, clippy::upper_case_acronyms)]
-pub struct STACK_FLAGS;
-
-impl IntoIterator for STACK_FLAGS {
-    type Item = String;
-    type IntoIter = std::vec::IntoIter<String>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        stack_flags(None).into_iter()
-    }
-}
-
 pub const MEGABYTE: u64 = 1 << 20;
 
 /// For standard output and standard error together. Judges allow less.

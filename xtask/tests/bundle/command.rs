@@ -271,6 +271,34 @@ fn an_overflow_that_cargo_build_rejects_is_the_users() {
 }
 
 #[test]
+fn follows_a_change_of_a_procedural_macro_and_shows_its_errors() {
+    let project = double();
+    project.write(
+        "kit/Cargo.toml",
+        project.read("kit/Cargo.toml") + "[lib]\nproc-macro = true",
+    );
+    project.write(
+        "app/src/main.rs",
+        r#"fn main() { print!("{}", kit::value!()); }"#,
+    );
+    let library = "use proc_macro::TokenStream; mod value;
+        #[proc_macro] pub fn value(_: TokenStream) -> TokenStream { value::TEXT.parse().unwrap() }";
+    project.write("kit/src/lib.rs", library);
+    for value in ["1", "2"] {
+        project.write(
+            "kit/src/value.rs",
+            format!("pub const TEXT: &str = {value:?};"),
+        );
+        assert_eq!(output_of(&project), value);
+    }
+    project.write("kit/src/value.rs", "pub const TEXT: &str = 3;");
+    quick(&project, &[])
+        .fails()
+        .says("value.rs:1")
+        .never_says("probe");
+}
+
+#[test]
 fn follows_a_change_of_a_build_scripts_output() {
     let project = double();
     project.write(

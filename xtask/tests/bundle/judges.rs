@@ -223,6 +223,18 @@ fn says_which_pin_would_leave_a_crate_out() {
     .says("`either = \"=1.15.0\"` would leave it to AtCoder");
 }
 
+#[test]
+fn recommends_no_pin_that_another_package_rules_out() {
+    let package = |name| format!("\n=== {name}\neither = \"=1.14.0\"\n--- src/main.rs\n");
+    let source = "fn main() { either::Left::<u8, ()>(1).unwrap_left(); }";
+    let project = Case::new(&[&package("app"), source, &package("old"), source].concat()).project;
+    project.write("Cargo.toml", "[workspace]\nmembers = [\"app\", \"old\"]");
+    let report = quick(&project, &["--judge", "atcoder"]).succeeds();
+    report
+        .says("`old` uses another version")
+        .never_says("=1.15.0");
+}
+
 #[rstest]
 #[case::folder_for_each_crate("CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT", "true")]
 #[case::metadata_apart("CARGO_UNSTABLE_NO_EMBED_METADATA", "true")]

@@ -3,7 +3,9 @@
 
 use super::{Replica, Submission, provided, toolchain};
 use crate::bundle::print::Printed;
-use crate::bundle::record::Provenance;
+use crate::bundle::record::{Provenance, Unit};
+use crate::judges::ProvidedCrate;
+use crate::workspace::Program;
 use anyhow::{Result, bail};
 use std::cmp::Reverse;
 
@@ -26,8 +28,7 @@ impl Replica<'_> {
         for (id, size) in sizes {
             let unit = &self.graph.units[id];
             message += &format!("\n{size:>9}  {}", unit.manifest.name);
-            let pin = provided::pin(self.judge, unit);
-            message.extend(pin.map(|pin| format!("  (the judge has it as `{pin}`)")));
+            message.extend(self.pin(unit).map(|advice| format!("  ({advice})")));
         }
         message.extend(self.missing_target().map(|advice| format!("\n{advice}")));
         bail!(message)
@@ -89,16 +90,34 @@ impl Replica<'_> {
 
     /// Only the user's own manifests can be given a pin.
     fn pins(&self, printed: &Printed) -> impl Iterator<Item = String> {
-        let (title, units) = (&self.judge.title, &self.graph.units);
+        let units = &self.graph.units;
         let own = move || units.iter().filter(|unit| !unit.is_published());
         let is_direct = move |id| own().any(|unit| unit.dependencies.values().any(|&it| it == id));
         let direct = printed.sizes.iter().filter(move |&&(id, _)| is_direct(id));
         direct.filter_map(move |&(id, size)| {
             let (name, version) = (&units[id].manifest.name, &units[id].manifest.version);
-            let pin = provided::pin(self.judge, &units[id])?;
-            Some(format!(
-                "{name} {version} takes {size} bytes; `{pin}` would leave it to {title}."
-            ))
+            let advice = self.pin(&units[id])?;
+            Some(format!("{name} {version} takes {size} bytes; {advice}."))
+        })
+    }
+
+    /// How the judge's copy of a crate could stand in, if the judge has another version of it.
+    fn pin(&self, unit: &Unit) -> Option<String> {
+        let ProvidedCrate { name, version, .. } = provided::counterpart(self.judge, unit)
+            .filter(|provided| provided.version != unit.manifest.version)?;
+        let (
+            title,
+            Program {
+                workspace, package, ..
+            },
+        ) = (&self.judge.title, self.program);
+        let obstacle = workspace.obstacle_to_pin(Some(package), name, &version.parse().ok()?);
+        Some(match obstacle {
+            None => format!("`{name} = \"={version}\"` would leave it to {title}"),
+            Some(other) => format!(
+                "{title} provides {version}, but `{other}` uses another version, and the \
+                 workspace can lock only one"
+            ),
         })
     }
 }

@@ -24,15 +24,9 @@ pub struct Provided<'a> {
 }
 
 /// The judge's version of `unit`'s crate, which may be another.
-fn counterpart<'a>(judge: &'a Judge, unit: &Unit) -> Option<&'a ProvidedCrate> {
+pub fn counterpart<'a>(judge: &'a Judge, unit: &Unit) -> Option<&'a ProvidedCrate> {
     let provided = judge.provided_crate(&unit.manifest.name);
     provided.filter(|_| unit.provenance == Provenance::CratesIo)
-}
-
-/// The `Cargo.toml` line that would let the judge's copy of `unit` stand in, if it has another.
-pub fn pin(judge: &Judge, unit: &Unit) -> Option<String> {
-    let ProvidedCrate { name, version, .. } = counterpart(judge, unit)?;
-    (*version != unit.manifest.version).then(|| format!("{name} = \"={version}\""))
 }
 
 impl<'a> Provided<'a> {

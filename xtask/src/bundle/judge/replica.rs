@@ -9,11 +9,13 @@ use crate::bundle::rustc::{Compiled, Compiler, Product};
 use crate::bundle::syntax::{Edition, Origin, Token};
 use crate::judges::Judge;
 use crate::terminal;
+use crate::workspace::Program;
 use anyhow::{Context, Result, anyhow, bail};
 use std::path::Path;
 
 pub struct Replica<'a> {
     pub(super) judge: &'static Judge,
+    pub(super) program: Program<'a>,
     pub(super) graph: &'a Graph,
     /// The judge's release, if it is installed and is not the one that Cargo runs.
     pub(super) release: Option<Toolchain>,
@@ -22,11 +24,17 @@ pub struct Replica<'a> {
 }
 
 impl<'a> Replica<'a> {
-    pub fn new(judge: &'static Judge, graph: &'a Graph, scratch: &'a Path) -> Result<Self> {
+    pub fn new(
+        judge: &'static Judge,
+        program: Program<'a>,
+        graph: &'a Graph,
+        scratch: &'a Path,
+    ) -> Result<Self> {
         let is_other = graph.toolchain.release() != Some(judge.release());
         let release = is_other.then(|| toolchain::installed(judge.release()));
         Ok(Self {
             judge,
+            program,
             graph,
             release: release.flatten(),
             provided: Provided::new(judge, graph, scratch)?,
@@ -49,7 +57,7 @@ impl<'a> Replica<'a> {
         let compiler = self.compiler(submission, self.toolchain(), None)?;
         let (text, tokens) = (&submission.printed.text, submission.tokens());
         let product = match runs_fixtures {
-            true => Some(Product::Executable),
+            true => Some(Product::Executable(self.judge.stack_bytes())),
             false => (self.differs_from_check(submission)).then_some(Product::Nothing),
         };
         let (compiled, remark) = parallel::join(

@@ -12,6 +12,7 @@
 
 mod attempt;
 mod draft;
+mod examine;
 mod refusal;
 mod report;
 
@@ -24,9 +25,10 @@ use super::shake::Caution;
 use super::syntax::Edition;
 use super::{files, load};
 use crate::workspace::Program;
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use draft::Draft;
 use refusal::Failures;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::{fmt, fs};
 
@@ -101,7 +103,7 @@ pub fn run(request: &Request) -> Result<Bundle> {
     let expects_debug = has_crates || memo("debug").exists();
     let make = |is_first: bool| {
         let graph = &record(request, is_first && !expects_debug)?;
-        let replica = judge.map(|judge| Replica::new(judge, graph, scratch));
+        let replica = judge.map(|judge| Replica::new(judge, program, graph, scratch));
         let pipeline = Pipeline {
             request,
             graph,
@@ -113,10 +115,15 @@ pub fn run(request: &Request) -> Result<Bundle> {
         ensure!(!(is_first && graph.is_outdated()), RecordAgain);
         bundle
     };
-    let bundle = match make(true) {
+    let bundle = panic::catch_unwind(AssertUnwindSafe(|| match make(true) {
         Err(error) if error.is::<RecordAgain>() => make(false),
         bundle => bundle,
-    };
+    }));
+    // A later compiler's IR may surprise the code that reads it.
+    let bundle = bundle.unwrap_or_else(|cause| match request.options.unchecked {
+        true => panic::resume_unwind(cause),
+        false => Err(refusal::with_way_out(anyhow!("the bundler has crashed"))),
+    });
     head_start.finish()?;
     let bundle = bundle?;
     match Configuration::mentions_debug_assertions(&bundle.text) {

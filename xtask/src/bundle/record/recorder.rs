@@ -7,6 +7,7 @@
 use super::settings::Inherited;
 use super::{Toolchain, probe};
 use crate::bundle::files::{fingerprint, write_whole};
+use crate::bundle::rustc::Call;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -120,21 +121,25 @@ pub fn run() -> Result<ExitCode> {
     let rustc = arguments.next().context("no compiler is named")?;
     let arguments: Vec<_> = arguments.collect();
     let invocation = Invocation::new(&rustc, &arguments)?;
-    let stem = invocation.stem();
-    let is_run_at_build_time = invocation.values("--emit").any(|it| it.contains("link"));
-    if (stem.is_none() || is_run_at_build_time)
-        && !Command::new(rustc).args(arguments).status()?.success()
-    {
-        return Ok(ExitCode::FAILURE);
-    }
-    let Some(stem) = stem else {
-        return Ok(ExitCode::SUCCESS);
+    let succeeds = || anyhow::Ok(Command::new(&rustc).args(&arguments).status()?.success());
+    let Some(stem) = invocation.stem() else {
+        return Ok(ExitCode::from(u8::from(!succeeds()?)));
     };
     let mut record = invocation.record(&stem)?;
     let dep_info = stem.with_extension("d");
+    let is_run_at_build_time = invocation.values("--emit").any(|it| it.contains("link"));
     if record.procedural.is_some() {
-        record.procedural = Some(probe::rebuild(&invocation, &record, &stem)?);
-    } else if !is_run_at_build_time {
+        let names = invocation.build_macros(&record, &stem);
+        // If the crate itself is at fault, Cargo has to show rustc's errors about it.
+        if names.is_err() && !succeeds()? {
+            return Ok(ExitCode::FAILURE);
+        }
+        record.procedural = Some(names?);
+    } else if is_run_at_build_time {
+        if !succeeds()? {
+            return Ok(ExitCode::FAILURE);
+        }
+    } else {
         // With these, Cargo asks again only when the command line or a manifest changes.
         let manifest = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("Cargo.toml");
         let manifest = manifest.to_string_lossy().replace(' ', "\\ ");
@@ -142,7 +147,7 @@ pub fn run() -> Result<ExitCode> {
         fs::write(&record.compiled, "")?;
     }
     // Cargo gives a relative path to a crate within the workspace.
-    if (invocation.root()).is_some_and(|root| Path::new(root).is_relative()) {
+    if Path::new(invocation.root()).is_relative() {
         let mut dep_info = fs::File::options().append(true).open(dep_info)?;
         writeln!(dep_info, "# env-dep:{WORKSPACE}={}", env::var(WORKSPACE)?)?;
     }
@@ -155,9 +160,9 @@ pub fn run() -> Result<ExitCode> {
 }
 
 /// One command line that Cargo meant for rustc.
-pub struct Invocation {
+struct Invocation {
     rustc: PathBuf,
-    pub arguments: Vec<String>,
+    arguments: Vec<String>,
 }
 
 impl Invocation {
@@ -172,6 +177,14 @@ impl Invocation {
         };
         let rustc = rustc.into();
         Ok(Self { rustc, arguments })
+    }
+
+    fn build_macros(&self, record: &Record, stem: &Path) -> Result<Vec<String>> {
+        let mut call = Call::new(&self.rustc);
+        call.add(&self.arguments).variables.extend(env::vars_os());
+        let (root, copy) = (self.root(), stem.with_extension("probe"));
+        probe::build(call, root, record.edition.parse()?, &copy)
+            .with_context(|| format!("cannot observe the procedural macros of `{}`", record.name))
     }
 
     /// The values of `--flag value`, `--flag=value` and `-fvalue`.
@@ -192,14 +205,12 @@ impl Invocation {
         suffix.unwrap_or_default()
     }
 
-    pub fn root(&self) -> Option<&String> {
+    fn root(&self) -> &str {
         // Cargo names the root file right after the crate's name and edition.
-        let mut rest = self
-            .arguments
-            .iter()
-            .skip_while(|argument| *argument != "--crate-name");
-        rest.nth(1)?;
-        rest.find(|argument| !argument.starts_with('-'))
+        let arguments = self.arguments.iter();
+        let mut rest = arguments.skip_while(|it| *it != "--crate-name").skip(2);
+        let root = rest.find(|argument| !argument.starts_with('-'));
+        root.map_or("", String::as_str)
     }
 
     /// The [`REPEATED`] options, in their order, which decides between lint levels.
@@ -230,7 +241,7 @@ impl Invocation {
         let name = [self.first("--crate-name"), self.suffix()].concat();
         let is_cargos = self.first("--error-format") == "json"
             && self.first("--emit").contains("dep-info")
-            && self.root().is_some();
+            && !self.root().is_empty();
         is_cargos.then(|| Path::new(folder).join(name))
     }
 
@@ -250,7 +261,7 @@ impl Invocation {
         Ok(Record {
             rustc: self.rustc.clone(),
             name: name.to_owned(),
-            root: std::path::absolute(self.root().context("no source file is named")?)?,
+            root: std::path::absolute(self.root())?,
             edition: self.values("--edition").next().unwrap_or("2015").to_owned(),
             cfgs: self.values("--cfg").map(str::to_owned).collect(),
             native_libraries: self.values("-l").map(str::to_owned).collect(),

@@ -1,13 +1,12 @@
-//! Rebuilds a procedural macro crate so that each macro also reports what it produced.
+//! Builds a procedural macro crate so that each macro also reports what it produced.
 //! That needs only stable Rust, and the macros run inside the real compilation.
 
 use super::Place;
-use super::recorder::{Invocation, Record};
 use crate::bundle::rustc::{Call, EXPANSION_MARK};
 use crate::bundle::syntax::{
-    Edits, Source, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, lex, made,
+    Edition, Edits, Source, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, lex, made,
 };
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::fs;
 use std::path::Path;
@@ -97,45 +96,29 @@ impl Expansion {
     }
 }
 
-/// Replaces the library that `invocation` has just built, and returns the names of its macros.
-pub fn rebuild(invocation: &Invocation, record: &Record, stem: &Path) -> Result<Vec<String>> {
-    let source = Source::read(&record.root)?;
-    let (tokens, _) = lex(
-        source.text.trim_start_matches('\u{feff}'),
-        record.edition.parse()?,
-        |_| None,
-    );
-    let (tokens, names) = instrument(&tokens);
-    let text: String = tokens
-        .iter()
-        .flat_map(|token| [token.lead, token.text])
-        .collect();
+/// Builds the macro crate whose first file is `root`, by Cargo's `call` but from an instrumented
+/// `copy` of its package. Returns the names of its macros.
+pub fn build(mut call: Call, root: &str, edition: Edition, copy: &Path) -> Result<Vec<String>> {
+    // The list of inputs has to name the real sources.
+    call.arguments
+        .retain(|it| !it.starts_with("--emit=") && it != root);
+    call.add([root, "--emit=dep-info"]).answer()?;
+    call.arguments.truncate(call.arguments.len() - 2);
 
-    let package = Path::new(
-        record
-            .variables
-            .get("CARGO_MANIFEST_DIR")
-            .context("no package folder")?,
-    );
-    let copy = stem.with_extension("probe");
-    copy_package(package, &copy)?;
-    let root = copy.join(record.root.strip_prefix(package)?);
+    let root = std::path::absolute(root)?;
+    let text = Source::read(&root)?.text.trim_start_matches('\u{feff}');
+    let (tokens, names) = instrument(&lex(text, edition, |_| None).0);
+    let text = String::from_iter(tokens.iter().flat_map(|token| [token.lead, token.text]));
+    let package = std::env::var("CARGO_MANIFEST_DIR")?;
+    _ = fs::remove_dir_all(copy);
+    copy_package(package.as_ref(), copy)?;
+    let root = copy.join(root.strip_prefix(package)?);
     fs::write(&root, format!("{text}\nmod __xtask {{ {REPORTER} }}"))?;
 
-    let mut call = Call::new(&record.rustc);
-    call.variables.extend(std::env::vars_os());
-    call.add(invocation.arguments.iter().map(|argument| match argument {
-        _ if Some(argument) == invocation.root() => root.display().to_string(),
-        // The first build's list of inputs stays, as it names the real sources.
-        _ if argument.starts_with("--emit=") => "--emit=link".to_owned(),
-        _ => argument.clone(),
-    }));
     if !call.arguments.iter().any(|it| it == "--cap-lints") {
         call.add(["--cap-lints=allow"]);
     }
-    let name = &record.name;
-    call.answer()
-        .with_context(|| format!("cannot observe the procedural macros of `{name}`"))?;
+    call.add([root.display()]).add(["--emit=link"]).answer()?;
     Ok(names)
 }
 
