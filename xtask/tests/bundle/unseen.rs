@@ -53,6 +53,35 @@ use rstest::rstest;
        fn pick<const FIRST: bool>() -> u8 { if FIRST { five() } else { 1 } }
        pub fn run() -> u8 { pick::<ABORTS>() }"#
 )]
+#[case::constant_in_lower_case(
+    "kit::run()",
+    r#"#![allow(non_upper_case_globals)]
+       const aborts: bool = cfg!(panic = "abort");
+       fn five() -> u8 { 5 }
+       pub fn run() -> u8 { let chosen = aborts; if !chosen { return 1; } five() }"#
+)]
+#[case::generic_constant(
+    "kit::run::<u8>(|| kit::Five)",
+    r#"pub trait Mode { const ABORTS: bool = cfg!(panic = "abort"); }
+       impl Mode for u8 {}
+       pub struct Five;
+       impl Five { fn get(self) -> u8 { 5 } }
+       pub fn run<T: Mode>(make: impl Fn() -> Five) -> u8 { if T::ABORTS { make().get() } else { 1 } }"#
+)]
+#[case::table_of_functions(
+    "(kit::RUN)()",
+    r#"const ABORTS: bool = cfg!(panic = "abort");
+       fn one() -> u8 { 1 }
+       fn five() -> u8 { 5 }
+       const TABLE: [fn() -> u8; 2] = [one, five];
+       pub static RUN: fn() -> u8 = TABLE[ABORTS as usize];"#
+)]
+#[case::selected_import(
+    "kit::run()",
+    r#"mod plain { pub fn run() -> u8 { 1 } }
+       mod other { pub fn run() -> u8 { 5 } }
+       cfg_select! { panic = "abort" => { pub use other::*; } _ => { pub use plain::*; } }"#
+)]
 #[case::alias_of_a_number(
     "kit::width(0 as kit::Digit)",
     r#"#[cfg(panic = "unwind")] pub type Digit = u8;

@@ -9,9 +9,16 @@ use std::collections::BTreeSet;
 
 /// The copies that each crate gains. Their calls are entered in the program's redirects.
 pub fn adopt(linker: &mut Linker) -> Result<Vec<Vec<Token>>> {
-    let crossings = linker.crossings;
-    let called = crossings.calls().map(|call| (call.export, call.caller));
-    let called = called.chain(crossings.callbacks());
+    let calls = linker
+        .names
+        .calls
+        .iter()
+        .flat_map(|(&(name, caller), macros)| {
+            macros.iter().map(move |&called| (name, (called, caller)))
+        });
+    let calls = Vec::from_iter(calls);
+    let called = calls.iter().map(|&(_, called)| called);
+    let called = called.chain(linker.names.indirect_calls.iter().copied());
     let mut unchanged: BTreeSet<_> = called
         .filter(|(id, _)| linker.exports.contains_key(id))
         .collect();
@@ -30,9 +37,7 @@ pub fn adopt(linker: &mut Linker) -> Result<Vec<Vec<Token>>> {
         for (variant, _) in variants {
             let export = &linker.exports[&variant];
             ensure!(
-                !crossings
-                    .callbacks()
-                    .any(|callback| callback == (variant, caller)),
+                !linker.names.indirect_calls.contains(&(variant, caller)),
                 "{}: the macro `{}` depends on the crate that calls it, \
                  and is passed on by name or shadowed in a function",
                 export.definition[0].shown_origin(),
@@ -40,12 +45,9 @@ pub fn adopt(linker: &mut Linker) -> Result<Vec<Vec<Token>>> {
             );
             copies[caller].extend(exports::copy(export, &name));
         }
-        let calls = crossings
-            .calls()
-            .filter(|call| call.caller == caller && call.export == id);
-        linker
-            .redirects
-            .extend(calls.map(|call| ((call.name, caller), name.clone())));
+        for &(call, _) in calls.iter().filter(|(_, called)| *called == (id, caller)) {
+            linker.redirects.insert((call, caller), name.clone());
+        }
     }
     Ok(copies)
 }

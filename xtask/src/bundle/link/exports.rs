@@ -1,11 +1,47 @@
 //! `#[macro_export]` puts a macro at the root of the bundle, where all crates meet. So it gets a
 //! name of its own there, and its library re-exports it under the old one.
 
+use super::names::UsedNames;
 use super::{Linker, Relocation};
 use crate::bundle::ids::{CrateId, SOLVER};
-use crate::bundle::resolve::Provider;
-use crate::bundle::shake::Export;
+use crate::bundle::macros::ArgumentUse;
+use crate::bundle::resolve::{Index, Provider};
+use crate::bundle::shake::KeptMacro;
 use crate::bundle::syntax::{Token, TokenId, Tokens, made};
+
+/// A `#[macro_export]` macro that is in the file.
+pub struct Export {
+    pub name: &'static str,
+    /// `macro_rules! name { .. }`, with its quoted tokens marked.
+    pub definition: Vec<Token>,
+    /// The `#[cfg]` attributes on the macro and around it.
+    conditions: Vec<Token>,
+    is_used_by_path: bool,
+    is_used_textually: bool,
+}
+
+impl Export {
+    pub fn new(
+        index: &Index,
+        kept: &KeptMacro,
+        names: &UsedNames,
+        argument_use: &ArgumentUse,
+    ) -> Self {
+        let around = index.ancestors(kept.item).map(|id| index.items[id].node);
+        let attributes = around.flat_map(|node| node.attributes());
+        let conditions = attributes.filter(|attribute| attribute.name() == "cfg");
+        Self {
+            name: index.items[kept.item]
+                .node
+                .name()
+                .map_or("", |name| name.text),
+            definition: argument_use.with_quoting(&kept.definition),
+            conditions: conditions.flat_map(|cfg| cfg.as_outer()).collect(),
+            is_used_by_path: kept.is_used_by_path,
+            is_used_textually: names.textual_macros.contains(&kept.item),
+        }
+    }
+}
 
 impl Linker<'_> {
     pub(super) fn export_name(&self, definition: TokenId) -> String {

@@ -28,9 +28,12 @@ pub fn contested(linker: &Linker) -> ContestedNames {
             continue;
         }
         let outer = index.enclosing(id).skip(1);
-        let lent =
-            outer.flat_map(|outer| linker.crossings.borrowed(index.scopes[outer].closing_brace));
-        let mut names: BTreeSet<_> = lent.map(|(name, _)| name).collect();
+        let imported = outer.flat_map(|outer| {
+            linker
+                .names
+                .prelude_names(index.scopes[outer].closing_brace)
+        });
+        let mut names: BTreeSet<_> = imported.map(|(name, _)| name).collect();
         if scope.krate == SOLVER {
             let crates = index.crates.iter().zip(&linker.modules);
             names.extend(

@@ -12,8 +12,8 @@ mod adopt;
 mod exports;
 mod globs;
 mod hazards;
-mod macro_habits;
 mod modules;
+mod names;
 mod native;
 mod paths;
 mod preludes;
@@ -25,13 +25,15 @@ mod tests;
 
 use super::ids::{CrateId, Id, SOLVER};
 use super::load::{Crate, Loaded, Role};
+use super::macros::ArgumentUse;
 use super::record::Unit;
 use super::resolve::Index;
-use super::shake::{Crossings, Export, Kept};
+use super::shake::Kept;
 use super::syntax::{Edits, Module, Nesting, Quoting, Token, TokenId, made};
 use anyhow::Result;
+use exports::Export;
 use globs::ContestedNames;
-use macro_habits::Habits;
+use names::UsedNames;
 use rustc_hash::FxHashMap;
 use single_words::ArgumentImports;
 use std::collections::BTreeMap;
@@ -73,7 +75,7 @@ pub fn link<'a>(loaded: &Loaded<'a>, index: &Index, kept: &Kept) -> Result<Linke
     for (krate, tokens) in loaded.iter().zip(&surviving) {
         native::refuse(krate, tokens)?;
     }
-    hazards::refuse(loaded, &surviving)?;
+    hazards::refuse(loaded, &surviving, index, kept)?;
 
     let mut linker = Linker::new(loaded, index, kept, &surviving);
     linker.contested = globs::contested(&linker);
@@ -90,24 +92,24 @@ pub fn link<'a>(loaded: &Loaded<'a>, index: &Index, kept: &Kept) -> Result<Linke
     single_words::import_aliases(&mut crates, &linker.modules);
     let recursion_limit = roots::settle_attributes(&mut crates);
     Ok(Linked {
-        order: order(&crates, kept.crossings()),
+        order: order(&crates, linker.names.solver_macros_capture(index)),
         processors: (loaded.iter().zip(&crates))
             .filter(|(krate, linked)| krate.assumes_processor && linked.is_reached)
             .map(|(krate, _)| krate.conditions.platforms.processors())
             .min_by_key(Vec::len),
         crates,
         recursion_limit,
-        macro_crates: kept.crossings().provided_macro_crates().collect(),
+        macro_crates: names::provided_macro_crates(index, kept),
     })
 }
 
 /// The solver comes first, then its package's library, then the rest. But `macro_rules!` reaches
 /// everything below it, so a clashing macro sends the solver to the end.
-fn order(crates: &[LinkedCrate], crossings: &Crossings) -> Vec<CrateId> {
+fn order(crates: &[LinkedCrate], solver_macros_capture: bool) -> Vec<CrateId> {
     let reached = CrateId::up_to(crates.len()).filter(|&id| crates[id].is_reached);
     let mut order: Vec<_> = reached.collect();
     order.sort_by_key(|&id| match id {
-        SOLVER => (crossings.solver_macros_capture(), false),
+        SOLVER => (solver_macros_capture, false),
         _ => (false, crates[id].role != Role::OwnLibrary),
     });
     order
@@ -117,11 +119,11 @@ fn order(crates: &[LinkedCrate], crossings: &Crossings) -> Vec<CrateId> {
 struct Linker<'a> {
     crates: &'a [Crate<'a>],
     index: &'a Index<'a>,
-    crossings: &'a Crossings,
-    /// With their quoted tokens marked.
+    names: UsedNames,
+    /// By the name in their definitions.
     exports: BTreeMap<TokenId, Export>,
     modules: Vec<String>,
-    habits: Habits,
+    argument_use: ArgumentUse,
     argument_imports: ArgumentImports,
     contested: ContestedNames,
     /// The calls, by their name and the crate that expands them, that go to an adopted copy.
@@ -135,25 +137,19 @@ impl<'a> Linker<'a> {
         kept: &'a Kept,
         surviving: &[&[Token]],
     ) -> Self {
-        let (crossings, habits) = (kept.crossings(), Habits::new(surviving));
-        let exports = crossings.exports().map(|(id, export)| {
-            let definition = habits.with_quoting(&export.definition);
-            (
-                id,
-                Export {
-                    definition,
-                    ..export.clone()
-                },
-            )
+        let (names, argument_use) = (UsedNames::new(index, kept), ArgumentUse::new(surviving));
+        let exports = kept.exported_macros.iter().map(|kept| {
+            let export = Export::new(index, kept, &names, &argument_use);
+            (index.macro_id(kept.item), export)
         });
         Self {
             crates,
             index,
-            crossings,
             exports: exports.collect(),
             modules: modules::names(index, kept),
-            habits,
-            argument_imports: ArgumentImports::new(crates, index, crossings),
+            argument_imports: ArgumentImports::new(crates, index, &names),
+            names,
+            argument_use,
             contested: ContestedNames::default(),
             redirects: FxHashMap::default(),
         }
@@ -161,7 +157,7 @@ impl<'a> Linker<'a> {
 
     /// What is left of the crate `host`, with the macros that it has `adopted`, as a module of the bundle.
     fn relocate(&self, tokens: &[Token], adopted: &[Token], host: CrateId) -> Result<Vec<Token>> {
-        let mut tokens = self.habits.with_quoting(tokens);
+        let mut tokens = self.argument_use.with_quoting(tokens);
         let Some(root) = Module::whole(&tokens) else {
             return Ok(tokens);
         };
@@ -186,7 +182,7 @@ impl<'a> Linker<'a> {
         for (index, token) in tokens.iter().enumerate() {
             if token.quoting != Quoting::Stringified {
                 rewrite.paths(index);
-                rewrite.lend(index)?;
+                rewrite.import_prelude_names(index)?;
                 rewrite.surroundings(index)?;
                 rewrite.export(index);
             }

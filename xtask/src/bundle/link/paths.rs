@@ -27,8 +27,8 @@ impl Relocation<'_> {
     }
 
     fn name(&mut self, index: usize) {
-        let (token, crossings) = (&self.tokens[index], self.linker.crossings);
-        if let Some(provider) = crossings.import_head(token.id)
+        let (token, names) = (&self.tokens[index], &self.linker.names);
+        if let Some(&provider) = names.import_heads.get(&token.id)
             && !self.is_in_scope(token.name(), provider)
             && !self.linker.argument_imports.has(token.id)
         {
@@ -42,9 +42,9 @@ impl Relocation<'_> {
             self.edits.replace(path, made(format!("crate::{copy}")));
         } else if token.text == "module_path"
             && path.len() > 1
-            && !crossings.is_declared_call(token.id)
+            && !names.own_calls.contains(&token.id)
         {
-            // By its bare name, it finds the one that its module borrows.
+            // The bare name finds the `module_path!` that linking adds to the module.
             self.edits.replace(path, made(token.text));
         }
     }

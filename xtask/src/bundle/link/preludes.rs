@@ -8,14 +8,14 @@ use anyhow::{Result, ensure};
 const INDENT: usize = 4;
 
 impl Relocation<'_> {
-    pub(super) fn lend(&mut self, close: usize) -> Result<()> {
+    pub(super) fn import_prelude_names(&mut self, close: usize) -> Result<()> {
         let (brace, linker) = (self.tokens[close], self.linker);
         if brace.kind != T!['}'] {
             return Ok(());
         }
         let is_missing = |&(name, provider): &(&str, Provider)| !self.is_in_scope(name, provider);
         let mut lines = Vec::new();
-        for (name, provider) in linker.crossings.borrowed(brace.id).filter(is_missing) {
+        for (name, provider) in linker.names.prelude_names(brace.id).filter(is_missing) {
             if provider == Provider::ModulePath {
                 let path = self.module_path(close)?;
                 lines.push(format!(

@@ -7,10 +7,10 @@
 //! call!($crate)    ->   call!(__crate_kit)    and in every module, use crate::kit as __crate_kit;
 //! ```
 
+use super::names::UsedNames;
 use super::{LinkedCrate, Relocation};
 use crate::bundle::load::Crate;
 use crate::bundle::resolve::{Index, Kind, Provider};
-use crate::bundle::shake::Crossings;
 use crate::bundle::syntax::{Edits, T, Token, TokenId, Tokens, made};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
@@ -24,18 +24,18 @@ pub struct ArgumentImports {
 }
 
 impl ArgumentImports {
-    pub fn new(crates: &[Crate], index: &Index, crossings: &Crossings) -> Self {
+    pub fn new(crates: &[Crate], index: &Index, names: &UsedNames) -> Self {
         let mut imports = Self::default();
         for (_, item) in index.items() {
             let Kind::Import(import) = &item.kind else {
                 continue;
             };
             let head = import.path.segments[0];
-            if let Some(provider) = crossings.import_head(head.id)
+            if let Some(&provider) = names.import_heads.get(&head.id)
                 && !import.path.is_global
                 && !follows_use(&crates[head.id.krate].tokens[..head.id.index as usize])
             {
-                let module = index.scopes[item.vantage.scope].closing_brace;
+                let module = index.scopes[item.site.scope].closing_brace;
                 imports.heads.insert(head.id);
                 let names = imports.by_module.entry(module).or_default();
                 names.insert((head.name, provider));
@@ -67,7 +67,7 @@ impl Relocation<'_> {
         match after {
             "::" => {
                 matches!(before, "(" | "[" | "{" | ",")
-                    && callees.any(|name| self.linker.habits.splits_paths(name))
+                    && callees.any(|name| self.linker.argument_use.splits_paths(name))
             }
             "as" | "$" => false,
             _ => before != "in" && (self.nesting.is_in_arguments() || self.nesting.is_in_rules()),

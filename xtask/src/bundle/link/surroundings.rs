@@ -35,9 +35,13 @@ impl Relocation<'_> {
     }
 
     fn call(&mut self, call: &MacroCall) -> Result<()> {
-        if self.linker.habits.splices_conditions(call.name.name()) {
+        if self
+            .linker
+            .argument_use
+            .splices_conditions(call.name.name())
+        {
             self.switch_on(call.argument_range())
-        } else if self.linker.crossings.is_declared_call(call.name.id) {
+        } else if self.linker.names.own_calls.contains(&call.name.id) {
             Ok(())
         } else if environment::is_read_by(call) {
             self.variable(call)

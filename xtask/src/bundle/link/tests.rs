@@ -1,7 +1,7 @@
 use super::*;
 use crate::bundle::record::sample::Sample;
 use crate::bundle::resolve;
-use crate::bundle::shake::Shaker;
+use crate::bundle::shake::{Caution, Shaker};
 use crate::bundle::syntax::Tokens;
 use rstest::rstest;
 
@@ -10,7 +10,7 @@ fn linked(main: &str, library: &str) -> Result<Vec<Token>> {
     let sample = Sample::new(&[("app/main.rs", main), ("kit/lib.rs", library)]);
     let loaded = sample.load()?;
     let index = resolve::index(&loaded)?;
-    let kept = Shaker::new(&index, &[], &[]).shake()?;
+    let kept = Shaker::with_caution(&index, &[], &[], Caution::Bold).shake()?;
     let linked = link(&loaded, &index, &kept)?;
     Ok(linked
         .iter()

@@ -1,7 +1,7 @@
 //! The macros of a crate's dependencies that have to be expanded in it, since their output names
 //! its files, features or variables, or calls a procedural macro.
 
-use super::expander::{names_files, takes_names};
+use super::macros::{names_files, takes_names};
 use super::{Crate, Role};
 use crate::bundle::syntax::{Edition, Edits, Token, Tokens, made};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -35,17 +35,14 @@ pub fn needed_by(caller: &Crate, crates: &[Crate]) -> Vec<Exported> {
         .filter(|namesakes| namesakes.len() == 1);
     let mut waiting: Vec<_> = sole.flatten().collect();
 
-    let runs = caller.unit.expansions.iter();
-    let sites: FxHashSet<_> = runs.map(|run| (run.site.offset, &run.site.file)).collect();
-    let is_procedural = |token: &Token| {
-        (token.origin).is_some_and(|origin| sites.contains(&(origin.offset, &origin.source.path)))
-    };
+    let runs = &caller.unit.expansions;
+    let is_procedural = |token: &Token| runs.iter().any(|run| token.is_at(&run.site));
     let (mut names, mut needed) = (FxHashSet::default(), Vec::new());
     // A macro that calls one of them is one too, so this takes rounds.
     while let Some(position) = waiting.iter().position(|(.., definition)| {
         takes_names(definition, |name| names.contains(name).then_some(true))
             || names_files(definition)
-            || !sites.is_empty() && definition.body.iter().any(is_procedural)
+            || definition.body.iter().any(is_procedural)
     }) {
         let (home, krate, definition) = waiting.swap_remove(position);
         names.insert(definition.name.name());

@@ -1,6 +1,6 @@
-//! What could not be carried over. It stops the bundle only if the code survives shaking.
+//! Code that could not be carried over. A hazard stops the bundle only if the code survives shaking.
 
-use std::path::PathBuf;
+use crate::bundle::place::Place;
 
 pub struct Hazard {
     pub witness: Witness,
@@ -12,8 +12,9 @@ pub struct Hazard {
 pub enum Witness {
     /// Anything of its crate.
     Crate,
-    /// The token at this offset of a file.
-    Token(PathBuf, u32),
+    Token(Place),
+    /// The item that starts here, after its attributes, unless a path in the kept code needs it.
+    UnnamedItem(Place),
     /// A mention of this name, in any crate of the solver's package.
     Name(&'static str),
 }

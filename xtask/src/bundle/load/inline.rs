@@ -1,9 +1,9 @@
 //! Follows `mod name;` and the `include` macros, and puts each file where it is named.
 
-use super::expander::{self, Expander};
 use super::exported::Exported;
+use super::folders::Folders;
 use super::inner_macros;
-use super::location::Location;
+use super::macros::{self, Macros};
 use super::procedural::Expansions;
 use super::{Crate, Hazard, environment};
 use crate::bundle::editions::Reader;
@@ -34,7 +34,7 @@ pub fn inline(
         krate,
         reader,
         expansions: Expansions::new(expansions, reader),
-        macros: Expander::new(krate.unit.edition(), exported),
+        macros: Macros::new(krate.unit.edition(), exported),
         surroundings: Vec::new(),
         hoisted: Vec::new(),
         hazards: Vec::new(),
@@ -42,7 +42,7 @@ pub fn inline(
         depth: 0,
     };
     let root = &krate.unit.record.root;
-    let mut tokens = inliner.module(&made("mod root"), root, &Location::owning(root))?;
+    let mut tokens = inliner.module(&made("mod root"), root, &Folders::owning(root))?;
     if let Some(close) = tokens.pop_if(|_| !inliner.hoisted.is_empty()) {
         tokens.extend(
             [
@@ -66,7 +66,7 @@ struct Inliner<'a> {
     krate: &'a Crate<'a>,
     reader: &'a Reader<'a>,
     expansions: Expansions<'a, 'a>,
-    macros: Expander,
+    macros: Macros,
     /// The code before each call that is being expanded, whose variables its output would see.
     surroundings: Vec<Token>,
     /// Copies of the macros that are exported from within a block, where no name is looked for.
@@ -78,7 +78,7 @@ struct Inliner<'a> {
 
 impl Inliner<'_> {
     /// `header { file }`, or nothing if the file switches itself off.
-    fn module(&mut self, header: &[Token], file: &Path, location: &Location) -> Result<Vec<Token>> {
+    fn module(&mut self, header: &[Token], file: &Path, folders: &Folders) -> Result<Vec<Token>> {
         let (body, trailing) = self.reader.read(file)?;
         let mut body = inner_macros::qualify(body);
         if let Some(first) = body.first_mut() {
@@ -92,10 +92,10 @@ impl Inliner<'_> {
         };
         // The closing brace goes along, to take the comments of a last item that is removed.
         let (header, body) = tokens.split_at(module.body_range().start);
-        let mark = self.macros.mark();
-        let body = self.walk(body, location)?;
+        let outer = self.macros.scope;
+        let body = self.walk(body, folders)?;
         if !module.keeps_macros() {
-            self.macros.forget_since(mark);
+            self.macros.scope = outer;
         }
         Ok([header, &body].concat())
     }
@@ -118,16 +118,16 @@ impl Inliner<'_> {
     }
 
     /// Code from elsewhere that takes the place of a macro call.
-    fn fragment(&mut self, tokens: Vec<Token>, location: &Location) -> Result<Vec<Token>> {
+    fn fragment(&mut self, tokens: Vec<Token>, folders: &Folders) -> Result<Vec<Token>> {
         let entry: fn() -> _ = match Tree::accepts(&tokens, TopEntryPoint::MacroItems) {
             true => || TopEntryPoint::MacroItems,
             false => || TopEntryPoint::MacroStmts,
         };
         let tokens = self.settle(tokens, entry);
-        self.walk(&tokens, location)
+        self.walk(&tokens, folders)
     }
 
-    fn walk(&mut self, tokens: &[Token], location: &Location) -> Result<Vec<Token>> {
+    fn walk(&mut self, tokens: &[Token], folders: &Folders) -> Result<Vec<Token>> {
         self.depth += 1;
         ensure!(
             self.depth <= DEPTH_LIMIT,
@@ -135,19 +135,19 @@ impl Inliner<'_> {
             tokens.first().map(Token::shown_origin).unwrap_or_default()
         );
         let (mut edits, mut nesting) = (Edits::default(), Nesting::new(tokens));
-        let (mut marks, mut index) = (Vec::new(), 0);
+        let (mut outer_scopes, mut index) = (Vec::new(), 0);
         while let Some(token) = tokens.get(index) {
             let mut next = index + 1;
-            marks.extend(token.opens().then(|| self.macros.mark()));
+            outer_scopes.extend(token.opens().then_some(self.macros.scope));
             let closed = nesting.pass(index);
-            let here = || nesting.modules().fold(location.clone(), Location::within);
+            let here = || nesting.modules().fold(folders.clone(), Folders::within);
             if let Some(closed) = closed {
                 let ends_scope = match closed {
                     Bracket::Module(module) => !module.keeps_macros(),
                     bracket => matches!(bracket, Bracket::Block),
                 };
-                if let Some(mark) = marks.pop().filter(|_| ends_scope) {
-                    self.macros.forget_since(mark);
+                if let Some(outer) = outer_scopes.pop().filter(|_| ends_scope) {
+                    self.macros.scope = outer;
                 }
             } else if let Some(module) = tokens.module_at(index) {
                 // Cargo has compiled the crate, so a module without a file is switched off here.
@@ -197,30 +197,34 @@ impl Inliner<'_> {
         &mut self,
         call: &MacroCall,
         before: &[Token],
-        location: impl Fn() -> Location,
+        folders: impl Fn() -> Folders,
     ) -> Result<Option<Vec<Token>>> {
-        if self.macros.has(call) {
-            let Some(output) = self.macros.expand(call, &[&self.surroundings, before]) else {
+        if let Some(called) = self.macros.called_by(call) {
+            let (arguments, surroundings) = (call.arguments, [&self.surroundings, before]);
+            let Some(output) = self
+                .macros
+                .expand(called, arguments, self.depth, &surroundings)
+            else {
                 return Ok(None);
             };
             let outer = self.surroundings.len();
             self.surroundings.extend(before);
-            let output = self.fragment(output, &location())?;
+            let output = self.fragment(output, &folders())?;
             self.surroundings.truncate(outer);
             return Ok(Some(output));
         }
-        let path = expander::is_include(call)
+        let path = macros::is_include(call)
             .then(|| environment::evaluate(call.arguments.first_argument(), self.krate.unit));
         let Some(file) = path
             .flatten()
-            .and_then(|path| location().included_file(&path))
+            .and_then(|path| folders().included_file(&path))
         else {
             return Ok(None);
         };
         Ok(Some(match call.name.text {
             "include" => self.fragment(
                 inner_macros::qualify(self.reader.read(&file)?.0),
-                &Location::owning(&file),
+                &Folders::owning(&file),
             )?,
             "include_str" => string_literal(&std::fs::read_to_string(file)?),
             _ => made(format!("b\"{}\"", std::fs::read(file)?.escape_ascii())),

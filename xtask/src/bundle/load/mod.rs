@@ -10,12 +10,12 @@
 
 mod conditions;
 pub mod environment;
-mod expander;
 mod exported;
+mod folders;
 mod hazard;
 mod inline;
 mod inner_macros;
-mod location;
+mod macros;
 mod procedural;
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,12 @@
-//! Glob imports from crates that are not bundled, and so not in the index. A module that such a
-//! glob brings in hides a dependency of the same name.
+//! What is known of the names from outside the program, which are not in the index.
 
-use super::index::{Index, ItemId};
+use super::index::Namespace;
+use super::paths::Import;
+
+/// The language gives these names, and the members of these types, one meaning on every judge.
+/// A name that is missing here only makes a bundle larger.
+const SAME_EVERYWHERE: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize str u8 u16 u32 u64 u128 \
+    usize Option Some None Result Ok Err";
 
 /// The stable modules within each module of the standard library, from its documentation.
 const STANDARD_MODULES: &[(&str, &str)] = &[
@@ -25,16 +30,21 @@ const STANDARD_MODULES: &[(&str, &str)] = &[
     ("sync", "atomic mpsc"),
 ];
 
-impl Index<'_> {
-    /// Whether `glob`, which opens a foreign module, brings in a standard module called `name`.
-    pub fn brings_standard_module(&self, glob: ItemId, name: &str) -> bool {
-        let Some(import) = self.items[glob].import() else {
-            return false;
-        };
-        let has = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
-        let opened = import.path.last().name;
-        STANDARD_MODULES
-            .iter()
-            .any(|(parents, children)| has(parents, opened) && has(children, name))
+fn has(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
+pub fn is_same_everywhere(name: &str) -> bool {
+    has(SAME_EVERYWHERE, name)
+}
+
+impl Import {
+    /// Whether this glob, which opens a foreign module, brings in a standard module called `name`.
+    /// After `use std::*;`, the module `ops` hides a dependency of that name.
+    pub(super) fn brings_standard_module(&self, name: &str, namespace: Namespace) -> bool {
+        let opened = self.path.last().name;
+        let mut modules = STANDARD_MODULES.iter();
+        namespace == Namespace::Type
+            && modules.any(|(parents, children)| has(parents, opened) && has(children, name))
     }
 }

@@ -2,11 +2,12 @@
 
 use super::item::{Item, Kind};
 use super::lookup::Resolution;
-use super::paths::Import;
+use super::references::{References, Source};
+use super::traits::TraitsInScope;
 use crate::bundle::ids::{CrateId, Id, id};
 use crate::bundle::load::{Conditions, Role};
+use crate::bundle::macros::{Macro, TextualScope};
 use crate::bundle::record::Unit;
-use crate::bundle::syntax::macro_rules::Rules;
 use crate::bundle::syntax::{SyntaxKind, Token, TokenId};
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
@@ -29,16 +30,20 @@ impl ScopeId {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Index<'a> {
     pub items: Vec<Item<'a>>,
     pub scopes: Vec<Scope>,
     pub crates: Vec<CrateNames<'a>>,
     children: Vec<Vec<ItemId>>,
-    pub(super) rules: FxHashMap<ItemId, Rc<Rules<'a>>>,
+    pub(super) macros: FxHashMap<ItemId, &'a Macro<'a>>,
     /// What each explicit import resolves to in each namespace; `None` while that is worked out.
-    pub resolved_imports: RefCell<FxHashMap<ItemId, Option<Rc<[Resolution; 3]>>>>,
-    pub resolved_globs: FxHashMap<ItemId, Resolution>,
+    pub(super) resolved_imports: RefCell<FxHashMap<ItemId, Option<Rc<[Resolution; 3]>>>>,
+    pub(super) resolved_globs: FxHashMap<ItemId, Resolution>,
+    /// By name, the constants, `const fn`s and types of impls and traits.
+    pub(super) evaluated_members: FxHashMap<&'static str, Vec<ItemId>>,
+    pub(super) references: RefCell<FxHashMap<Source, Rc<References>>>,
+    pub(super) traits: RefCell<FxHashMap<ScopeId, Rc<TraitsInScope>>>,
     /// An `extern crate` that competes for a name, under a condition that the judge decides.
     pub undecided: Cell<Option<Token>>,
 }
@@ -57,7 +62,6 @@ pub enum Provider {
     ModulePath,
 }
 
-#[derive(Clone)]
 pub struct CrateNames<'a> {
     pub name: &'static str,
     pub unit: &'a Unit,
@@ -66,15 +70,14 @@ pub struct CrateNames<'a> {
     pub externs: FxHashMap<&'static str, Provider>,
 
     pub macro_crates: Vec<MacroCrate>,
-    /// The last macro in textual scope at the end of its root.
-    pub last_macro: Option<ItemId>,
+    /// The macros in textual scope at the end of the crate's root.
+    pub macros: Macros,
     /// Macros made by expansions that had to wait for imports, and so missed their place in
     /// the textual order.
     pub late_macros: Vec<ItemId>,
 }
 
 /// A `#[macro_use] extern crate`.
-#[derive(Clone)]
 pub struct MacroCrate {
     pub provider: Provider,
     /// The macros that it takes, if not all.
@@ -84,14 +87,14 @@ pub struct MacroCrate {
 }
 
 /// A place to resolve names from.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Vantage {
+#[derive(Clone, Copy)]
+pub struct Site {
     pub scope: ScopeId,
-    /// The nearest macro in textual scope, whose own vantage leads to the one before.
-    pub last_macro: Option<ItemId>,
+    pub macros: Macros,
 }
 
-#[derive(Clone)]
+pub type Macros = TextualScope<'static, ItemId>;
+
 pub struct Scope {
     pub krate: CrateId,
     pub parent: Option<ScopeId>,
@@ -148,6 +151,11 @@ impl<'a> Index<'a> {
         id
     }
 
+    /// The item, then each one around it.
+    pub fn ancestors(&self, item: ItemId) -> impl Iterator<Item = ItemId> {
+        successors(Some(item), |&item| self.items[item].parent)
+    }
+
     /// In the order of their tokens.
     pub fn children(&self, parent: ItemId) -> &[ItemId] {
         &self.children[parent]
@@ -181,13 +189,13 @@ impl<'a> Index<'a> {
         named
     }
 
-    pub fn rules(&self, definition: ItemId) -> Option<Rc<Rules<'a>>> {
-        self.rules.get(&definition).cloned()
+    pub fn macro_at(&self, definition: ItemId) -> Option<&'a Macro<'a>> {
+        self.macros.get(&definition).copied()
     }
 
     /// That of the module in which an item stands, or of its crate.
     pub fn module_name(&self, item: ItemId) -> &'static str {
-        let module = &self.scopes[self.module_of(self.items[item].vantage.scope)];
+        let module = &self.scopes[self.module_of(self.items[item].site.scope)];
         match (module.parent, module.owner) {
             (Some(_), Some(owner)) => self.items[owner].name(),
             _ => self.crates[module.krate].name,
@@ -213,28 +221,11 @@ impl<'a> Index<'a> {
         ScopeId::new(self.scopes.len() - 1)
     }
 
-    /// Opens a block within the scope of `vantage`.
-    pub fn enter_block(&mut self, vantage: Vantage) -> Vantage {
-        let outer = &self.scopes[vantage.scope];
-        let scope = self.add_scope(outer.krate, Some(vantage.scope), None, outer.closing_brace);
-        Vantage { scope, ..vantage }
-    }
-
-    /// Adds an import that the code of `host` makes in its block.
-    pub fn add_local_import(&mut self, host: ItemId, block: Vantage, import: &Import) {
-        let item = self.add_item(Item {
-            kind: Kind::LocalImport(Rc::new(import.clone())),
-            vantage: block,
-            parent: None,
-            is_conditional: true,
-            ..self.items[host]
-        });
-        let binding = Binding {
-            item,
-            namespaces: import.namespaces,
-            within: None,
-        };
-        self.bind(block.scope, import.name, binding);
+    /// Opens a block within the scope of `site`.
+    pub fn enter_block(&mut self, site: Site) -> Site {
+        let outer = &self.scopes[site.scope];
+        let scope = self.add_scope(outer.krate, Some(site.scope), None, outer.closing_brace);
+        Site { scope, ..site }
     }
 
     pub fn bind(&mut self, scope: ScopeId, name: &'static str, binding: Binding) {
@@ -242,9 +233,7 @@ impl<'a> Index<'a> {
         match (&self.items[binding.item].kind, name) {
             (_, "*") => return scope.globs.push(binding),
             _ if self.items[binding.item].node.kind() == SyntaxKind::EXTERN_CRATE => {}
-            (Kind::Trait | Kind::Import(_) | Kind::LocalImport(_), _) => {
-                scope.maybe_traits.push(binding)
-            }
+            (Kind::Trait | Kind::Import(_), _) => scope.maybe_traits.push(binding),
             _ => {}
         }
         if name != "_" {
@@ -258,7 +247,7 @@ impl<'a> Index<'a> {
     }
 
     pub fn crate_of(&self, item: ItemId) -> CrateId {
-        self.scopes[self.items[item].vantage.scope].krate
+        self.scopes[self.items[item].site.scope].krate
     }
 
     /// The scope itself, then each one around it.
@@ -282,10 +271,5 @@ impl<'a> Index<'a> {
     pub fn blocks(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
         self.enclosing(scope)
             .take_while(|&scope| self.scopes[scope].owner.is_none())
-    }
-
-    /// The macros in textual scope, nearest first.
-    pub fn textual_macros(&self, last: Option<ItemId>) -> impl Iterator<Item = ItemId> {
-        successors(last, |&item| self.items[item].vantage.last_macro)
     }
 }

@@ -1,6 +1,6 @@
 //! One item of the program, and the parts of its text.
 
-use super::index::{ItemId, ScopeId, Vantage};
+use super::index::{ItemId, ScopeId, Site};
 use super::paths::{Import, Path};
 use crate::bundle::syntax::{
     Attribute, MacroCall, MacroDefinition, Node, SyntaxKind, Token, Tokens,
@@ -13,7 +13,7 @@ pub struct Item<'a> {
     pub node: Node<'a>,
     /// The module, impl, trait or macro call that holds it.
     pub parent: Option<ItemId>,
-    pub vantage: Vantage,
+    pub site: Site,
     /// The impl or trait that it is a member of.
     pub container: Option<ItemId>,
     /// The macro whose output it is part of.
@@ -27,8 +27,6 @@ pub enum Kind<'a> {
     Module(ScopeId),
     /// One leaf of a `use`, or an `extern crate`.
     Import(Rc<Import>),
-    /// An import inside a function or a macro's rules.
-    LocalImport(Rc<Import>),
     /// A struct, a union, or an enum with the scope of its variants.
     Type(Option<ScopeId>),
     Alias,
@@ -79,12 +77,7 @@ impl<'a> Item<'a> {
 
     /// The macro call that it is.
     pub fn call(&self) -> Option<MacroCall<'a>> {
-        let tokens = self.node.tokens();
-        let start = tokens
-            .attributes_from(0)
-            .last()
-            .map_or(0, |last| last.range.end);
-        tokens[start..].macro_calls().next()
+        self.node.tokens().without_attributes().macro_calls().next()
     }
 
     /// Its outer attributes, then the inner ones of a module.
@@ -120,24 +113,29 @@ impl<'a> Item<'a> {
         &tokens[..tokens.len() - body.map_or(0, |body| body.tokens().len())]
     }
 
-    /// Whether it is a function with this word before its `fn`.
-    pub fn has_qualifier(&self, word: &str) -> bool {
-        let mut qualifiers = self
-            .node
-            .tokens()
-            .iter()
-            .take_while(|token| token.text != "fn");
-        self.is_function() && qualifiers.any(|token| token.text == word)
+    /// Every node within the item, but for a function's block.
+    pub fn signature_nodes(&self) -> impl Iterator<Item = Node<'a>> + use<'a> {
+        let parts = self.node.children();
+        (parts.filter(|part| part.kind() != SyntaxKind::BLOCK_EXPR)).flat_map(Node::subtree)
+    }
+
+    /// The `impl Trait` types among a function's parameters.
+    pub fn anonymous_parameters(&self) -> impl Iterator<Item = Node<'a>> + use<'a> {
+        impl_traits(self.node.child(SyntaxKind::PARAM_LIST))
+    }
+
+    /// The `impl Trait` types that a function returns.
+    pub fn hidden_types(&self) -> impl Iterator<Item = Node<'a>> + use<'a> {
+        impl_traits(self.node.child(SyntaxKind::RET_TYPE))
     }
 
     pub fn is_const_fn(&self) -> bool {
-        self.has_qualifier("const")
+        self.node.has_qualifier("const")
     }
 
-    /// What it imports, in a module or in a block.
     pub fn import(&self) -> Option<&Import> {
         match &self.kind {
-            Kind::Import(import) | Kind::LocalImport(import) => Some(import),
+            Kind::Import(import) => Some(import),
             _ => None,
         }
     }
@@ -149,4 +147,9 @@ impl<'a> Item<'a> {
             _ => None,
         }
     }
+}
+
+fn impl_traits(part: Option<Node>) -> impl Iterator<Item = Node> {
+    let nodes = part.into_iter().flat_map(Node::descendants);
+    nodes.filter(|node| node.kind() == SyntaxKind::IMPL_TRAIT_TYPE)
 }

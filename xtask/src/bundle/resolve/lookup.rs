@@ -1,9 +1,9 @@
 //! Name resolution: which items a path may mean, and which imports it passes through.
 
-use super::Provider;
-use super::index::{Binding, Index, ItemId, Namespace, ScopeId, Vantage};
+use super::index::{Binding, Index, ItemId, Namespace, Provider, ScopeId, Site};
 use super::item::Kind;
-use super::paths::{Import, Path, Segment};
+use super::local_imports::LocalImports;
+use super::paths::{Import, Path};
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
@@ -24,7 +24,7 @@ impl Target {
 }
 
 /// What stands before the last name of `Owner::name`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Owner {
     /// A type, an alias or a trait.
     Item(ItemId),
@@ -46,7 +46,18 @@ pub struct Resolution {
 }
 
 impl Index<'_> {
-    pub fn resolve(&self, vantage: Vantage, path: &Path, namespace: Namespace) -> Resolution {
+    pub fn resolve(&self, site: Site, path: &Path, namespace: Namespace) -> Resolution {
+        self.resolve_with(site, &LocalImports::default(), path, namespace)
+    }
+
+    /// The same, within a function that has these `imports`.
+    pub(super) fn resolve_with(
+        &self,
+        site: Site,
+        imports: &LocalImports,
+        path: &Path,
+        namespace: Namespace,
+    ) -> Resolution {
         let mut found = Resolution::default();
         let Some((&head, tail)) = path.segments.split_first() else {
             return found;
@@ -59,11 +70,9 @@ impl Index<'_> {
             }
         };
         match namespace_at(0) {
-            Namespace::Type if path.is_global => {
-                _ = self.extern_crate(vantage, head.name, &mut found)
-            }
+            Namespace::Type if path.is_global => _ = self.extern_crate(site, head.name, &mut found),
             _ if path.is_global => {}
-            namespace => self.head(vantage, path, head, namespace, &mut found),
+            namespace => self.head(site, imports, path, namespace, &mut found),
         }
         for (index, segment) in tail.iter().enumerate() {
             let owners = std::mem::take(&mut found.targets);
@@ -79,7 +88,7 @@ impl Index<'_> {
             }
             for owner in owners {
                 self.step(
-                    vantage,
+                    site,
                     owner,
                     segment.name,
                     namespace_at(index + 1),
@@ -93,16 +102,14 @@ impl Index<'_> {
 
     fn head(
         &self,
-        vantage: Vantage,
+        site: Site,
+        imports: &LocalImports,
         path: &Path,
-        head: Segment,
         namespace: Namespace,
         found: &mut Resolution,
     ) {
-        let (module, krate) = (
-            self.module_of(vantage.scope),
-            self.scopes[vantage.scope].krate,
-        );
+        let head = path.segments[0];
+        let (module, krate) = (self.module_of(site.scope), self.scopes[site.scope].krate);
         let named = match head.name {
             "crate" => Some(ScopeId::root(krate)),
             "$crate" => Some(ScopeId::root(head.id.krate)),
@@ -116,7 +123,7 @@ impl Index<'_> {
                 .filter(|_| namespace == Namespace::Type);
             return found.targets.extend(owner.map(Target::Item));
         }
-        if namespace == Namespace::Macro && self.textual_head(vantage, path, found) {
+        if namespace == Namespace::Macro && self.textual_head(site, path, found) {
             return;
         }
         let before = found.targets.len();
@@ -131,20 +138,21 @@ impl Index<'_> {
             && found.via.iter().any(is_deep_import);
         if (found.targets.len() == before || is_no_macro) && !found.is_textual {
             found.prelude = match namespace {
-                Namespace::Type => self.extern_crate(vantage, head.name, found),
+                Namespace::Type => self.extern_crate(site, head.name, found),
                 Namespace::Macro => self.macro_use(krate, head.name, found),
                 Namespace::Value => None,
             };
         }
         // A block's import shadows only within the block, so both meanings count.
-        for block in self.blocks(vantage.scope) {
+        for block in self.blocks(site.scope) {
             self.search(block, head.name, namespace, found);
         }
+        imports.search(self, site, head.name, namespace, found);
     }
 
     fn step(
         &self,
-        vantage: Vantage,
+        site: Site,
         owner: Target,
         name: &'static str,
         namespace: Namespace,
@@ -170,26 +178,14 @@ impl Index<'_> {
             _ => found.members.push((Owner::Unknown, name)),
         }
         if let Some(scope) = self.items[owner].inner_scope() {
-            let viewer = (self.scopes[scope].krate == self.scopes[vantage.scope].krate)
-                .then_some(vantage.scope);
-            self.search_from(
-                scope,
-                viewer,
-                name,
-                namespace,
-                &mut FxHashSet::default(),
-                found,
-            );
+            let viewer =
+                (self.scopes[scope].krate == self.scopes[site.scope].krate).then_some(site.scope);
+            self.search_as(viewer, scope, name, namespace, found);
         }
     }
 
-    fn extern_crate(
-        &self,
-        vantage: Vantage,
-        name: &str,
-        found: &mut Resolution,
-    ) -> Option<Provider> {
-        let provider = *self.crates[self.scopes[vantage.scope].krate]
+    fn extern_crate(&self, site: Site, name: &str, found: &mut Resolution) -> Option<Provider> {
+        let provider = *self.crates[self.scopes[site.scope].krate]
             .externs
             .get(name)?;
         found.targets.push(match provider {
@@ -212,18 +208,24 @@ impl Index<'_> {
 
     /// Looks among a scope's own names, then through its globs.
     pub fn search(&self, scope: ScopeId, name: &str, namespace: Namespace, found: &mut Resolution) {
-        self.search_from(
-            scope,
-            Some(scope),
-            name,
-            namespace,
-            &mut FxHashSet::default(),
-            found,
-        );
+        self.search_as(Some(scope), scope, name, namespace, found);
+    }
+
+    /// The same, for code in `viewer`, or in another crate if that is `None`.
+    pub(super) fn search_as(
+        &self,
+        viewer: Option<ScopeId>,
+        scope: ScopeId,
+        name: &str,
+        namespace: Namespace,
+        found: &mut Resolution,
+    ) {
+        let mut seen = FxHashSet::default();
+        self.search_from(scope, viewer, name, namespace, &mut seen, found);
     }
 
     /// `viewer` is the smallest module around all the globs followed so far, if they share a crate.
-    pub(super) fn search_from(
+    fn search_from(
         &self,
         scope: ScopeId,
         viewer: Option<ScopeId>,
@@ -282,7 +284,9 @@ impl Index<'_> {
             let before = (found.targets.len(), found.via.len());
             if let Some(source) = source {
                 self.search_from(source, viewer, name, namespace, seen, found);
-            } else if namespace == Namespace::Type && self.brings_standard_module(glob, name) {
+            } else if (self.items[glob].import())
+                .is_some_and(|it| it.brings_standard_module(name, namespace))
+            {
                 found.targets.push(Target::Foreign);
             }
             if source.is_none() || before != (found.targets.len(), found.via.len()) {
@@ -336,15 +340,13 @@ impl Index<'_> {
     /// What a bound item stands for, and the imports on the way there.
     pub fn follow(&self, item: ItemId, namespace: Namespace) -> (Vec<Target>, Vec<ItemId>) {
         match &self.items[item].kind {
-            Kind::Import(import) | Kind::LocalImport(import) => {
-                match self.resolve_import(item, import) {
-                    Some(all) if !all[namespace as usize].targets.is_empty() => {
-                        let found = &all[namespace as usize];
-                        (found.targets.clone(), [&found.via[..], &[item]].concat())
-                    }
-                    _ => Default::default(),
+            Kind::Import(import) => match self.resolve_import(item, import) {
+                Some(all) if !all[namespace as usize].targets.is_empty() => {
+                    let found = &all[namespace as usize];
+                    (found.targets.clone(), [&found.via[..], &[item]].concat())
                 }
-            }
+                _ => Default::default(),
+            },
             &Kind::Export(definition) => (vec![Target::Item(definition)], vec![item]),
             _ => (vec![Target::Item(item)], Vec::new()),
         }
@@ -356,17 +358,32 @@ impl Index<'_> {
             return known.clone();
         }
         self.resolved_imports.borrow_mut().insert(item, None);
+        let imports = LocalImports::default();
+        let all = Some(Rc::new(self.import_meanings(
+            self.items[item].site,
+            &imports,
+            import,
+        )));
+        self.resolved_imports.borrow_mut().insert(item, all.clone());
+        all
+    }
+
+    /// What `import` means in each namespace. One that leads nowhere in the program is foreign.
+    pub(super) fn import_meanings(
+        &self,
+        site: Site,
+        imports: &LocalImports,
+        import: &Import,
+    ) -> [Resolution; 3] {
         let mut all =
             Namespace::ALL.map(|namespace| match import.namespaces.contains(&namespace) {
-                true => self.resolve(self.items[item].vantage, &import.path, namespace),
+                true => self.resolve_with(site, imports, &import.path, namespace),
                 false => Resolution::default(),
             });
         if all.iter().all(|found| found.targets.is_empty()) {
             all.iter_mut()
                 .for_each(|found| found.targets.push(Target::Foreign));
         }
-        let all = Some(Rc::new(all));
-        self.resolved_imports.borrow_mut().insert(item, all.clone());
         all
     }
 
@@ -387,7 +404,7 @@ impl Index<'_> {
                 }
                 // A glob never supplies its own path.
                 let previous = self.resolved_globs.remove(&item);
-                let found = self.resolve(self.items[item].vantage, &import.path, Namespace::Type);
+                let found = self.resolve(self.items[item].site, &import.path, Namespace::Type);
                 is_settled &= previous.is_some_and(|previous| previous.targets == found.targets);
                 self.resolved_globs.insert(item, found);
             }
@@ -399,12 +416,27 @@ impl Index<'_> {
 }
 
 impl Resolution {
+    /// The targets that are items of the program.
+    pub fn own_targets(&self) -> impl Iterator<Item = ItemId> {
+        self.targets.iter().filter_map(|target| target.item())
+    }
+
+    /// The meanings that are left where only some items exist.
+    pub fn limited_to(&self, exists: impl Fn(ItemId) -> bool) -> Self {
+        let mut found = self.clone();
+        found
+            .targets
+            .retain(|target| target.item().is_none_or(&exists));
+        found.via.retain(|&item| exists(item));
+        found
+            .members
+            .retain(|&(owner, _)| !matches!(owner, Owner::Item(item) if !exists(item)));
+        found
+    }
+
     /// Its targets, and all that it passed through.
     pub fn items(&self) -> impl Iterator<Item = ItemId> {
-        self.via
-            .iter()
-            .copied()
-            .chain(self.targets.iter().filter_map(|target| target.item()))
+        self.via.iter().copied().chain(self.own_targets())
     }
 
     fn tidy(&mut self) {

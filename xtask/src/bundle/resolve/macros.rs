@@ -1,12 +1,12 @@
 //! What a macro's bare name means, by textual order and by `#[macro_use]`.
 
-use super::index::{Index, ItemId, Namespace, Provider, ScopeId, Vantage};
+use super::index::{Index, ItemId, Namespace, Provider, ScopeId, Site};
 use super::item::Kind;
 use super::lookup::{Resolution, Target};
-use super::paths::{Path, Segment};
+use super::paths::Path;
 use crate::bundle::ids::{CrateId, SOLVER};
+use crate::bundle::load::Role;
 use crate::bundle::syntax::TokenId;
-use rustc_hash::FxHashSet;
 
 const STANDARD_MACROS: &str = "assert assert_eq assert_ne dbg debug_assert debug_assert_eq debug_assert_ne \
     eprint eprintln format matches panic print println todo unimplemented unreachable vec write writeln";
@@ -17,21 +17,12 @@ pub fn is_standard_macro(name: &str) -> bool {
 
 impl Index<'_> {
     /// Returns whether the textual order settles what a macro's bare name means.
-    pub(super) fn textual_head(
-        &self,
-        vantage: Vantage,
-        path: &Path,
-        found: &mut Resolution,
-    ) -> bool {
-        let (name, krate) = (path.last().name, self.scopes[vantage.scope].krate);
+    pub(super) fn textual_head(&self, site: Site, path: &Path, found: &mut Resolution) -> bool {
+        let (name, krate) = (path.last().name, self.scopes[site.scope].krate);
         let is_namesake = |&item: &ItemId| self.items[item].name() == name;
-        let mut macros = self.resolve_textually(vantage, path);
+        let mut macros = self.resolve_textually(site, path);
         let is_settled = macros.iter().any(|&item| !self.items[item].is_conditional);
-        let hides_another = self
-            .textual_macros(vantage.last_macro)
-            .filter(is_namesake)
-            .count()
-            > macros.len();
+        let hides_another = site.macros.iter().copied().filter(is_namesake).count() > macros.len();
         macros.extend(
             self.crates[krate]
                 .late_macros
@@ -52,7 +43,7 @@ impl Index<'_> {
             (Some(&first), Some(exports)) => {
                 let mut by_path = Resolution::default();
                 self.search(
-                    self.module_of(vantage.scope),
+                    self.module_of(site.scope),
                     name,
                     Namespace::Macro,
                     &mut by_path,
@@ -72,21 +63,11 @@ impl Index<'_> {
     }
 
     /// The `macro_rules!` that a bare name means by textual order.
-    pub fn resolve_textually(&self, vantage: Vantage, path: &Path) -> Vec<ItemId> {
-        let (&[Segment { name, .. }], false) = (&path.segments[..], path.is_global) else {
-            return Vec::new();
-        };
-        let mut macros = Vec::new();
-        for item in self
-            .textual_macros(vantage.last_macro)
-            .filter(|&item| self.items[item].name() == name)
-        {
-            macros.push(item);
-            if !self.items[item].is_conditional {
-                break;
-            }
+    pub fn resolve_textually(&self, site: Site, path: &Path) -> Vec<ItemId> {
+        match (&path.segments[..], path.is_global) {
+            ([only], false) => site.macros.find(only.name).copied().collect(),
+            _ => Vec::new(),
         }
-        macros
     }
 
     pub(super) fn macro_use(
@@ -108,12 +89,11 @@ impl Index<'_> {
                     return None;
                 };
                 let mut offer = Resolution::default();
-                self.search_from(
-                    ScopeId::root(source),
+                self.search_as(
                     None,
+                    ScopeId::root(source),
                     name,
                     Namespace::Macro,
-                    &mut FxHashSet::default(),
                     &mut offer,
                 );
                 let provider = match offer.targets.first()?.item() {
@@ -133,6 +113,25 @@ impl Index<'_> {
         Some(provider)
     }
 
+    /// A procedural macro has run already, and is in the index only so that its imports resolve.
+    pub(super) fn is_procedural_macro(&self, target: Target) -> bool {
+        target.item().is_some_and(|item| {
+            matches!(self.items[item].kind, Kind::Macro(_))
+                && self.crates[self.crate_of(item)].role == Role::Procedural
+        })
+    }
+
+    /// Whether `item` is an import of nothing but such a macro.
+    pub fn imports_procedural_macro(&self, item: ItemId) -> bool {
+        let targets = Namespace::ALL
+            .map(|namespace| self.follow(item, namespace).0)
+            .concat();
+        self.items[item].import().is_some()
+            && !targets.is_empty()
+            && targets.into_iter().all(|it| self.is_procedural_macro(it))
+    }
+
+    /// The token that names a macro in its definition.
     pub fn macro_id(&self, item: ItemId) -> TokenId {
         self.items[item]
             .node

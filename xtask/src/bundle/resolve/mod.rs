@@ -8,26 +8,29 @@
 //!
 //! Macro calls that stand for items are expanded, to see what they declare. Types are not
 //! inferred, so a method's name leads nowhere. Where the judge's compiler chooses among several
-//! items, a path means all of them.
+//! items, a path means all of them. [`Index::references`] gives the later stages all that one
+//! signature or body names.
 
 mod collect;
 mod foreign;
 mod index;
 mod item;
+mod local_imports;
 mod lookup;
 mod macros;
-mod mentions;
 mod paths;
+mod references;
+pub mod standard;
 #[cfg(test)]
 mod tests;
+mod traits;
 mod types;
 
-pub use index::{Index, ItemId, Namespace, Provider, ScopeId, Vantage};
+pub use index::{Index, ItemId, Namespace, Provider, ScopeId};
 pub use item::{Expansion, Item, Kind, Output};
-pub use lookup::{Owner, Resolution, Target};
-pub use macros::is_standard_macro;
-pub use mentions::{Call, Mentions, Within};
-pub use paths::{Import, Path};
+pub use lookup::{Owner, Resolution};
+pub use references::{Choice, Form, Inputs, MacroUse, Part, References, Source};
+pub use traits::TraitMember;
 pub use types::{Bound, Type, Types, parameter_names, written_types};
 
 use super::load::Crate;

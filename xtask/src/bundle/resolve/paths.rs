@@ -27,17 +27,21 @@ pub struct Import {
     pub end: TokenId,
 }
 
+impl Segment {
+    pub fn of(token: &Token) -> Self {
+        Self {
+            name: token.name(),
+            id: token.id,
+        }
+    }
+}
+
 impl Path {
     pub fn new(tokens: &[Token]) -> Self {
         let segments = tokens.iter().filter(|token| token.is_path_segment());
         Self {
             is_global: tokens.is(0, "::"),
-            segments: segments
-                .map(|token| Segment {
-                    name: token.name(),
-                    id: token.id,
-                })
-                .collect(),
+            segments: segments.map(Segment::of).collect(),
         }
     }
 
@@ -111,7 +115,7 @@ fn add_imports(tree: &[Token], mut path: Path, leaves: &mut Vec<Import>) {
         // A macro variable could be any name of the module.
         _ => "*",
     };
-    let namespaces = if is_self {
+    let namespaces = if is_self || name == "*" {
         &[Namespace::Type][..]
     } else {
         &Namespace::ALL

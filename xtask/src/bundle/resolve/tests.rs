@@ -1,3 +1,4 @@
+use super::paths::Path;
 use super::*;
 use crate::bundle::ids::SOLVER;
 use crate::bundle::record::sample::Sample;
@@ -34,9 +35,9 @@ fn resolves(#[case] main: &str, #[case] library: &str, #[case] path: &str, #[cas
     let sample = Sample::new(&[("app/main.rs", main), ("kit/lib.rs", library)]);
     let loaded = sample.load().unwrap();
     let index = index(&loaded).unwrap();
-    let root = index.items[ItemId::root(SOLVER)].vantage;
+    let root = index.items[ItemId::root(SOLVER)].site;
     let found = index.resolve(root, &Path::new(&made(path)), Namespace::Value);
-    let items = found.targets.into_iter().filter_map(Target::item);
+    let items = found.own_targets();
     let mut names: Vec<_> = items
         .map(|item| format!("{}::{}", index.module_name(item), index.items[item].name()))
         .collect();

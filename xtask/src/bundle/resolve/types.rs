@@ -1,6 +1,6 @@
 //! What a written type or bound means, with aliases and default arguments put in.
 
-use super::index::{Index, ItemId, Namespace, Vantage};
+use super::index::{Index, ItemId, Namespace, Site};
 use super::item::Kind;
 use super::lookup::Target;
 use super::paths::{Path, Segment};
@@ -116,7 +116,7 @@ impl Type {
 #[derive(Clone)]
 pub struct Types<'i, 'a> {
     index: &'i Index<'a>,
-    vantage: Vantage,
+    site: Site,
     parameters: Vec<&'static str>,
     depth: usize,
 }
@@ -131,10 +131,38 @@ impl<'a> Index<'a> {
             .chain([item.node]);
         Types {
             index: self,
-            vantage: item.vantage,
+            site: item.site,
             parameters: generic.flat_map(parameter_names).chain(["Self"]).collect(),
             depth: 0,
         }
+    }
+
+    /// Whether a function has type or constant parameters, its own or those of its impl or trait.
+    pub fn is_generic(&self, function: ItemId) -> bool {
+        let item = &self.items[function];
+        let is_in_trait =
+            (item.container).is_some_and(|it| matches!(self.items[it].kind, Kind::Trait));
+        is_in_trait
+            || self.types_in(function).parameters != ["Self"]
+            || item.anonymous_parameters().next().is_some()
+    }
+
+    /// What `Self` means in a member: its trait, or the program's type that its impl is for.
+    pub(super) fn self_type(&self, member: ItemId) -> Option<ItemId> {
+        let container = self.items[member].container?;
+        match self.items[container].kind {
+            Kind::Impl => {
+                let written = written_types(self.items[container].node).last()?;
+                self.types_in(container).read(written).item()
+            }
+            _ => Some(container),
+        }
+    }
+
+    /// `self_type: Trait<..>`, for the program's trait `of`.
+    pub fn bound_with_any_arguments(&self, self_type: Type, of: ItemId) -> Bound {
+        let arguments = parameter_names(self.items[of].node).map(|_| Type::ANY);
+        Bound::new(self_type, &self.type_of(of, arguments.collect()))
     }
 
     /// One of the program's types or traits.
@@ -275,14 +303,7 @@ impl Types<'_, '_> {
         }
         let names = successors(Some(written), |path| path.child(PATH))
             .map(|path| path.child(PATH_SEGMENT)?.child(NAME_REF)?.tokens().first());
-        let mut segments: Vec<_> = names
-            .map(|name| {
-                name.map(|name| Segment {
-                    name: name.name(),
-                    id: name.id,
-                })
-            })
-            .collect();
+        let mut segments: Vec<_> = names.map(|name| name.map(Segment::of)).collect();
         segments.reverse();
         let name = segments
             .last()
@@ -312,7 +333,7 @@ impl Types<'_, '_> {
     }
 
     fn named(&self, path: &Path, arguments: Vec<Type>) -> Type {
-        let mut found = self.index.resolve(self.vantage, path, Namespace::Type);
+        let mut found = self.index.resolve(self.site, path, Namespace::Type);
         if found
             .targets
             .iter()
@@ -320,7 +341,7 @@ impl Types<'_, '_> {
         {
             let value = || {
                 self.index
-                    .resolve(self.vantage, path, Namespace::Value)
+                    .resolve(self.site, path, Namespace::Value)
                     .targets
             };
             if arguments.is_empty() && value().iter().any(|target| target.item().is_some()) {

@@ -9,12 +9,12 @@
 //! it misses the compiler asks for.
 
 use super::evidence::Instantiation;
-use super::facts::{Code, Fact};
+use super::facts::{Code, Fact, Facts};
 use super::headers::{Header, Values, narrow, trait_values, unify, use_of};
-use super::reach::Walk;
+use super::input::Survey;
 use super::standard;
 use crate::bundle::resolve::{Bound, Index, ItemId, Kind, Type, parameter_names, written_types};
-use crate::bundle::syntax::{Node, SyntaxKind};
+use crate::bundle::syntax::SyntaxKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Ordering;
 
@@ -29,8 +29,8 @@ const GENERIC: Type = Type::Named {
     arguments: Vec::new(),
 };
 
-#[derive(Default)]
-pub struct Bounds {
+pub struct Solver<'a> {
+    survey: &'a Survey<'a>,
     asked: FxHashSet<Bound>,
     /// An impl, and what its parameters have to be for it to meet some bound.
     proofs: Vec<(ItemId, Values)>,
@@ -38,11 +38,20 @@ pub struct Bounds {
     uses: FxHashMap<ItemId, usize>,
 }
 
-impl Walk<'_> {
+impl<'a> Solver<'a> {
+    pub fn new(survey: &'a Survey<'a>) -> Self {
+        Self {
+            survey,
+            asked: FxHashSet::default(),
+            proofs: Vec::new(),
+            uses: FxHashMap::default(),
+        }
+    }
+
     /// Keeps the impls by which `bound` may hold, once their types are in use.
-    pub(super) fn offer_impls(&mut self, bound: &Bound) {
-        self.note_foreign_types(&bound.subject);
-        self.note_foreign_types(&bound.by);
+    pub fn offer_impls(&mut self, facts: &mut Facts, bound: &Bound) {
+        self.note_foreign_types(facts, &bound.subject);
+        self.note_foreign_types(facts, &bound.by);
         let headers = &self.survey.headers;
         // A macro may write the type of an impl, which then seems to fit any.
         let plain = headers
@@ -53,33 +62,32 @@ impl Walk<'_> {
             .collect();
         narrow(&mut fitting, bound, |id| headers.get(id));
         for (id, mut values) in fitting {
-            let uses = self.bounds.uses.entry(id).or_default();
+            let uses = self.uses.entry(id).or_default();
             *uses += 1;
             match (*uses).cmp(&USE_LIMIT) {
                 Ordering::Less => {}
                 Ordering::Equal => values.clear(),
                 Ordering::Greater => continue,
             }
-            self.bounds.proofs.push((id, values));
+            self.proofs.push((id, values));
             let premises = headers.get(id).into_iter().flat_map(Header::in_use);
-            self.facts
-                .when(premises, Fact::Proof(self.bounds.proofs.len() - 1));
+            facts.when(premises, Fact::Proof(self.proofs.len() - 1));
         }
     }
 
-    fn note_foreign_types(&mut self, used: &Type) {
+    fn note_foreign_types(&mut self, facts: &mut Facts, used: &Type) {
         let foreign = used
             .parts()
             .into_iter()
             .filter(|part| part.item().is_none());
         foreign
             .filter_map(use_of)
-            .for_each(|used| self.facts.learn(used));
+            .for_each(|used| facts.learn(used));
     }
 
-    pub(super) fn require(&mut self, bound: Bound) {
+    pub fn require(&mut self, facts: &mut Facts, bound: Bound) {
         let size = bound.subject.parts().len() + bound.by.parts().len();
-        if size > SIZE_LIMIT || !self.bounds.asked.insert(bound.clone()) {
+        if size > SIZE_LIMIT || !self.asked.insert(bound.clone()) {
             return;
         }
         let Bound { subject, by } = &bound;
@@ -87,25 +95,29 @@ impl Walk<'_> {
             && !likely.is_empty()
         {
             for part in likely.iter().flat_map(Type::parts) {
-                self.require(Bound {
-                    subject: part.clone(),
-                    by: by.clone(),
-                });
+                self.require(
+                    facts,
+                    Bound {
+                        subject: part.clone(),
+                        by: by.clone(),
+                    },
+                );
             }
             return;
         } else if by.item().is_some() {
             // An impl for any type does not show what the trait's supertraits ask of this one.
             if subject.item().is_some() {
                 self.require_all(
+                    facts,
                     &supertraits(self.survey.index, &bound),
                     &Values::new(),
                     &Type::ANY,
                 );
             }
-            return self.offer_impls(&bound);
+            return self.offer_impls(facts, &bound);
         }
         if !matches!(subject, Type::Unknown(_)) {
-            self.offer_impls(&bound);
+            self.offer_impls(facts, &bound);
         }
         let plain = |name| Type::foreign(name, Vec::new());
         let converse = |name| {
@@ -115,39 +127,39 @@ impl Walk<'_> {
             )
         };
         match (by.name(), subject.name()) {
-            ("Into", _) => self.require(converse("From")),
-            ("TryInto", _) => self.require(converse("TryFrom")),
+            ("Into", _) => self.require(facts, converse("From")),
+            ("TryInto", _) => self.require(facts, converse("TryFrom")),
             ("IntoIterator", _) if subject.item().is_some() => {
-                self.require(Bound::new(subject.clone(), &plain("Iterator")))
+                self.require(facts, Bound::new(subject.clone(), &plain("Iterator")))
             }
-            ("ToOwned", _) => self.require(Bound::new(subject.clone(), &plain("Clone"))),
-            ("ToString", _) => self.require(Bound::new(subject.clone(), &plain("Display"))),
+            ("ToOwned", _) => self.require(facts, Bound::new(subject.clone(), &plain("Clone"))),
+            ("ToString", _) => self.require(facts, Bound::new(subject.clone(), &plain("Display"))),
             (_, "PhantomData" | "*" | "NonNull")
             | ("Clone" | "Copy", "&" | "Arc" | "Rc")
             | ("Default", "Option" | "Vec") => {}
             // A standard type mostly has a standard trait if its parts do.
             (name, _) if subject.item().is_none() && standard::find(name).is_some() => {
                 for part in subject.arguments() {
-                    self.require(Bound::new(part.clone(), &plain(name)));
+                    self.require(facts, Bound::new(part.clone(), &plain(name)));
                 }
             }
             _ => {}
         }
     }
 
-    pub(super) fn follow_proof(&mut self, proof: usize) {
-        let (id, values) = self.bounds.proofs[proof].clone();
-        self.facts.need([id], Code::Traced);
+    pub fn follow_proof(&mut self, facts: &mut Facts, proof: usize) {
+        let (id, values) = self.proofs[proof].clone();
+        facts.need([id], Code::Traced);
         let bounds = self
             .survey
             .headers
             .get(id)
             .map_or(&[][..], |header| &header.bounds);
-        self.require_all(bounds, &values, &Type::ANY);
+        self.require_all(facts, bounds, &values, &Type::ANY);
     }
 
     /// Requires what a function asks of the types that it runs on.
-    pub(super) fn require_for_instance(&mut self, instance: &Instantiation) {
+    pub fn require_for_instance(&mut self, facts: &mut Facts, instance: &Instantiation) {
         let (index, node) = (
             &self.survey.index,
             self.survey.index.items[instance.function].node,
@@ -156,7 +168,10 @@ impl Walk<'_> {
         let (mut bounds, mut values) = (types.bounds(node), instance.values.clone());
         let mut arguments = instance.arguments.iter().cloned();
         values.extend(parameter_names(node).zip(&mut arguments));
-        for (anonymous, argument) in anonymous_parameters(node).zip(arguments) {
+        for (anonymous, argument) in index.items[instance.function]
+            .anonymous_parameters()
+            .zip(arguments)
+        {
             bounds.extend(types.bounds_on(argument, anonymous));
         }
         if let Some(header) = index.items[instance.function]
@@ -168,12 +183,12 @@ impl Walk<'_> {
         }
         values
             .iter()
-            .for_each(|(_, value)| self.note_foreign_types(value));
-        self.require_all(&bounds, &values, &Type::ANY);
+            .for_each(|(_, value)| self.note_foreign_types(facts, value));
+        self.require_all(facts, &bounds, &values, &Type::ANY);
     }
 
     /// Requires what has to hold for an item to compile, whatever its parameters are.
-    pub(super) fn require_for_item(&mut self, id: ItemId) {
+    pub fn require_for_item(&mut self, facts: &mut Facts, id: ItemId) {
         let (index, headers) = (&self.survey.index, &self.survey.headers);
         let item = &index.items[id];
         let header = headers.get(item.container.unwrap_or(id));
@@ -257,26 +272,23 @@ impl Walk<'_> {
                     _ => {}
                 }
             }
-            let returned = item
-                .node
-                .child(SyntaxKind::RET_TYPE)
-                .into_iter()
-                .flat_map(Node::descendants);
-            let hidden = returned.filter(|node| node.kind() == SyntaxKind::IMPL_TRAIT_TYPE);
-            bounds.extend(hidden.flat_map(|hidden| types.bounds_on(Type::ANY, hidden)));
+            bounds.extend(
+                item.hidden_types()
+                    .flat_map(|hidden| types.bounds_on(Type::ANY, hidden)),
+            );
         }
         values
             .iter_mut()
             .for_each(|(_, value)| *value = self.settle(value, &[], &GENERIC));
-        self.require_all(&bounds, &values, &GENERIC);
+        self.require_all(facts, &bounds, &values, &GENERIC);
         // An alias has no bounds, and computes with whatever it is given.
         for bound in bounds.iter().filter(|_| matches!(item.kind, Kind::Alias)) {
-            self.offer_impls(&bound.map(|part| self.settle(part, &[], &Type::ANY)));
+            self.offer_impls(facts, &bound.map(|part| self.settle(part, &[], &Type::ANY)));
         }
     }
 
     /// Requires the trait `of` for the types that come into a function or go out of it.
-    pub(super) fn require_of_signature(&mut self, function: ItemId, of: ItemId) {
+    pub fn require_of_signature(&mut self, facts: &mut Facts, function: ItemId, of: ItemId) {
         let (index, item) = (self.survey.index, &self.survey.index.items[function]);
         let header = item
             .container
@@ -297,22 +309,14 @@ impl Walk<'_> {
                 &Values::from_iter(header.map(|header| ("Self", header.subject.clone()))),
                 &GENERIC,
             );
-            self.require_with_any_arguments(subject, of);
+            self.require(facts, index.bound_with_any_arguments(subject, of));
         }
     }
 
-    pub(super) fn require_with_any_arguments(&mut self, subject: Type, of: ItemId) {
-        let arguments = parameter_names(self.index.items[of].node).map(|_| Type::ANY);
-        self.require(Bound::new(
-            subject,
-            &self.index.type_of(of, arguments.collect()),
-        ));
-    }
-
-    fn require_all(&mut self, bounds: &[Bound], values: &Values, others: &Type) {
+    fn require_all(&mut self, facts: &mut Facts, bounds: &[Bound], values: &Values, others: &Type) {
         for bound in bounds {
             let settled = bound.map(|part| self.settle(part, values, others));
-            self.require(settled);
+            self.require(facts, settled);
         }
     }
 
@@ -365,15 +369,6 @@ impl Walk<'_> {
         }
         Type::Unknown(meanings)
     }
-}
-
-/// The `impl Trait` types among a function's parameters.
-pub fn anonymous_parameters(function: Node) -> impl Iterator<Item = Node> {
-    let parameters = function
-        .child(SyntaxKind::PARAM_LIST)
-        .into_iter()
-        .flat_map(Node::descendants);
-    parameters.filter(|node| node.kind() == SyntaxKind::IMPL_TRAIT_TYPE)
 }
 
 /// What a trait asks of a type that implements it.

@@ -1,7 +1,7 @@
 //! What is known to be needed, and what follows from that, in time linear in the number of rules.
 
-use crate::bundle::resolve::ItemId;
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::bundle::resolve::{ItemId, Part};
+use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
 /// How much the compiler has told about a piece of code. Less knowledge keeps more.
@@ -48,6 +48,14 @@ impl Fact {
         Self::Needed(item, Code::Traced)
     }
 
+    /// That a part of an item is kept, as such code.
+    pub fn about(item: ItemId, part: Part, code: Code) -> Self {
+        match part {
+            Part::Signature => Self::Needed(item, code),
+            Part::Body => Self::Body(item, code),
+        }
+    }
+
     /// The same for code that is better known, which follows from it.
     fn weaker(self) -> Option<Self> {
         let lower = |code| match code {
@@ -66,7 +74,10 @@ impl Fact {
 
 #[derive(Default)]
 pub struct Facts {
-    known: FxHashSet<Fact>,
+    /// Each fact, with the one that first led to it. A root has none.
+    known: FxHashMap<Fact, Option<Fact>>,
+    /// The cause of whatever is learnt now.
+    pub current: Option<Fact>,
     /// Each rule's conclusion, and how many of its premises are still missing.
     rules: Vec<(Fact, usize)>,
     waiting: FxHashMap<Fact, Vec<usize>>,
@@ -79,7 +90,7 @@ impl Facts {
         let mut missing = 0;
         for premise in premises
             .into_iter()
-            .filter(|premise| !self.known.contains(premise))
+            .filter(|premise| !self.known.contains_key(premise))
         {
             self.waiting
                 .entry(premise)
@@ -94,29 +105,35 @@ impl Facts {
     }
 
     pub fn learn(&mut self, fact: Fact) {
-        let mut pending = vec![fact];
-        while let Some(fact) = pending.pop() {
-            if !self.known.insert(fact) {
+        if self.holds(fact) {
+            return;
+        }
+        let mut pending = vec![(fact, self.current)];
+        while let Some((fact, cause)) = pending.pop() {
+            if self.holds(fact) {
                 continue;
             }
+            self.known.insert(fact, cause);
             self.news.push_back(fact);
-            pending.extend(fact.weaker());
+            pending.extend(fact.weaker().map(|weaker| (weaker, Some(fact))));
             for rule in self.waiting.remove(&fact).unwrap_or_default() {
                 let (conclusion, missing) = &mut self.rules[rule];
                 *missing -= 1;
-                pending.extend((*missing == 0).then_some(*conclusion));
+                pending.extend((*missing == 0).then_some((*conclusion, Some(fact))));
             }
         }
     }
 
     pub fn need(&mut self, items: impl IntoIterator<Item = ItemId>, code: Code) {
-        items
-            .into_iter()
-            .for_each(|item| self.learn(Fact::Needed(item, code)));
+        self.extend(items.into_iter().map(|item| Fact::Needed(item, code)));
+    }
+
+    pub fn extend(&mut self, facts: impl IntoIterator<Item = Fact>) {
+        facts.into_iter().for_each(|fact| self.learn(fact));
     }
 
     pub fn holds(&self, fact: Fact) -> bool {
-        self.known.contains(&fact)
+        self.known.contains_key(&fact)
     }
 
     pub fn is_live(&self, item: ItemId) -> bool {
@@ -127,13 +144,18 @@ impl Facts {
         self.holds(Fact::Body(function, Code::Traced))
     }
 
+    pub fn cause(&self, fact: Fact) -> Option<Fact> {
+        self.known.get(&fact).copied().flatten()
+    }
+
     pub fn count(&self) -> usize {
         self.known.len()
     }
 
     /// A fact that has not been acted on yet.
     pub fn next_news(&mut self) -> Option<Fact> {
-        self.news.pop_front()
+        self.current = self.news.pop_front();
+        self.current
     }
 }
 

@@ -3,8 +3,8 @@
 use super::facts::Fact;
 use super::reach::Walk;
 use crate::bundle::ids::{CrateId, SOLVER};
+use crate::bundle::macros::unwrap_fragments;
 use crate::bundle::resolve::{Item, ItemId, Kind};
-use crate::bundle::syntax::macro_rules::unwrap_fragments;
 use crate::bundle::syntax::{
     Edits, Node, SyntaxKind, Token, TokenId, Tokens, each_under_attributes, made,
 };

@@ -3,8 +3,8 @@
 use super::facts::{Code, Fact};
 use super::reach::Walk;
 use super::{standard, unfold};
-use crate::bundle::diagnostics;
 use crate::bundle::resolve::{Item, ItemId, Kind};
+use crate::bundle::rustc;
 use crate::bundle::syntax::{TokenId, made};
 use cargo_metadata::diagnostic::Diagnostic;
 use rustc_hash::FxHashSet;
@@ -41,8 +41,7 @@ impl Complaint {
 
         let mut tokens = Vec::new();
         for span in error.spans.iter().filter(|span| span.is_primary) {
-            tokens
-                .extend(diagnostics::expansions(span).filter_map(|span| token_at(span.byte_start)));
+            tokens.extend(rustc::expansions(span).filter_map(|span| token_at(span.byte_start)));
             for line in &span.text {
                 let marked = line
                     .text
@@ -141,13 +140,13 @@ fn keep_named(walk: &mut Walk, complaint: &Complaint, owners: &[ItemId]) {
     let (index, headers) = (&walk.survey.index, &walk.survey.headers);
     let scopes: Vec<_> = owners
         .iter()
-        .map(|&owner| index.module_of(index.items[owner].vantage.scope))
+        .map(|&owner| index.module_of(index.items[owner].site.scope))
         .collect();
     for (id, item) in index.items() {
         let holder = item.container.unwrap_or(id);
         let is_named = match (&item.kind, headers.get(holder)) {
             (Kind::Import(import), _) => {
-                complaint.names(import.name) && scopes.contains(&item.vantage.scope)
+                complaint.names(import.name) && scopes.contains(&item.site.scope)
             }
             (Kind::Impl | Kind::Derive(_), Some(header)) => header
                 .implements

@@ -31,7 +31,12 @@ fn with_shaker(body: &str, library: &str, running: &[&str], test: impl FnOnce(&m
     let loaded = sample.load().unwrap();
     let index = resolve::index(&loaded).unwrap();
     let builds = [BTreeSet::from([r#"panic="unwind""#.to_owned()])];
-    test(&mut Shaker::new(&index, &instances, &builds));
+    test(&mut Shaker::with_caution(
+        &index,
+        &instances,
+        &builds,
+        Caution::Bold,
+    ));
 }
 
 fn assert_keeps(shaker: &mut Shaker, expected: &str) {
@@ -61,6 +66,18 @@ fn assert_keeps(shaker: &mut Shaker, expected: &str) {
     "pub fn f() { g() } fn g() {}",
     &[],
     "pub fn f() { crate::__cut() }"
+)]
+#[case::branch_on_a_literal_constant(
+    "if kit::on { kit::f() }",
+    "pub const on: bool = N > u8::MAX; const N: u8 = 1; pub fn f() { g() } fn g() {}",
+    &[],
+    "pub const on: bool = N > u8::MAX; const N: u8 = 1; pub fn f() { crate::__cut() }"
+)]
+#[case::branch_on_a_foreign_constant(
+    "let on = kit::ON; assert!(on); kit::f()",
+    "pub const ON: bool = size_of::<std::ffi::c_long>() == 4; pub fn f() { g() } fn g() { 1; }",
+    &[],
+    "pub const ON: bool = size_of::<std::ffi::c_long>() == 4; pub fn f() { g() } fn g() { 1; }"
 )]
 #[case::compile_time(
     "kit::N;",
@@ -136,11 +153,15 @@ fn cuts_by_name_without_instances() {
     ]);
     let loaded = sample.load().unwrap();
     let index = resolve::index(&loaded).unwrap();
-    assert_keeps(&mut Shaker::by_name(&index, &[BTreeSet::new()]), used);
+    let builds = [BTreeSet::new()];
+    assert_keeps(
+        &mut Shaker::with_caution(&index, &[], &builds, Caution::ByName),
+        used,
+    );
 }
 
 #[test]
-fn puts_back_what_an_error_names_and_then_ever_more() {
+fn puts_back_what_an_error_names() {
     let library = "#[derive(Debug, Hash)] pub struct A; #[derive(Hash)] pub struct B; fn f() {}";
     let error = json!({
         "message": "the trait bound `A: Hash` is not satisfied",
@@ -155,14 +176,8 @@ fn puts_back_what_an_error_names_and_then_ever_more() {
     let error: Diagnostic = serde_json::from_value(error).unwrap();
     with_shaker("(kit::A, kit::B);", library, &[], |shaker| {
         assert_keeps(shaker, "pub struct A; pub struct B;");
-        for expected in [
-            "#[derive(Hash)] pub struct A; pub struct B;",
-            "#[derive(Debug, Hash)] pub struct A; #[derive(Hash)] pub struct B;",
-            library,
-        ] {
-            assert!(shaker.restore_for_errors([&error], |_| None));
-            assert_keeps(shaker, expected);
-        }
+        assert!(shaker.restore_for_errors([&error], |_| None));
+        assert_keeps(shaker, "#[derive(Hash)] pub struct A; pub struct B;");
         assert!(!shaker.restore_for_errors([&error], |_| None));
     });
 }

@@ -11,9 +11,9 @@
 use super::facts::Fact;
 use super::prune;
 use super::reach::Walk;
+use crate::bundle::macros::{Variables, unwrap_fragments};
 use crate::bundle::resolve::{Expansion, Index, Item, ItemId, Kind, Output};
-use crate::bundle::syntax::macro_rules::unwrap_fragments;
-use crate::bundle::syntax::{Edits, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, Variables};
+use crate::bundle::syntax::{Edits, SyntaxKind, Token, Tokens, TopEntryPoint, Tree};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
@@ -43,9 +43,10 @@ pub fn keep_calls(walk: &mut Walk) -> bool {
         }
     }
     staying.extend(
-        walk.fragile
-            .iter()
-            .filter_map(|&item| enclosing_call(walk, item))
+        (index.items().filter(|(_, item)| item.written_by.is_some()))
+            .flat_map(|(id, _)| walk.kept_parts(id))
+            .filter(|&source| index.references(source).needs_fragments)
+            .filter_map(|source| enclosing_call(walk, source.item))
             .filter(|&call| is_open(call)),
     );
     // Fragments that another macro has passed on cannot be written down as arguments.
@@ -129,7 +130,7 @@ fn can_write_out(walk: &Walk, id: ItemId, expansion: &Expansion) -> bool {
         .map(|token| token.id)
         .collect();
     // A macro that calls itself may declare one variable twice over.
-    let (_, own) = rule(&walk.index, output);
+    let (_, own) = rule(walk.index, output);
     if own.windows(2).any(|pair| {
         matches!(pair[0].text, "let" | "mut" | "|" | "for") && passed.contains(&pair[1].id)
     }) {

@@ -11,8 +11,6 @@
 
 mod edits;
 mod format;
-mod hygiene;
-pub mod macro_rules;
 mod nesting;
 mod queries;
 mod source;
@@ -23,7 +21,6 @@ mod views;
 
 pub use edits::Edits;
 pub use format::format_captures;
-pub use hygiene::Variables;
 pub use nesting::{Bracket, Nesting};
 pub use queries::Tokens;
 pub use ra_ap_parser::{Edition, PrefixEntryPoint, SyntaxKind, T, TopEntryPoint};

@@ -123,6 +123,12 @@ pub trait Tokens: AsRef<[Token]> {
         })
     }
 
+    /// What follows the attributes at the start.
+    fn without_attributes(&self) -> &[Token] {
+        let last = self.attributes_from(0).last();
+        &self.as_ref()[last.map_or(0, |last| last.range.end)..]
+    }
+
     /// Where an item starts, with its outer attributes and visibility, given its keyword.
     fn item_start(&self, keyword: usize) -> usize {
         let group_before = |end: usize, close: &str, lead: &str| {

@@ -2,6 +2,7 @@
 
 use super::{Edition, Origin, SyntaxKind, T};
 use crate::bundle::ids::CrateId;
+use crate::bundle::place::Place;
 use ra_ap_parser::LexedStr;
 use rustc_literal_escaper::unescape_str;
 use unicode_normalization::UnicodeNormalization;
@@ -122,6 +123,11 @@ impl Token {
         let mut value = String::new();
         unescape_str(inner, |_, character| value.extend(character.ok()));
         Some(value)
+    }
+
+    /// Whether the token was read from that place.
+    pub fn is_at(&self, place: &Place) -> bool {
+        (self.origin).is_some_and(|it| it.offset == place.offset && it.source.path == place.file)
     }
 
     /// Where to point a message about this token.

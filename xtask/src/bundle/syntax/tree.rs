@@ -130,6 +130,22 @@ impl<'a> Node<'a> {
         (self.index + 1..self.span().after).map(move |index| self.at(index))
     }
 
+    /// The node, then its descendants.
+    pub fn subtree(self) -> impl Iterator<Item = Self> {
+        [self].into_iter().chain(self.descendants())
+    }
+
+    /// The node, then each one around it.
+    pub fn ancestors(self) -> impl Iterator<Item = Self> {
+        successors(Some(self), |node| node.parent())
+    }
+
+    /// Whether the node is a function with this word before its `fn`.
+    pub fn has_qualifier(self, word: &str) -> bool {
+        let mut qualifiers = self.tokens().iter().take_while(|token| token.text != "fn");
+        self.kind() == SyntaxKind::FN && qualifiers.any(|token| token.text == word)
+    }
+
     pub fn child(self, kind: SyntaxKind) -> Option<Self> {
         self.children().find(|child| child.kind() == kind)
     }

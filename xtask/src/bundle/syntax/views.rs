@@ -1,6 +1,6 @@
 //! Typed views of a run of tokens. Every range and index is one of that run.
 
-use super::{Token, Tokens};
+use super::{Token, Tokens, made};
 use std::ops::Range;
 
 /// `#[meta]` or `#![meta]`.
@@ -29,6 +29,11 @@ impl<'a> Attribute<'a> {
         // It ends in `)]`.
         let end = self.range.end - 2;
         end - self.arguments().len()..end
+    }
+
+    /// `#[meta]`, to put on another item.
+    pub fn as_outer(&self) -> Vec<Token> {
+        [&made("#["), self.meta, &made("]")].concat()
     }
 
     /// The string of `name = ".."`.

@@ -32,7 +32,7 @@ impl Conditions<'_> {
         loop {
             if !tokens
                 .iter()
-                .any(|token| matches!(token.text, "#" | "cfg_if"))
+                .any(|token| matches!(token.text, "#" | "cfg_if" | "cfg_select"))
             {
                 return tokens;
             }
@@ -55,12 +55,7 @@ impl Conditions<'_> {
 
     /// Whether a procedural macro ran for one of `tokens`, so that they held in Cargo's build.
     fn calls_procedural_macro(&self, tokens: &[Token]) -> bool {
-        let mut origins = tokens.iter().filter_map(|token| token.origin);
-        origins.any(|origin| {
-            self.expansions
-                .iter()
-                .any(|run| run.site.offset == origin.offset && run.site.file == origin.source.path)
-        })
+        (tokens.iter()).any(|token| self.expansions.iter().any(|run| token.is_at(&run.site)))
     }
 }
 
@@ -95,10 +90,11 @@ impl Pass<'_> {
                 let is_exported = tokens.export_attribute(&definition).is_some();
                 self.macro_rules(&definition, is_exported);
             }
-        } else if self.role == Role::Dependency
-            && let Some(items) = unfold::cfg_if(node, |predicate| {
+        } else if let Some(items) = unfold::selection(node, self.role, |predicate| {
                 self.conditions.decide(predicate, self.role)
             })
+            // Linking asks about an unchosen feature, if the call is still there.
+            && self.conditions.ensure_chosen(node.tokens()).is_ok()
         {
             self.edits.replace(node.range(), items);
             self.reveals_more = true;

@@ -4,9 +4,9 @@
 use super::apply::owner;
 use super::{Conditions, name_and_value, reduce};
 use crate::bundle::load::{Hazard, Role, Witness};
+use crate::bundle::place::Place;
 use crate::bundle::syntax::{Attribute, Node, SyntaxKind, Token, Tokens, TopEntryPoint, Tree};
 use anyhow::{Result, bail};
-use std::iter::successors;
 
 impl Conditions<'_> {
     /// Refuses a predicate, in code that stays, if such a feature decides it.
@@ -32,7 +32,7 @@ impl Conditions<'_> {
         let tests = attributes.filter_map(|node| {
             let attribute = node.tokens().attribute_at(0)?;
             let objection = self.objection(predicate(&attribute)?)?;
-            let mut around = successors(node.parent(), |node| node.parent());
+            let mut around = node.ancestors().skip(1);
             if around.any(|node| node.attributes().any(|other| self.is_off_anyway(&other))) {
                 return None;
             }
@@ -92,19 +92,29 @@ fn predicate<'a>(attribute: &Attribute<'a>) -> Option<&'a [Token]> {
 
 /// What survives in a library if the code of `owner` matters.
 fn witness(owner: Node, is_removed: bool) -> Option<Witness> {
-    use SyntaxKind::{ASSOC_ITEM_LIST, ITEM_LIST, MACRO_ITEMS};
+    use SyntaxKind::{ASSOC_ITEM_LIST, ITEM_LIST, MACRO_ITEMS, USE};
     let is_in = |node: Node, lists: &[SyntaxKind]| {
         (node.parent()).is_some_and(|list| lists.contains(&list.kind()))
     };
     if is_removed && is_in(owner, &[ITEM_LIST, MACRO_ITEMS]) {
         return Some(Witness::Name(owner.name()?.name()));
     }
-    let mut around = successors(Some(owner), |node| node.parent()).skip(usize::from(is_removed));
+    let mut around = owner.ancestors().skip(usize::from(is_removed));
     let item = around.find(|&node| is_in(node, &[ASSOC_ITEM_LIST, ITEM_LIST, MACRO_ITEMS]))?;
-    let last_attribute = item.tokens().attributes_from(0).last();
-    let keyword = item
-        .tokens()
-        .get(last_attribute.map_or(0, |last| last.range.end))?;
-    let origin = keyword.origin?;
-    Some(Witness::Token(origin.source.path.clone(), origin.offset))
+    let origin = item.tokens().without_attributes().first()?.origin?;
+    let place = Place::new(&origin.source.path, origin.offset);
+    // Without the feature, a path to `#[cfg(feature = "digits")] mod digits` would not compile, so
+    // there is nothing to choose. That is otherwise if the name could mean something else.
+    let is_plain_glob =
+        |it: Node| it.kind() == USE && it.tokens().has("*") && !it.tokens().has("cfg");
+    let is_only_meaning = item.range() == owner.range()
+        && !is_removed
+        && item.attributes().all(|it| it.name() != "cfg_attr")
+        && item.kind() != SyntaxKind::MACRO_RULES
+        && !item.tokens().has("macro_use")
+        && !item.parent()?.children().any(is_plain_glob);
+    Some(match is_only_meaning {
+        true => Witness::UnnamedItem(place),
+        false => Witness::Token(place),
+    })
 }

@@ -4,10 +4,11 @@ mod output;
 mod runs;
 
 use crate::bundle::editions::Reader;
+use crate::bundle::macros::Variables;
 use crate::bundle::record::probe::{Expansion, Kind};
 use crate::bundle::syntax::{
-    Attribute, Edits, Nesting, Origin, PrefixEntryPoint, Token, Tokens, Variables,
-    each_under_attributes, lex, prefix_length,
+    Attribute, Edits, Nesting, Origin, PrefixEntryPoint, Token, Tokens, each_under_attributes, lex,
+    prefix_length,
 };
 use output::{restore_input, with_fixes};
 use runs::words;

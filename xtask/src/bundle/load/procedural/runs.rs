@@ -9,15 +9,10 @@ use crate::bundle::syntax::{Origin, Source, T, Token, Tokens};
 impl Expansions<'_, '_> {
     /// The runs that were called for at `token`.
     fn at(&self, token: &Token) -> impl Iterator<Item = usize> {
-        token.origin.into_iter().flat_map(move |origin| {
-            let runs = self
-                .by_offset
-                .get(&origin.offset)
-                .into_iter()
-                .flatten()
-                .copied();
-            runs.filter(move |&run| self.all[run].site.file == origin.source.path)
-        })
+        let runs = token
+            .origin
+            .and_then(|origin| self.by_offset.get(&origin.offset));
+        (runs.into_iter().flatten().copied()).filter(|&run| token.is_at(&self.all[run].site))
     }
 
     pub fn is_pending(&self, token: &Token) -> bool {
@@ -34,7 +29,7 @@ impl Expansions<'_, '_> {
                     offset: run.site.offset,
                 };
                 Some(Hazard {
-                    witness: Witness::Token(run.site.file.clone(), run.site.offset),
+                    witness: Witness::Token(run.site.clone()),
                     objection: format!(
                         "{origin}: the procedural macro `{}` runs on another macro's output here, \
                      and cannot be expanded ahead of time",

@@ -1,7 +1,7 @@
 //! `const _: () = { .. };`, in which macros and derives like to put their impls.
 
 use super::{Collector, Position};
-use crate::bundle::resolve::index::ItemId;
+use crate::bundle::resolve::index::Macros;
 use crate::bundle::resolve::item::Kind;
 use crate::bundle::syntax::{Node, SyntaxKind};
 use std::iter::successors;
@@ -12,12 +12,12 @@ impl<'a> Collector<'a> {
         let parent = self.add(Kind::Block, node, position);
         let statements = core(node).filter(|core| core.kind() == SyntaxKind::STMT_LIST);
         if let Some(statements) = statements {
-            let vantage = self.index.enter_block(position.vantage);
+            let site = self.index.enter_block(position.site);
             self.list(
                 statements,
                 Position {
                     parent,
-                    vantage,
+                    site,
                     is_in_block: true,
                     ..position
                 },
@@ -25,13 +25,13 @@ impl<'a> Collector<'a> {
         }
     }
 
-    pub(super) fn statement(&mut self, node: Node<'a>, position: Position) -> Option<ItemId> {
+    pub(super) fn statement(&mut self, node: Node<'a>, position: Position) -> Macros {
         match core(node).map(Node::kind) {
             Some(SyntaxKind::MACRO_CALL) => return self.macro_call(node, position),
             Some(SyntaxKind::STMT_LIST) => self.block(node, position),
             _ => _ = self.add(Kind::Statement, node, position),
         }
-        position.vantage.last_macro
+        position.site.macros
     }
 }
 

@@ -2,17 +2,12 @@
 
 use super::{Collector, Position};
 use crate::bundle::ids::CrateId;
-use crate::bundle::resolve::index::{Binding, ItemId, Namespace};
+use crate::bundle::macros::unwrap_fragments;
+use crate::bundle::resolve::index::{Binding, ItemId, Macros, Namespace};
 use crate::bundle::resolve::item::{Expansion, Item, Kind, Output};
-use crate::bundle::resolve::lookup::Target;
 use crate::bundle::resolve::paths::Path;
-use crate::bundle::syntax::macro_rules::unwrap_fragments;
 use crate::bundle::syntax::{Node, Tokens, TopEntryPoint, Tree};
 use std::rc::Rc;
-
-/// Past these a call counts as opaque, and so stays with all that it mentions.
-const DEPTH_LIMIT: usize = 1_024;
-pub const TOKEN_BUDGET: usize = 20_000_000;
 
 impl<'a> Collector<'a> {
     /// Expands the calls that need imports to resolve, which may bring more imports and calls.
@@ -21,19 +16,14 @@ impl<'a> Collector<'a> {
             self.index.resolve_globs(first_item);
             let known = self.index.next_item();
             for (call, path, position) in std::mem::take(&mut self.waiting) {
-                let found = self
-                    .index
-                    .resolve(position.vantage, &path, Namespace::Macro);
-                let macros: Vec<_> = found.targets.into_iter().filter_map(Target::item).collect();
+                let found = self.index.resolve(position.site, &path, Namespace::Macro);
+                let macros: Vec<_> = found.own_targets().collect();
                 if macros.is_empty() {
                     self.waiting.push((call, path, position));
                     continue;
                 }
                 let last = self.expand(call, path, &macros, position);
-                let late = self
-                    .index
-                    .textual_macros(last)
-                    .take_while(|&made| made >= known);
+                let late = last.iter().copied().take_while(|&made| made >= known);
                 let late: Vec<_> = late.collect();
                 self.index.crates[id].late_macros.extend(late);
             }
@@ -51,14 +41,14 @@ impl<'a> Collector<'a> {
         }
     }
 
-    pub(super) fn macro_call(&mut self, node: Node<'a>, position: Position) -> Option<ItemId> {
+    pub(super) fn macro_call(&mut self, node: Node<'a>, position: Position) -> Macros {
         let call = self.add(Kind::Opaque, node, position);
         let written = self.index.items[call].call();
         let path = Path::new(written.map_or(&[][..], |call| call.path));
-        let textual = self.index.resolve_textually(position.vantage, &path);
+        let textual = self.index.resolve_textually(position.site, &path);
         if textual.is_empty() {
             self.waiting.push((call, path, position));
-            return position.vantage.last_macro;
+            return position.site.macros;
         }
         self.expand(call, path, &textual, position)
     }
@@ -70,14 +60,14 @@ impl<'a> Collector<'a> {
         path: Path,
         macros: &[ItemId],
         mut position: Position,
-    ) -> Option<ItemId> {
+    ) -> Macros {
         let outputs = macros
             .iter()
             .map(|&definition| self.output(call, definition, position));
         let outputs: Option<Vec<_>> = outputs.collect();
-        let Some(outputs) = outputs.filter(|_| position.depth < DEPTH_LIMIT) else {
+        let Some(outputs) = outputs else {
             self.declare_opaque(call);
-            return position.vantage.last_macro;
+            return position.site.macros;
         };
         position.is_conditional |= outputs.len() > 1;
         for output in &outputs {
@@ -87,10 +77,10 @@ impl<'a> Collector<'a> {
                 depth: position.depth + 1,
                 ..position
             };
-            position.vantage.last_macro = self.list(output.root, inside);
+            position.site.macros = self.list(output.root, inside);
         }
         self.index.items[call].kind = Kind::Expanded(Rc::new(Expansion { path, outputs }));
-        position.vantage.last_macro
+        position.site.macros
     }
 
     fn output(
@@ -100,8 +90,8 @@ impl<'a> Collector<'a> {
         position: Position,
     ) -> Option<Output<'a>> {
         let arguments = self.index.items[call].call()?.arguments;
-        let (rule, tokens) = self.index.rules(definition)?.expand_by_rule(arguments)?;
-        self.budget = self.budget.checked_sub(tokens.len())?;
+        let called = self.index.macro_at(definition)?;
+        let (rule, tokens) = self.expander.expand(called, arguments, position.depth)?;
         let entry = match position.is_in_block {
             true => || TopEntryPoint::MacroStmts,
             false => || TopEntryPoint::MacroItems,
@@ -122,7 +112,7 @@ impl<'a> Collector<'a> {
     /// Any word among its arguments may be a name that it declares.
     fn declare_opaque(&mut self, call: ItemId) {
         self.index.items[call].is_conditional = true;
-        let Item { node, vantage, .. } = self.index.items[call];
+        let Item { node, site, .. } = self.index.items[call];
         let tokens = node.tokens();
         let written = self.index.items[call].call();
         let is_statics = written.is_some_and(|call| call.is_standard("thread_local"));
@@ -142,7 +132,7 @@ impl<'a> Collector<'a> {
                     namespaces: &[Namespace::Type, Namespace::Value],
                     within: None,
                 };
-                self.index.bind(vantage.scope, token.name(), binding);
+                self.index.bind(site.scope, token.name(), binding);
             }
         }
     }

@@ -4,14 +4,16 @@ mod blocks;
 mod calls;
 
 use super::Provider;
-use super::index::{Binding, CrateNames, Index, ItemId, MacroCrate, Namespace, ScopeId, Vantage};
+use super::index::{
+    Binding, CrateNames, Index, ItemId, MacroCrate, Macros, Namespace, ScopeId, Site,
+};
 use super::item::{Item, Kind};
 use crate::bundle::ids::{CrateId, Id, SOLVER};
 
-use super::mentions::BUILT_IN_DERIVES;
 use super::paths::{Import, Path, imports};
+use super::references::BUILT_IN_DERIVES;
 use crate::bundle::load::{Crate, Role};
-use crate::bundle::syntax::macro_rules::Rules;
+use crate::bundle::macros::{Expander, Macro};
 use crate::bundle::syntax::{Module, Node, SyntaxKind, Token, TokenId, Tokens, Tree};
 use std::rc::Rc;
 
@@ -20,13 +22,16 @@ pub fn index<'a>(crates: &'a [Crate], trees: &'a [Tree]) -> Index<'a> {
         index: Index::default(),
         crates,
         waiting: Vec::new(),
-        budget: calls::TOKEN_BUDGET,
+        expander: Expander::default(),
     };
     for (id, tree) in CrateId::enumerate(trees) {
         collector.declare_crate(id, tree);
     }
     collector.collect_crate(SOLVER, &mut vec![false; crates.len()]);
-    collector.index
+    let mut index = collector.index;
+    index.evaluated_members = index
+        .by_name(|item| item.container.is_some() && (item.is_const_fn() || !item.is_function()));
+    index
 }
 
 struct Collector<'a> {
@@ -34,7 +39,7 @@ struct Collector<'a> {
     crates: &'a [Crate<'a>],
     /// Macro calls that resolve only once the crate's imports are known.
     waiting: Vec<(ItemId, Path, Position)>,
-    budget: usize,
+    expander: Expander,
 }
 
 #[derive(Clone, Copy)]
@@ -42,7 +47,7 @@ struct Position {
     parent: ItemId,
     /// The impl or trait that the items are members of.
     container: Option<ItemId>,
-    vantage: Vantage,
+    site: Site,
     is_in_block: bool,
     is_conditional: bool,
     is_in_conditional: bool,
@@ -69,7 +74,7 @@ impl<'a> Collector<'a> {
             conditions: &self.crates[id].conditions,
             externs: built_in.into_iter().chain(externs).collect(),
             macro_crates: Vec::new(),
-            last_macro: None,
+            macros: Macros::EMPTY,
             late_macros: Vec::new(),
         });
         let node = tree.root().children().next().unwrap_or(tree.root());
@@ -79,9 +84,9 @@ impl<'a> Collector<'a> {
             kind: Kind::Module(ScopeId::root(id)),
             node,
             parent: None,
-            vantage: Vantage {
+            site: Site {
                 scope: ScopeId::root(id),
-                last_macro: None,
+                macros: Macros::EMPTY,
             },
             container: None,
             written_by: None,
@@ -104,36 +109,37 @@ impl<'a> Collector<'a> {
         let position = Position {
             parent: ItemId::root(id),
             container: None,
-            vantage: root.vantage,
+            site: root.site,
             is_in_block: false,
             is_conditional: false,
             is_in_conditional: false,
             written_by: None,
             depth: 0,
         };
-        self.index.crates[id].last_macro = self.body(root.node, position);
+        self.expander = Expander::default();
+        self.index.crates[id].macros = self.body(root.node, position);
         self.expand_waiting(id, first_item);
         self.index.resolved_imports.get_mut().clear();
     }
 
-    /// Collects the items in a node's braces, and returns the last macro in scope after them.
-    fn body(&mut self, node: Node<'a>, position: Position) -> Option<ItemId> {
+    /// Collects the items in a node's braces, and returns the macros in scope after them.
+    fn body(&mut self, node: Node<'a>, position: Position) -> Macros {
         use SyntaxKind::{ASSOC_ITEM_LIST, EXTERN_ITEM_LIST, ITEM_LIST};
         match node
             .children()
             .find(|list| matches!(list.kind(), ITEM_LIST | ASSOC_ITEM_LIST | EXTERN_ITEM_LIST))
         {
             Some(list) => self.list(list, position),
-            None => position.vantage.last_macro,
+            None => position.site.macros,
         }
     }
 
-    fn list(&mut self, list: Node<'a>, mut position: Position) -> Option<ItemId> {
+    fn list(&mut self, list: Node<'a>, mut position: Position) -> Macros {
         for node in list.children() {
             let is_conditional = position.is_conditional
                 || (node.tokens().attributes_from(0).chain(node.attributes()))
                     .any(|attribute| attribute.name().starts_with("cfg"));
-            position.vantage.last_macro = self.item(
+            position.site.macros = self.item(
                 node,
                 Position {
                     is_conditional,
@@ -141,15 +147,15 @@ impl<'a> Collector<'a> {
                 },
             );
         }
-        position.vantage.last_macro
+        position.site.macros
     }
 
-    fn item(&mut self, node: Node<'a>, position: Position) -> Option<ItemId> {
+    fn item(&mut self, node: Node<'a>, position: Position) -> Macros {
         use Namespace::{Type, Value};
         use SyntaxKind::*;
         match (node.kind(), position.container) {
             (MODULE, _) => return self.module(node, position),
-            (MACRO_RULES, _) => return Some(self.macro_rules(node, position)),
+            (MACRO_RULES, _) => return self.macro_rules(node, position),
             (MACRO_CALL, _) => return self.macro_call(node, position),
             (FN | CONST | TYPE_ALIAS, Some(_)) => _ = self.add(Kind::Member, node, position),
             (CONST, _) if node.name().is_none() => self.block(node, position),
@@ -205,7 +211,7 @@ impl<'a> Collector<'a> {
             }
             _ => {}
         }
-        position.vantage.last_macro
+        position.site.macros
     }
 
     fn add(&mut self, kind: Kind<'a>, node: Node<'a>, position: Position) -> ItemId {
@@ -213,7 +219,7 @@ impl<'a> Collector<'a> {
             kind,
             node,
             parent: Some(position.parent),
-            vantage: position.vantage,
+            site: position.site,
             container: position.container,
             written_by: position.written_by,
             is_conditional: position.is_conditional,
@@ -233,10 +239,10 @@ impl<'a> Collector<'a> {
     }
 
     fn bind(&mut self, item: ItemId, name: &'static str, namespaces: &'static [Namespace]) {
-        let Item { node, vantage, .. } = self.index.items[item];
-        let within = self.visibility(node, vantage.scope);
+        let Item { node, site, .. } = self.index.items[item];
+        let within = self.visibility(node, site.scope);
         self.index.bind(
-            vantage.scope,
+            site.scope,
             name,
             Binding {
                 item,
@@ -260,33 +266,33 @@ impl<'a> Collector<'a> {
     }
 
     fn inner_scope(&mut self, owner: ItemId) -> ScopeId {
-        let Item { node, vantage, .. } = self.index.items[owner];
+        let Item { node, site, .. } = self.index.items[owner];
         self.index.add_scope(
             self.index.crate_of(owner),
-            Some(vantage.scope),
+            Some(site.scope),
             Some(owner),
             closing_brace(node),
         )
     }
 
-    fn module(&mut self, node: Node<'a>, position: Position) -> Option<ItemId> {
+    fn module(&mut self, node: Node<'a>, position: Position) -> Macros {
         let parent = self.declare(
             Kind::Module(ScopeId::new(self.index.scopes.len())),
             node,
             position,
             &[Namespace::Type],
         );
-        let vantage = Vantage {
+        let site = Site {
             scope: self.inner_scope(parent),
-            ..position.vantage
+            ..position.site
         };
         // Within the module its own condition holds, though its macros outlast it.
         let is_in_conditional = position.is_in_conditional || position.is_conditional;
-        let last_macro = self.body(
+        let macros = self.body(
             node,
             Position {
                 parent,
-                vantage,
+                site,
                 is_conditional: false,
                 is_in_block: false,
                 is_in_conditional,
@@ -295,9 +301,9 @@ impl<'a> Collector<'a> {
         );
         let keeps_macros = Module::whole(node.tokens()).is_some_and(|module| module.keeps_macros());
         if keeps_macros {
-            last_macro
+            macros
         } else {
-            position.vantage.last_macro
+            position.site.macros
         }
     }
 
@@ -372,7 +378,7 @@ impl<'a> Collector<'a> {
             .and_then(|rename| rename.tokens().last());
         let (name, krate) = (
             rename.unwrap_or(real).name(),
-            self.index.scopes[position.vantage.scope].krate,
+            self.index.scopes[position.site.scope].krate,
         );
         let names = &mut self.index.crates[krate];
         let provider = match real.name() {
@@ -386,7 +392,7 @@ impl<'a> Collector<'a> {
                 .unwrap_or(Provider::Foreign(real)),
         };
         let undecided = position.is_conditional.then_some(*real);
-        if position.vantage.scope == ScopeId::root(krate)
+        if position.site.scope == ScopeId::root(krate)
             && names
                 .externs
                 .insert(name, provider)
@@ -414,7 +420,7 @@ impl<'a> Collector<'a> {
         self.import(Import::of_crate(real, name), node, position);
     }
 
-    fn macro_rules(&mut self, node: Node<'a>, mut position: Position) -> ItemId {
+    fn macro_rules(&mut self, node: Node<'a>, mut position: Position) -> Macros {
         position.is_conditional |= position.is_in_conditional;
         let is_exported = node
             .attributes()
@@ -423,9 +429,8 @@ impl<'a> Collector<'a> {
         let item = self.add(Kind::Macro(export), node, position);
         if let Some(definition) = self.index.items[item].definition() {
             let edition = self.index.crates[self.index.crate_of(item)].unit.edition();
-            self.index
-                .rules
-                .insert(item, Rc::new(Rules::new(&definition, edition)));
+            let parsed = Box::leak(Box::new(Macro::new(definition, edition)));
+            self.index.macros.insert(item, parsed);
         }
         if is_exported {
             let root = self.index.crate_of(item);
@@ -445,7 +450,11 @@ impl<'a> Collector<'a> {
             self.index
                 .bind(ScopeId::root(root), self.index.items[item].name(), binding);
         }
-        item
+        let name = self.index.items[item].name();
+        position
+            .site
+            .macros
+            .with(name, item, position.is_conditional)
     }
 }
 

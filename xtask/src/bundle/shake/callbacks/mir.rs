@@ -25,6 +25,23 @@ pub struct Body {
     owner: &'static str,
 }
 
+impl Body {
+    /// Whether the code names a constant, and if `is_tested`, as the very value that it branches on.
+    pub fn uses(&self, constant: &str, is_tested: bool) -> bool {
+        let start = if is_tested {
+            "switchInt(const "
+        } else {
+            "const "
+        };
+        let lines = self.text.lines().skip(1).map(str::trim_start);
+        let operands = (lines.filter(|line| !line.starts_with("debug ")))
+            .filter_map(|line| line.split_once(start));
+        operands
+            .flat_map(|(_, rest)| paths(rest))
+            .any(|path| split(path, "::").contains(&constant))
+    }
+}
+
 /// The bodies of each crate by every name in their paths. A crate is read when it is first asked for.
 #[derive(Default)]
 pub struct Mir(FxHashMap<CrateId, FxHashMap<&'static str, Vec<Body>>>);

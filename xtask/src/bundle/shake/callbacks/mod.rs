@@ -13,13 +13,12 @@
 mod calls;
 mod mir;
 
-use super::Survey;
 use super::evidence::{Instantiation, Symbols, function_name, paths, split};
 use super::facts::{Code, Fact, Facts};
 use super::headers::{Header, Values, unify};
-use super::standard;
+use super::input::Survey;
 use crate::bundle::load::Role;
-use crate::bundle::resolve::{Bound, ItemId, Kind, Type, written_types};
+use crate::bundle::resolve::{Bound, Choice, Form, ItemId, Kind, Type, standard, written_types};
 use crate::bundle::syntax::SyntaxKind::{CONST, RECORD_FIELD, STATIC, TUPLE_FIELD, TYPE_ALIAS};
 use mir::Mir;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -62,6 +61,8 @@ enum Task {
     Call(ItemId, Values, Vec<Type>),
     /// The closures and impls inside this function may run.
     Enter(ItemId),
+    /// The arms that a constant rules out in this item may run.
+    FollowArms(ItemId),
 }
 
 impl<'a> Callbacks<'a> {
@@ -97,7 +98,9 @@ impl<'a> Callbacks<'a> {
                 callbacks.when(id, Task::Offer(id, Values::new()));
             }
         }
-        callbacks.read_foreign_instances();
+        // The compiler writes `drop_in_place` itself, and it calls nothing but `Drop`.
+        let foreign = survey.instances.foreign.iter().copied();
+        callbacks.hand_over(foreign.filter(|symbol| function_name(symbol) != "drop_in_place"));
         callbacks
     }
 
@@ -111,6 +114,7 @@ impl<'a> Callbacks<'a> {
                 Task::Expose(exposed) => self.expose(&exposed),
                 Task::Offer(id, values) => self.offer(id, &values),
                 Task::Call(id, values, arguments) => self.call(id, values, arguments, facts),
+                Task::FollowArms(id) => self.follow_arms(id, facts),
                 Task::Enter(id) => self.follow(id, &Values::new(), true, facts),
             }
         }
@@ -123,13 +127,42 @@ impl<'a> Callbacks<'a> {
         }
     }
 
-    /// The name of an instance of foreign code lists all the types that it was handed.
-    fn read_foreign_instances(&mut self) {
+    /// Follows every arm of the branches in which another machine's constants may choose otherwise.
+    /// Returns whether that is possible: rustc takes an arm out of the MIR too, where it can
+    /// evaluate the constant without knowing the generic arguments.
+    ///
+    /// `if T::NEEDS_DROP { .. }` keeps both arms, and `if WIDE { .. }` only one.
+    pub fn follow_all_arms(&mut self, id: ItemId, choices: &[&Choice]) -> bool {
+        let bodies = self.mir.bodies(self.survey.index, id);
+        let is_intact = |choice: &&Choice| match choice.form {
+            Form::Embedded => false,
+            Form::Tested if choice.inputs.names.is_empty() => false,
+            form => (choice.inputs.names.iter())
+                .all(|name| bodies.iter().any(|it| it.uses(name, form == Form::Tested))),
+        };
+        let has_all_arms = !bodies.is_empty() && choices.iter().all(is_intact);
+        if has_all_arms {
+            self.when(id, Task::FollowArms(id));
+        }
+        has_all_arms
+    }
+
+    fn follow_arms(&mut self, id: ItemId, facts: &mut Facts) {
+        let (instances, item) = (&self.survey.instances, &self.survey.index.items[id]);
+        if item.is_const_fn() || !item.is_function() {
+            self.follow(id, &Values::new(), false, facts);
+        }
+        for instance in instances.of(id) {
+            self.follow(id, &self.parameters(instance), false, facts);
+        }
+        self.hand_over(instances.of(id).map(|instance| instance.symbol));
+    }
+
+    /// Assumes that these instances may call anything that they were handed, as their names list it.
+    fn hand_over(&mut self, symbols: impl Iterator<Item = &'static str>) {
         let survey = self.survey;
-        // The compiler writes `drop_in_place` itself, and it calls nothing but `Drop`.
-        let symbols = survey.instances.foreign.iter();
         let mut arguments = BTreeSet::new();
-        for symbol in symbols.filter(|symbol| function_name(symbol) != "drop_in_place") {
+        for symbol in symbols {
             let may_be_key = symbol.contains(standard::COLLECTIONS);
             let own = self.symbols.own_arguments(symbol).into_iter();
             arguments.extend(own.map(|path| (path, may_be_key)));

@@ -1,20 +1,10 @@
 //! Which code the builds on this machine compiled, and which may be otherwise on the judge.
 
-use crate::bundle::ids::{CrateId, Id};
-use crate::bundle::resolve::{Index, Item, ItemId, Kind};
-use crate::bundle::syntax::{SyntaxKind, Token, Tokens};
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::bundle::ids::CrateId;
+use crate::bundle::resolve::{Index, Inputs, Item, ItemId, Kind, Part, References, Source};
+use crate::bundle::syntax::Token;
+use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
-
-/// The words by which a constant can learn about the judge's machine, apart from `cfg!`.
-const OF_THE_MACHINE: &[&str] = &[
-    "ARCH",
-    "EXE_SUFFIX",
-    "FAMILY",
-    "MAIN_SEPARATOR",
-    "OS",
-    "option_env",
-];
 
 pub struct Coverage<'a> {
     /// The `cfg` options that rustc had set in each build.
@@ -24,8 +14,6 @@ pub struct Coverage<'a> {
     optional: FxHashSet<ItemId>,
     /// For each item, a bit for each system that may have it.
     systems: Vec<u32>,
-    /// All that is evaluated while compiling, by name.
-    constants: FxHashMap<&'static str, Vec<ItemId>>,
 }
 
 impl<'a> Coverage<'a> {
@@ -35,7 +23,6 @@ impl<'a> Coverage<'a> {
             unbuilt: FxHashSet::default(),
             optional: FxHashSet::default(),
             systems: Vec::new(),
-            constants: FxHashMap::default(),
         };
         let systems = index.crates[0].conditions.platforms.systems();
         // An item comes after its parent, and after the macro that writes it.
@@ -82,12 +69,6 @@ impl<'a> Coverage<'a> {
             {
                 coverage.optional.insert(id);
             }
-            if item.node.kind() == SyntaxKind::CONST
-                || item.is_const_fn()
-                || matches!(item.kind, Kind::Macro(_))
-            {
-                coverage.constants.entry(item.name()).or_default().push(id);
-            }
         }
         coverage
     }
@@ -97,15 +78,9 @@ impl<'a> Coverage<'a> {
         self.unbuilt.contains(&item)
     }
 
-    /// Whether some system may have both. An import within a function is taken to be on all.
+    /// Whether some system may have both items.
     pub fn can_meet(&self, first: ItemId, second: ItemId) -> bool {
-        let systems = |item: ItemId| {
-            self.systems
-                .get(item.position())
-                .copied()
-                .unwrap_or(u32::MAX)
-        };
-        systems(first) & systems(second) != 0
+        self.systems[first] & self.systems[second] != 0
     }
 
     pub fn is_optional(&self, item: ItemId) -> bool {
@@ -136,39 +111,42 @@ impl<'a> Coverage<'a> {
         })
     }
 
-    /// The constants and `const fn`s of this name that may have another value on the judge. The
-    /// compiler makes no instances for a branch that a constant rules out.
-    pub fn varying_constants(&self, index: &Index, name: &str) -> impl Iterator<Item = ItemId> {
-        let namesakes = self.constants.get(name).into_iter().flatten().copied();
-        namesakes.filter(|&id| self.depends_on_machine(index, id, &mut FxHashSet::default()))
+    /// Whether the code with these references tests an option that no two builds tried both ways:
+    /// `if cfg!(windows) { .. }`, or a call of a macro that only Windows has.
+    pub fn has_open_condition(&self, index: &Index, id: ItemId, found: &References) -> bool {
+        let mut macros = found.calls.iter().flat_map(|call| &call.macros);
+        found.asks_the_compiler
+            || (found.predicates.iter()).any(|it| self.varies(index, index.crate_of(id), it))
+            || macros.any(|&called| self.is_unbuilt(called))
     }
 
-    fn depends_on_machine(&self, index: &Index, id: ItemId, seen: &mut FxHashSet<ItemId>) -> bool {
-        if !seen.insert(id) {
-            return false;
+    /// Whether a constant surely has one of the values that it had here. That is so if the program
+    /// makes it from literals, and from the options that the builds tried both ways.
+    pub fn is_portable(&self, index: &Index, inputs: &Inputs) -> bool {
+        let (mut pending, mut seen) = (inputs.items.clone(), FxHashSet::default());
+        while let Some(item) = pending.pop() {
+            if !seen.insert(item) {
+                continue;
+            }
+            let is_opaque = matches!(index.items[item].kind, Kind::Opaque);
+            if is_opaque || self.is_optional(item) || self.is_unbuilt(item) {
+                return false;
+            }
+            let body = index.items[item].is_const_fn().then_some(Part::Body);
+            for part in body.into_iter().chain([Part::Signature]) {
+                let all_rules = false;
+                let found = index.references(Source {
+                    item,
+                    part,
+                    all_rules,
+                });
+                if found.value.has_foreign || self.has_open_condition(index, item, &found) {
+                    return false;
+                }
+                pending.extend(&found.value.items);
+            }
         }
-        let (item, krate) = (&index.items[id], index.crate_of(id));
-        let value = item
-            .node
-            .children()
-            .last()
-            .map_or(&[][..], |value| value.tokens());
-        self.is_optional(id)
-            || self.is_unbuilt(id)
-            || value.iter().enumerate().any(|(at, word)| {
-                let open = at + 1 + usize::from(value.is(at + 1, "!"));
-                let mut others = self
-                    .constants
-                    .get(word.name())
-                    .into_iter()
-                    .flatten()
-                    .filter(|_| word.is_identifier());
-                word.text == "cfg"
-                    && value.is(open, "(")
-                    && self.varies(index, krate, &value[value.inside(open)])
-                    || OF_THE_MACHINE.contains(&word.text)
-                    || others.any(|&other| self.depends_on_machine(index, other, seen))
-            })
+        !inputs.has_foreign
     }
 }
 

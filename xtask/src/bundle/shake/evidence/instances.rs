@@ -112,6 +112,11 @@ impl Instances {
         found
     }
 
+    pub fn of(&self, function: ItemId) -> impl Iterator<Item = &Instantiation> {
+        let places = self.running.get(&function).into_iter().flatten();
+        places.map(|&at| &self.all[at])
+    }
+
     pub fn is_running(&self, function: ItemId) -> bool {
         self.running.contains_key(&function)
     }
@@ -130,9 +135,7 @@ impl Instances {
     /// and with `arguments` first among its own.
     pub fn covers(&self, function: ItemId, values: &Values, arguments: &[Type]) -> bool {
         let is_exact = |it: &Type| !it.parts().iter().any(|it| matches!(it, Type::Unknown(_)));
-        let mut instances = self.running.get(&function).into_iter().flatten();
-        instances.any(|&at| {
-            let known = &self.all[at];
+        self.of(function).any(|known| {
             let has_value = |own: &(&str, Type)| values.contains(own) && is_exact(&own.1);
             known.values.iter().all(has_value)
                 && known.arguments.starts_with(arguments)

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 /// Where the paths in some code start from.
 #[derive(Clone)]
-pub struct Location {
+pub struct Folders {
     /// For the `include` macros.
     file_folder: PathBuf,
     /// For `#[path]`.
@@ -14,7 +14,7 @@ pub struct Location {
     module_folder: PathBuf,
 }
 
-impl Location {
+impl Folders {
     /// Inside a file that owns its folder, as `mod.rs` does.
     pub fn owning(file: &Path) -> Self {
         let folder = file.parent().unwrap_or(file).to_owned();
@@ -38,7 +38,7 @@ impl Location {
         }
     }
 
-    /// The file of `mod name;`, and the location inside it.
+    /// The file of `mod name;`, and the folders inside it.
     pub fn module_file(&self, module: &Module) -> Option<(PathBuf, Self)> {
         let name = module.name().name();
         let folder = self.module_folder.join(name);

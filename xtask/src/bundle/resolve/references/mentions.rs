@@ -1,7 +1,7 @@
 //! Lists the names that a piece of code mentions. It reads tokens, not a tree, so that the
 //! arguments of the standard macros count like any other code.
 
-use super::paths::{Import, Path, imports};
+use crate::bundle::resolve::paths::{Import, Path, imports};
 use crate::bundle::syntax::{
     Attribute, MacroDefinition, Nesting, SyntaxKind, T, Token, TokenId, Tokens, format_captures,
 };
@@ -19,12 +19,21 @@ pub const BUILT_IN_DERIVES: &[&str] = &[
     "PartialOrd",
 ];
 
-/// The `mod`s within a piece of code that a mention stands in.
+/// The `mod`s and macro calls within a piece of code that a mention stands in.
 #[derive(Clone, Copy, Default)]
 pub struct Within {
-    /// The closing brace of the innermost.
+    /// The closing brace of the innermost module.
     pub brace: Option<TokenId>,
-    depth: usize,
+    modules: usize,
+    pub expansions: usize,
+}
+
+impl Within {
+    /// The same for the output of a call that stands here.
+    pub fn in_output(self) -> Self {
+        let expansions = self.expansions + 1;
+        Self { expansions, ..self }
+    }
 }
 
 #[derive(Clone)]
@@ -55,8 +64,6 @@ pub struct Mentions<'a> {
     pub macros: Vec<MacroDefinition<'a>>,
     pub declares_alias: bool,
     pub has_impl: bool,
-    /// Whether part of it is evaluated while compiling.
-    pub has_constant: bool,
 }
 
 impl<'a> Mentions<'a> {
@@ -70,7 +77,8 @@ impl<'a> Mentions<'a> {
                 brace: innermost
                     .map(|module| tokens[module.last_index()].id)
                     .or(around.brace),
-                depth: around.depth + nesting.modules().count(),
+                modules: around.modules + nesting.modules().count(),
+                ..around
             };
             mentions
                 .modules
@@ -101,7 +109,6 @@ impl<'a> Mentions<'a> {
             return declared.range.end;
         }
         match token.kind {
-            T![const] => self.has_constant |= tokens.before(index) != "*",
             T![impl] => self.has_impl = true,
             T![use] if !tokens.is(next, "<") => {
                 let tree = tokens[next..]
@@ -109,7 +116,7 @@ impl<'a> Mentions<'a> {
                     .next();
                 let tree = tree.unwrap_or_default();
                 for mut import in imports(tree) {
-                    import.path = import.path.lifted(within.depth);
+                    import.path = import.path.lifted(within.modules);
                     self.imports.push((import, within));
                 }
                 return next + tree.len();
@@ -193,7 +200,7 @@ impl<'a> Mentions<'a> {
         while tokens.is(end, "::") && tokens.get(end + 1).is_some_and(Token::is_path_segment) {
             end += 2;
         }
-        let path = Path::new(&tokens[start..end]).lifted(within.depth);
+        let path = Path::new(&tokens[start..end]).lifted(within.modules);
         if let Some(call) = tokens.macro_call_at(end - 1) {
             self.calls.push(Call {
                 path,

@@ -1,16 +1,19 @@
-//! Expands one call of a `macro_rules!` macro, to learn which items it makes.
+//! Matches a call against the rules of a macro, and writes the output of the first that fits.
 
-use super::{
-    Edition, MacroDefinition, PrefixEntryPoint, SyntaxKind, T, Token, Tokens, made, prefix_length,
+use super::fragments::push_fragment;
+use crate::bundle::syntax::{
+    Edition, MacroDefinition, PrefixEntryPoint, SyntaxKind, T, Token, Tokens, prefix_length,
 };
 use rustc_hash::FxHashMap;
 
-pub struct Rules<'a> {
+pub struct Macro<'a> {
+    pub definition: MacroDefinition<'a>,
+    /// The matcher and the transcriber of each rule.
     rules: Vec<(Vec<Piece<'a>>, Vec<Piece<'a>>)>,
 }
 
 enum Piece<'a> {
-    /// With whether it is part of an operator that goes on.
+    /// The flag is set if the next token continues an operator, as after the `=` of `=>`.
     Token(&'a Token, bool),
     Group(&'a Token, Vec<Piece<'a>>, &'a Token),
     /// `$name`, with its fragment specifier in a matcher.
@@ -30,9 +33,9 @@ enum Capture<'a> {
     Many(Vec<Capture<'a>>),
 }
 
-impl<'a> Rules<'a> {
+impl<'a> Macro<'a> {
     /// `edition` is that of the crate which defines the macro.
-    pub fn new(definition: &MacroDefinition<'a>, edition: Edition) -> Self {
+    pub fn new(definition: MacroDefinition<'a>, edition: Edition) -> Self {
         let rules = definition.rules().map(|(matcher, body)| {
             let mut matcher = pieces(matcher, true);
             date_specifiers(&mut matcher, edition);
@@ -40,17 +43,12 @@ impl<'a> Rules<'a> {
         });
         Self {
             rules: rules.collect(),
+            definition,
         }
     }
 
-    /// One step of expansion; `None` if no rule matches. Fragments stay wrapped in invisible
-    /// brackets, as the macros that they are passed on to would see them.
-    pub fn expand(&self, arguments: &[Token]) -> Option<Vec<Token>> {
-        self.expand_by_rule(arguments).map(|(_, output)| output)
-    }
-
-    /// The same, after the number of the rule that matches.
-    pub fn expand_by_rule(&self, arguments: &[Token]) -> Option<(usize, Vec<Token>)> {
+    /// The number of the first rule that matches, and its output.
+    pub(super) fn apply(&self, arguments: &[Token]) -> Option<(usize, Vec<Token>)> {
         self.rules
             .iter()
             .enumerate()
@@ -62,37 +60,6 @@ impl<'a> Rules<'a> {
                 Some((rule, output))
             })
     }
-}
-
-/// Drops the invisible brackets, or those outside macro arguments. Around an expression they
-/// become parentheses, which keep its precedence.
-pub fn unwrap_fragments(tokens: &[Token], also_in_arguments: bool) -> Vec<Token> {
-    let inside = tokens.inside_macros();
-    let (mut output, mut open) = (Vec::with_capacity(tokens.len()), Vec::new());
-    let mut lead = None;
-    for (index, token) in tokens.iter().enumerate() {
-        if !token.is_invisible() || inside[index] && !also_in_arguments {
-            output.push(token.with_lead(lead.take().unwrap_or(token.lead)));
-        } else if token.opens() {
-            let is_compound = tokens.after_tree(index + 1) + 1 < tokens.after_tree(index);
-            let is_cast_before_angle =
-                tokens.before(index) == "as" && tokens.is(tokens.after_tree(index), "<");
-            let is_element = !inside[index]
-                && matches!(tokens.before(index), "(" | "[" | ",")
-                && matches!(tokens.text_at(tokens.after_tree(index)), ")" | "]" | ",");
-            open.push(
-                token.text.starts_with("<expr") && is_compound && !is_element
-                    || is_cast_before_angle,
-            );
-            lead = lead.or(Some(token.lead));
-            if open.ends_with(&[true]) {
-                output.push(made("(")[0].with_lead(lead.replace("").unwrap_or("")));
-            }
-        } else if open.pop() == Some(true) {
-            output.extend(made(")"));
-        }
-    }
-    output
 }
 
 fn pieces(tokens: &[Token], is_matcher: bool) -> Vec<Piece<'_>> {
@@ -319,7 +286,7 @@ fn transcribe(
                     let lead = Some(written[0].lead).filter(|lead| !lead.is_empty());
                     push_fragment(specifier, tokens, lead.unwrap_or(" "), output);
                 }
-                // It belongs to a macro that this one defines.
+                // The variable belongs to a macro that this macro defines.
                 _ => output.extend(*written),
             },
             Piece::Repetition {
@@ -350,25 +317,11 @@ fn transcribe(
     }
 }
 
-fn push_fragment(specifier: &str, tokens: &[Token], lead: &'static str, output: &mut Vec<Token>) {
-    let start = output.len();
-    let label = match specifier {
-        "tt" | "ident" | "lifetime" => None,
-        "expr" | "expr_2021" => Some("<expr>"),
-        "vis" => Some("<vis>"),
-        _ => Some("<fragment>"),
-    };
-    output.extend(label.map(|label| Token::new(Token::FRAGMENT_START, label)));
-    output.extend(tokens);
-    output.extend(label.map(|_| Token::new(Token::FRAGMENT_END, "<end>")));
-    if let Some(first) = output.get_mut(start) {
-        first.lead = lead;
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::bundle::macros::unwrap_fragments;
+    use crate::bundle::syntax::made;
     use rstest::rstest;
 
     #[rstest]
@@ -413,8 +366,8 @@ mod tests {
 
     fn expand(rules: &str, arguments: &str, edition: Edition) -> Option<String> {
         let tokens = made(format!("macro_rules! m {{ {rules} }}"));
-        let rules = Rules::new(&tokens.macro_definition_at(0)?, edition);
-        let output = unwrap_fragments(&rules.expand(&made(arguments))?, true);
+        let rules = Macro::new(tokens.macro_definition_at(0)?, edition);
+        let output = unwrap_fragments(&rules.apply(&made(arguments))?.1, true);
         Some(output.spelling().join(" "))
     }
 }

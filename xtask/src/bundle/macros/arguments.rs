@@ -6,15 +6,19 @@ use rustc_hash::FxHashSet;
 
 type Names = FxHashSet<&'static str>;
 
-pub struct Habits {
+/// The names of the macros that do each thing.
+pub struct ArgumentUse {
+    /// `($e:expr) => { stringify!($e) }`
     stringifying: Names,
-    /// Those that match doc comments, or have no rule that lets them pass.
+    /// `(#[doc = $text:literal]) => { .. }`, and any macro with no rule that lets attributes pass.
     documenting: Names,
+    /// `($option:meta) => { #[cfg($option)] .. }`
     conditional: Names,
+    /// `($head:ident :: $tail:ident) => { .. }`
     splitting_paths: Names,
 }
 
-impl Habits {
+impl ArgumentUse {
     pub fn new(crates: &[&[Token]]) -> Self {
         let definitions: Vec<_> = crates
             .iter()
@@ -35,10 +39,10 @@ impl Habits {
             .filter(|[_, keyword, _]| keyword.kind == T![as]);
         forwards.extend(renames.map(|[old, _, new]| (new.name(), old.name())));
 
-        let those = |has_habit: fn(&MacroDefinition) -> bool| -> Names {
+        let names_of = |is_wanted: fn(&MacroDefinition) -> bool| -> Names {
             definitions
                 .iter()
-                .filter(|definition| has_habit(definition))
+                .filter(|definition| is_wanted(definition))
                 .map(|definition| definition.name.name())
                 .collect()
         };
@@ -52,14 +56,14 @@ impl Habits {
             }
             names
         };
-        let reading_docs = with_forwarders(those(|definition| {
+        let reading_docs = with_forwarders(names_of(|definition| {
             definition.rules().any(|(matcher, _)| matcher.has("doc"))
         }));
         Self {
-            stringifying: with_forwarders(those(stringifies)),
-            documenting: &reading_docs | &those(|definition| !passes_attributes(definition)),
-            conditional: with_forwarders(those(builds_conditions)),
-            splitting_paths: with_forwarders(those(splits_paths)),
+            stringifying: with_forwarders(names_of(stringifies)),
+            documenting: &reading_docs | &names_of(|definition| !passes_attributes(definition)),
+            conditional: with_forwarders(names_of(builds_conditions)),
+            splitting_paths: with_forwarders(names_of(splits_paths)),
         }
     }
 
@@ -98,7 +102,7 @@ fn callee(call: &MacroCall) -> &'static str {
     }
 }
 
-/// Whether it turns an argument of more than one token into text, other than for an attribute.
+/// Whether a macro turns an argument of more than one token into text, other than for an attribute.
 fn stringifies(definition: &MacroDefinition) -> bool {
     definition.rules().any(|(matcher, body)| {
         let is_one_token = |name| {
@@ -126,7 +130,7 @@ fn passes_attributes(definition: &MacroDefinition) -> bool {
     })
 }
 
-/// Whether it takes a path segment by segment, and so may count on their number.
+/// Whether a macro takes a path segment by segment, and so may count on their number.
 fn splits_paths(definition: &MacroDefinition) -> bool {
     let splits = |matcher: &[Token]| {
         ["ident", "tt"]

@@ -6,7 +6,9 @@
 //! the output   { let n_1 = 1; self::scale(Size { n: n_1 }, n) }
 //! ```
 
-use super::{Edits, Node, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, format_captures, made};
+use crate::bundle::syntax::{
+    Edits, Node, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, format_captures, made,
+};
 use rustc_hash::FxHashSet;
 
 /// The variables and labels that belong to one expansion.
