@@ -1,10 +1,10 @@
 //! Parses one function or piece of data. The result leaves out what differs between equal ones:
 //! linkage, hints, the names of types, and the target's way of unwinding.
 
-use super::{Instruction, Module, Program, Symbol, Word, older};
+use super::lexer::{global, label, lexemes, logical_lines};
+use super::{Instruction, Module, Program, Symbol, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::OnceCell;
-use std::iter::from_fn;
 
 /// These words say who else sees a symbol, which merging crates has to change.
 const LINKAGE: [&str; 7] = [
@@ -48,34 +48,30 @@ impl Body {
     }
 }
 
-impl Program {
-    /// The body is empty for a symbol that is not defined.
-    pub fn body(&self, symbol: Symbol) -> Body {
-        let Some(mut parser) = Parser::new(self, symbol) else {
-            return Body::default();
-        };
-        let mut body = Body {
-            header: parser.header(),
-            ..Body::default()
-        };
-        let lines = logical_lines(symbol.text()).skip(1);
-        parser.blocks = lines.clone().filter_map(label).zip(0..).collect();
-        for line in lines {
-            match (label(line), body.blocks.last_mut()) {
-                (None, Some(block)) => parser.add(line, block, &mut body.slots),
-                (Some(_), _) => body.blocks.push(Vec::new()),
-                // An entry block without a label would put every other block's number off.
-                (None, None) => body.header.words.push(Word::Text(line)),
-            }
+/// The body is empty for a symbol that is not defined.
+pub fn parse(program: &Program, symbol: Symbol) -> Body {
+    let Some(mut parser) = Parser::new(program, symbol) else {
+        return Body::default();
+    };
+    let mut body = Body {
+        header: parser.header(),
+        ..Body::default()
+    };
+    let lines = logical_lines(symbol.text()).skip(1);
+    parser.blocks = lines.clone().filter_map(label).zip(0..).collect();
+    for line in lines {
+        match (label(line), body.blocks.last_mut()) {
+            (None, Some(block)) => parser.add(line, block, &mut body.slots),
+            (Some(_), _) => body.blocks.push(Vec::new()),
+            // An entry block without a label would put every other block's number off.
+            (None, None) => body.header.words.push(Word::Text(line)),
         }
-        older::mark_type_id(symbol, &mut body);
-        body
     }
+    body
+}
 
-    /// The header of [`Self::body`], at a fraction of the cost.
-    pub fn header(&self, symbol: Symbol) -> Instruction {
-        Parser::new(self, symbol).map_or_else(Instruction::default, |parser| parser.header())
-    }
+pub fn parse_header(program: &Program, symbol: Symbol) -> Instruction {
+    Parser::new(program, symbol).map_or_else(Instruction::default, |parser| parser.header())
 }
 
 struct Parser<'a> {
@@ -225,56 +221,4 @@ fn cut_from(instruction: &mut Instruction, start: &[&'static str; 2]) {
     let mut pairs = instruction.words.windows(2);
     let found = pairs.rposition(|pair| pair == start.map(Word::Text));
     instruction.words.truncate(found.unwrap_or(usize::MAX));
-}
-
-/// The lines that are not comments, each with the lines that continue it.
-fn logical_lines(text: &'static str) -> impl Iterator<Item = &'static str> + Clone {
-    let mut rest = text;
-    let lines = from_fn(move || {
-        let continues =
-            |at: usize| rest[at..].starts_with("\n   ") || rest[at..].starts_with("\n  ]");
-        let mut ends = rest.match_indices('\n').map(|(at, _)| at);
-        let (line, after) = rest.split_at(ends.find(|&at| !continues(at)).unwrap_or(rest.len()));
-        let is_done = rest.is_empty();
-        rest = after.get(1..).unwrap_or_default();
-        (!is_done).then_some(line)
-    });
-    lines.filter(|line| !matches!(line.trim_start().as_bytes(), [] | [b';' | b'}', ..]))
-}
-
-fn label(line: &'static str) -> Option<&'static str> {
-    let first = lexemes(line).next().filter(|_| !line.starts_with(' '))?;
-    Some(first.strip_suffix(':').unwrap_or(first))
-}
-
-fn global(word: &str) -> Option<&str> {
-    Some(word.strip_prefix('@')?.trim_matches('"'))
-}
-
-/// The names after each `@`.
-pub(super) fn globals(text: &str) -> impl Iterator<Item = &str> {
-    let lines = text.lines().filter(|line| line.contains('@'));
-    lines.flat_map(lexemes).filter_map(global)
-}
-
-/// Splits a line into words and marks. A string is one word, whatever it holds.
-pub(super) fn lexemes(text: &str) -> impl Iterator<Item = &str> {
-    let is_mark = |byte: u8| b",()[]{}<>=".contains(&byte);
-    let mut rest = text;
-    from_fn(move || {
-        rest = rest.trim_ascii_start();
-        let first = *rest.as_bytes().first().filter(|&&first| first != b';')?;
-        let mut in_string = false;
-        let ends = |byte: u8| {
-            in_string ^= byte == b'"';
-            !in_string && (is_mark(byte) || byte.is_ascii_whitespace())
-        };
-        let length = match is_mark(first) {
-            true => 1,
-            false => rest.bytes().position(ends).unwrap_or(rest.len()),
-        };
-        let word;
-        (word, rest) = rest.split_at(length);
-        Some(word)
-    })
 }

@@ -15,6 +15,7 @@
 mod body;
 mod flow;
 mod instruction;
+mod lexer;
 mod module;
 pub mod older;
 mod symbol;
@@ -62,19 +63,40 @@ impl Program {
 
     /// What `name` means in `module`, as the linker would see it.
     fn resolve(&self, module: &'static Module, name: &'static str) -> Symbol {
-        let exported = || self.modules.iter().find_map(|other| other.export(name));
-        (module.symbol(name).or_else(exported)).unwrap_or(Symbol::external(name))
+        let exported = || self.definitions(name).find(|symbol| symbol.is_exported());
+        let own = module
+            .definition(name)
+            .map(|it| Symbol::defined(module, it));
+        own.or_else(exported).unwrap_or(Symbol::external(name))
     }
 
     /// The symbol of this name in any of the crates.
     pub fn find(&self, name: &str) -> Option<Symbol> {
-        self.modules.iter().find_map(|module| module.symbol(name))
+        self.definitions(name).next()
+    }
+
+    fn definitions(&self, name: &str) -> impl Iterator<Item = Symbol> {
+        (self.modules.iter()).filter_map(move |it| Some(Symbol::defined(it, it.definition(name)?)))
+    }
+
+    /// The body is empty for a symbol that is not defined.
+    pub fn body(&self, symbol: Symbol) -> Body {
+        let mut body = body::parse(self, symbol);
+        older::mark_type_id(symbol, &mut body);
+        body
+    }
+
+    /// The header of [`Self::body`], at a fraction of the cost.
+    pub fn header(&self, symbol: Symbol) -> Instruction {
+        body::parse_header(self, symbol)
     }
 
     /// `main`, and all else that the linker keeps unasked: `#[used]`, `#[no_mangle]`, an allocator.
     pub fn roots(&self) -> Vec<Symbol> {
         let find = || {
-            let all = self.modules.iter().flat_map(|module| module.symbols());
+            let all = self.modules.iter().flat_map(|module| {
+                (module.definitions.iter()).map(|definition| Symbol::defined(module, definition))
+            });
             let roots = all.flat_map(|symbol| match symbol.name {
                 "llvm.used" | "llvm.compiler.used" => self.references(symbol),
                 _ => Vec::from_iter(symbol.is_known_to_linker().then_some(symbol)),
@@ -110,7 +132,7 @@ impl Program {
             // A function's first line names only itself and the target's personality routine.
             let separator = if symbol.is_function() { "\n" } else { " = " };
             let (_, rest) = definition.text.split_once(separator).unwrap_or_default();
-            body::globals(rest).collect()
+            lexer::globals(rest).collect()
         });
         names
             .iter()

@@ -1,7 +1,6 @@
 //! One crate's IR, indexed but not yet parsed.
 
-use super::Symbol;
-use super::body::{globals, lexemes};
+use super::lexer::{globals, lexemes, unescape};
 use anyhow::{Context, Result, ensure};
 use rustc_hash::{FxHashMap, FxHasher};
 use std::cmp::Ordering;
@@ -22,13 +21,13 @@ const INERT: [&str; 7] = [
 
 #[derive(Default)]
 pub struct Module {
-    definitions: Vec<Definition>,
+    pub(super) definitions: Vec<Definition>,
     by_name: FxHashMap<&'static str, usize>,
     /// The text of each named type.
     types: FxHashMap<&'static str, &'static str>,
     /// The hash of each named type's structure.
     structures: FxHashMap<&'static str, u64>,
-    /// The numbered nodes, a line each and in order. They are most of the text, and few are read.
+    /// The numbered nodes of debug information, a line each and in order. Few are ever read.
     metadata: &'static str,
     /// The lines of `global_asm!` and of naked functions.
     pub(super) assembly: Vec<&'static str>,
@@ -115,19 +114,8 @@ impl Module {
         Ok(())
     }
 
-    pub(super) fn symbols(&'static self) -> impl Iterator<Item = Symbol> {
-        let definitions = self.definitions.iter();
-        definitions.map(move |definition| Symbol::defined(self, definition))
-    }
-
-    pub(super) fn symbol(&'static self, name: &str) -> Option<Symbol> {
-        let definition = &self.definitions[*self.by_name.get(name)?];
-        Some(Symbol::defined(self, definition))
-    }
-
-    pub(super) fn export(&'static self, name: &str) -> Option<Symbol> {
-        let symbol = self.symbol(name)?;
-        (!symbol.home?.1.is_private).then_some(symbol)
+    pub(super) fn definition(&self, name: &str) -> Option<&Definition> {
+        Some(&self.definitions[*self.by_name.get(name)?])
     }
 
     /// A named type by its structure alone, since its name holds a path.
@@ -192,22 +180,4 @@ impl Module {
         words.find(|word| word.strip_suffix(':') == Some(name))?;
         words.next()
     }
-}
-
-/// The text of a string such as `"caf\C3\A9"`.
-pub(super) fn unescape(literal: &str) -> String {
-    let (mut bytes, mut rest) = (
-        Vec::new(),
-        literal.trim_start_matches('c').trim_matches('"'),
-    );
-    while let Some((plain, escape)) = rest.split_once('\\') {
-        bytes.extend(plain.bytes());
-        let code = escape
-            .get(..2)
-            .and_then(|hex| u8::from_str_radix(hex, 16).ok());
-        bytes.push(code.unwrap_or(b'\\'));
-        rest = escape.get(code.map_or(1, |_| 2)..).unwrap_or_default();
-    }
-    bytes.extend(rest.bytes());
-    String::from_utf8_lossy(&bytes).into_owned()
 }

@@ -1,7 +1,7 @@
 //! A function or a piece of data, and what its name and debug information tell.
 
-use super::body::lexemes;
-use super::module::{Definition, Location, Module, unescape};
+use super::lexer::{lexemes, unescape};
+use super::module::{Definition, Location, Module};
 use std::hash::{Hash, Hasher};
 
 const STANDARD_CRATES: [&str; 3] = ["alloc", "core", "std"];
@@ -76,13 +76,16 @@ impl Symbol {
         literal.filter(|_| self.is_constant()).map(unescape)
     }
 
+    pub(super) fn is_exported(self) -> bool {
+        self.home.is_some_and(|(_, found)| !found.is_private)
+    }
+
     /// Whether other code may find it by a name that is not Rust's to choose.
     pub(super) fn is_known_to_linker(self) -> bool {
-        let is_exported = self.home.is_some_and(|(_, found)| !found.is_private);
         let is_hook = || self.name.contains("__rust") && self.path().starts_with("__rust");
         // For Windows, a library also exports a pointer to each of its statics.
         let is_mangled = self.name.trim_start_matches("\\01__imp_").starts_with("_R");
-        is_exported && !self.is_constant() && (!is_mangled || is_hook())
+        self.is_exported() && !self.is_constant() && (!is_mangled || is_hook())
     }
 
     /// Whether its source is in `core`, `alloc` or `std`, whatever types it was given. So is any

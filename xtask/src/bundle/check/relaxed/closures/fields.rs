@@ -3,9 +3,8 @@
 //! Within a changed closure, the offsets of one field differ between the sides. Each side's operand
 //! is then traced out of the closure, to the variable that it captured.
 
-use super::layout::{Aligned, is_named};
 use super::trace::{Query, Route, Trace, Tracer};
-use super::{MARK, is_closure, is_given_a_closure};
+use super::{MARK, is_closure, is_given_a_closure, is_named};
 use crate::bundle::check::pairs::{Bijection, Both, Mismatch};
 use crate::bundle::ir::{Instruction, Program, Symbol, Word};
 use rustc_hash::FxHashMap;
@@ -14,6 +13,9 @@ use std::collections::BTreeSet;
 
 /// Only this many members of one operand are traced, since a table may have thousands.
 const MEMBER_LIMIT: usize = 16;
+
+/// Two operands that have to be the same value, and the instructions that they belong to.
+pub type Aligned<'a> = (Both<Word>, Both<&'a Instruction>);
 
 pub struct Fields<'a> {
     tracers: Both<Tracer<'a>>,

@@ -1,15 +1,13 @@
 //! Walks two functions in step, past the instructions that only move a value. Those are the ones
 //! that depend on how a closure is laid out.
 
-use super::{constants, is_closure, is_given_a_closure, operands};
+use super::fields::Aligned;
+use super::{constants, have_one_signature, is_closure, is_given_a_closure, operands};
 use crate::bundle::check::exact::Matcher;
 use crate::bundle::check::pairs::{Both, Obligation, Outcome};
 use crate::bundle::check::relaxed::{Relaxed, walk};
 use crate::bundle::ir::{Body, Flow, Instruction, Memory, Symbol, Word};
 use std::mem::{discriminant, take};
-
-/// Two operands that have to be the same value, and the instructions that they belong to.
-pub type Aligned<'a> = (Both<Word>, Both<&'a Instruction>);
 
 /// Returns `None` if no changed closure comes near the functions.
 pub fn compare(relaxed: &Relaxed, functions: Both<Symbol>, bodies: Both<&Body>) -> Option<Outcome> {
@@ -52,20 +50,6 @@ pub fn compare(relaxed: &Relaxed, functions: Both<Symbol>, bodies: Both<&Body>) 
         (relaxed.fields).compare(functions, take(&mut matcher.locals), &layout.aligned)?;
         Ok(matcher.obligations)
     })
-}
-
-pub fn have_one_signature(headers: Both<&Instruction>) -> bool {
-    let [cargo, bundle] = headers.map(|it| {
-        it.words
-            .iter()
-            .filter(|word| !matches!(word, Word::Local(_)))
-    });
-    cargo.eq(bundle)
-}
-
-/// Whether a local has the name of a variable in the source, unlike `%_3` and `%0`.
-pub fn is_named(local: &str) -> bool {
-    local[1..].starts_with(char::is_alphabetic)
 }
 
 /// A field is known to be better aligned through its struct than through a reference of its own.

@@ -20,7 +20,8 @@ mod trace;
 pub use fields::Fields;
 pub use layout::compare;
 
-use crate::bundle::ir::{Program, Symbol};
+use crate::bundle::check::pairs::Both;
+use crate::bundle::ir::{Instruction, Program, Symbol, Word};
 use std::cmp::Reverse;
 use std::path::Path;
 
@@ -96,4 +97,18 @@ fn is_closure(path: &str) -> bool {
 /// Whether the function at `path` is generic, and is given a type with a closure in it.
 fn is_given_a_closure(path: &str) -> bool {
     enclosing_function(path).contains(MARK)
+}
+
+fn have_one_signature(headers: Both<&Instruction>) -> bool {
+    let [cargo, bundle] = headers.map(|it| {
+        it.words
+            .iter()
+            .filter(|word| !matches!(word, Word::Local(_)))
+    });
+    cargo.eq(bundle)
+}
+
+/// Whether a local has the name of a variable in the source, unlike `%_3` and `%0`.
+fn is_named(local: &str) -> bool {
+    local[1..].starts_with(char::is_alphabetic)
 }

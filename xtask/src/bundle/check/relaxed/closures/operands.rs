@@ -2,7 +2,7 @@
 //! operands, through any number of loads and stores. However a closure is laid out, it is made of
 //! the same ones.
 
-use super::layout::{have_one_signature, is_named};
+use super::{have_one_signature, is_named};
 use crate::bundle::check::pairs::{Both, Mismatch};
 use crate::bundle::ir::{Flow, Instruction, Word};
 use rustc_hash::{FxHashMap, FxHashSet};

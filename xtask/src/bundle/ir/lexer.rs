@@ -1,0 +1,75 @@
+//! Splits the text of the IR into lines and words.
+
+use std::iter::from_fn;
+
+/// The lines that are not comments, each with the lines that continue it.
+pub fn logical_lines(text: &'static str) -> impl Iterator<Item = &'static str> + Clone {
+    let mut rest = text;
+    let lines = from_fn(move || {
+        let continues =
+            |at: usize| rest[at..].starts_with("\n   ") || rest[at..].starts_with("\n  ]");
+        let mut ends = rest.match_indices('\n').map(|(at, _)| at);
+        let (line, after) = rest.split_at(ends.find(|&at| !continues(at)).unwrap_or(rest.len()));
+        let is_done = rest.is_empty();
+        rest = after.get(1..).unwrap_or_default();
+        (!is_done).then_some(line)
+    });
+    lines.filter(|line| !matches!(line.trim_start().as_bytes(), [] | [b';' | b'}', ..]))
+}
+
+/// The name of the block that a line starts.
+pub fn label(line: &'static str) -> Option<&'static str> {
+    let first = lexemes(line).next().filter(|_| !line.starts_with(' '))?;
+    Some(first.strip_suffix(':').unwrap_or(first))
+}
+
+/// The name of a symbol, from a word such as `@main`.
+pub fn global(word: &str) -> Option<&str> {
+    Some(word.strip_prefix('@')?.trim_matches('"'))
+}
+
+/// The names after each `@`.
+pub fn globals(text: &str) -> impl Iterator<Item = &str> {
+    let lines = text.lines().filter(|line| line.contains('@'));
+    lines.flat_map(lexemes).filter_map(global)
+}
+
+/// Splits a line into words and marks. A string is one word, whatever it holds.
+pub fn lexemes(text: &str) -> impl Iterator<Item = &str> {
+    let is_mark = |byte: u8| b",()[]{}<>=".contains(&byte);
+    let mut rest = text;
+    from_fn(move || {
+        rest = rest.trim_ascii_start();
+        let first = *rest.as_bytes().first().filter(|&&first| first != b';')?;
+        let mut in_string = false;
+        let ends = |byte: u8| {
+            in_string ^= byte == b'"';
+            !in_string && (is_mark(byte) || byte.is_ascii_whitespace())
+        };
+        let length = match is_mark(first) {
+            true => 1,
+            false => rest.bytes().position(ends).unwrap_or(rest.len()),
+        };
+        let word;
+        (word, rest) = rest.split_at(length);
+        Some(word)
+    })
+}
+
+/// The text of a string such as `"caf\C3\A9"`.
+pub fn unescape(literal: &str) -> String {
+    let (mut bytes, mut rest) = (
+        Vec::new(),
+        literal.trim_start_matches('c').trim_matches('"'),
+    );
+    while let Some((plain, escape)) = rest.split_once('\\') {
+        bytes.extend(plain.bytes());
+        let code = escape
+            .get(..2)
+            .and_then(|hex| u8::from_str_radix(hex, 16).ok());
+        bytes.push(code.unwrap_or(b'\\'));
+        rest = escape.get(code.map_or(1, |_| 2)..).unwrap_or_default();
+    }
+    bytes.extend(rest.bytes());
+    String::from_utf8_lossy(&bytes).into_owned()
+}
