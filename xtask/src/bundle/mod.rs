@@ -26,8 +26,6 @@ mod rustc;
 mod shake;
 mod syntax;
 
-use rustc as diagnostics;
-
 pub use command::{Arguments, run};
 pub use record::recorder;
 

@@ -345,6 +345,18 @@ fn takes_a_command_line_that_is_too_long_for_the_system() {
 }
 
 #[test]
+fn says_why_an_item_is_kept() {
+    let project = double();
+    quick(&project, &["--why", "double"])
+        .succeeds()
+        .says("main")
+        .says("kit::double");
+    quick(&project, &["--why", "triple"])
+        .fails()
+        .says("`triple`");
+}
+
+#[test]
 fn the_users_libraries_keep_their_comments_on_request() {
     let project = double();
     quick(&project, &["--output", "-"])

@@ -124,6 +124,7 @@ fn compacts_to_fit_the_size_limit_or_shows_the_bytes() {
     let refusal = quick(&project, &["--judge", "codeforces"]).fails();
     let refusal = refusal.says("the limit on Codeforces is 64000").stderr;
     let largest = refusal.lines().nth(1).unwrap().strip_suffix("kit").unwrap();
+    assert!(refusal.contains("kit::double"), "{refusal}");
     assert!(largest.trim().parse::<u32>().unwrap() > 80_000, "{refusal}");
 }
 

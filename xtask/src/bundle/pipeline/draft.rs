@@ -9,6 +9,7 @@ use crate::bundle::ids::{CrateId, Id};
 use crate::bundle::judge::Replica;
 use crate::bundle::link::{self, Linked};
 use crate::bundle::load::{self, Loaded, Role};
+use crate::bundle::parallel;
 use crate::bundle::resolve::{self, Index};
 use crate::bundle::shake::Shaker;
 use anyhow::Result;
@@ -75,14 +76,25 @@ impl<'a> Draft<'a> {
         Ok((linked, provided.collect()))
     }
 
+    /// The shaker of the latest attempt, unless the crates have to be loaded again.
+    pub fn shaker(&self) -> Option<&Shaker<'a>> {
+        self.cut.as_ref().map(|cut| &cut.shaker)
+    }
+
     /// Each stage borrows from the one before, so what they make is leaked.
     fn load(&self) -> Result<Cut<'a>> {
         let Pipeline { graph, options, .. } = self.pipeline;
         let provided = Vec::from_iter(self.pipeline.replica.iter().flat_map(Replica::provided));
         let rewrites = self.rewrites.last().expect("a plan has rewrites");
-        let loaded = &*Box::leak(Box::new(load::load(graph, &provided, options, rewrites)?));
-        let index = &*Box::leak(Box::new(resolve::index(loaded)?));
-        let (instances, cfg_sets) = (graph.instances(), graph.cfg_sets().leak());
+        let (instances, indexed) = parallel::join(
+            || graph.instances(),
+            || {
+                let loaded =
+                    &*Box::leak(Box::new(load::load(graph, &provided, options, rewrites)?));
+                anyhow::Ok((loaded, &*Box::leak(Box::new(resolve::index(loaded)?))))
+            },
+        );
+        let ((loaded, index), cfg_sets) = (indexed?, graph.cfg_sets().leak());
         Ok(Cut {
             loaded,
             index,

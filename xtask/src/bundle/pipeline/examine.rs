@@ -7,12 +7,12 @@ use super::{Pipeline, Plan, RecordAgain};
 use crate::bundle::check::{Check, Trial};
 use crate::bundle::ids::CrateId;
 use crate::bundle::judge::Submission;
-use crate::bundle::link::Linked;
 use crate::bundle::parallel;
 use crate::bundle::print::{self, Printed};
 use crate::bundle::record::Configuration;
 use crate::bundle::rustc::{Compiled, Compiler, Product};
-use anyhow::{Result, ensure};
+use crate::bundle::shake::Shaker;
+use anyhow::{Result, bail, ensure};
 
 impl Pipeline<'_> {
     /// An error means that the draft cannot be made into a file that the judge would take.
@@ -26,7 +26,20 @@ impl Pipeline<'_> {
         options.keeps_comments = asked.keep_comments;
         options.is_unchecked = asked.unchecked;
         options.allowed = draft.allowed.clone();
-        let printed = self.print(&linked, &mut options)?;
+        let mut printed = print::print(&linked, &options);
+        let has_debug = || Configuration::mentions_debug_assertions(&printed.text);
+        ensure!(!(self.graph.lacks_debug && has_debug()), RecordAgain);
+        if !options.minify && self.ensure_small_enough(&printed).is_err() {
+            (options.minify, options.keeps_comments) = (true, false);
+            printed = print::print(&linked, &options);
+        }
+        if let Err(error) = self.ensure_small_enough(&printed) {
+            let heaviest = draft.shaker().map(Shaker::heaviest).unwrap_or_default();
+            bail!(
+                "{error}\nThese items take the most. `--why NAME` shows why one is kept.\n{}",
+                heaviest.trim_end()
+            );
+        }
         if let Some(earlier) = failures.take_attempt_at(&printed.text) {
             return Ok(Attempt {
                 plan,
@@ -95,18 +108,6 @@ impl Pipeline<'_> {
             compiled,
             remarks,
         })
-    }
-
-    /// Prints within the judge's size limit, and compacts the libraries if that is what it takes.
-    fn print(&self, linked: &Linked, options: &mut print::Options) -> Result<Printed> {
-        let mut printed = print::print(linked, options);
-        let has_debug = || Configuration::mentions_debug_assertions(&printed.text);
-        ensure!(!(self.graph.lacks_debug && has_debug()), RecordAgain);
-        if !options.minify && self.ensure_small_enough(&printed).is_err() {
-            (options.minify, options.keeps_comments) = (true, false);
-            printed = print::print(linked, options);
-        }
-        self.ensure_small_enough(&printed).map(|()| printed)
     }
 
     fn ensure_small_enough(&self, printed: &Printed) -> Result<()> {

@@ -24,8 +24,9 @@ use super::record::{self, Configuration, Graph};
 use super::shake::Caution;
 use super::syntax::Edition;
 use super::{files, load};
+use crate::terminal;
 use crate::workspace::Program;
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Error, Result, anyhow, ensure};
 use draft::Draft;
 use refusal::Failures;
 use std::panic::{self, AssertUnwindSafe};
@@ -46,6 +47,9 @@ pub struct Options {
     /// Do not compare the file with Cargo's build; only compile it and run the fixtures
     #[arg(long)]
     pub unchecked: bool,
+    /// Show the chain from `main` that keeps a library's item, such as `Grid::new`
+    #[arg(long, value_name = "NAME")]
+    pub why: Option<String>,
 }
 
 impl Options {
@@ -111,7 +115,7 @@ pub fn run(request: &Request) -> Result<Bundle> {
             options: load::Options::new(program, judge)?,
             replica: replica.transpose()?,
         };
-        let bundle = pipeline.search();
+        let bundle = pipeline.bundle();
         ensure!(!(is_first && graph.is_outdated()), RecordAgain);
         bundle
     };
@@ -155,12 +159,25 @@ fn record(request: &Request, skips_debug: bool) -> Result<Graph> {
 }
 
 impl Pipeline<'_> {
-    fn search(&self) -> Result<Bundle> {
-        let mut plans = self.plans().into_iter();
-        let mut draft = Draft::new(self, plans.next().expect("there is an edition"));
+    /// Also answers `--why`, which is of most use when the file is refused for its size.
+    fn bundle(&self) -> Result<Bundle> {
+        let plans = self.plans();
+        let mut draft = Draft::new(self, plans[0]);
+        let bundle = self.search(&mut draft, &plans[1..]);
+        if let Some((name, shaker)) = self.request.options.why.as_ref().zip(draft.shaker())
+            && !bundle.as_ref().is_err_and(Error::is::<RecordAgain>)
+        {
+            let chain = shaker.why(self.graph, name)?;
+            terminal::above_status(|| eprintln!("{}", chain.trim_end()));
+        }
+        bundle
+    }
+
+    fn search(&self, draft: &mut Draft, later_plans: &[Plan]) -> Result<Bundle> {
+        let mut plans = later_plans.iter().copied();
         let mut failures = Failures::new(self);
         loop {
-            match self.attempt(&mut draft, &mut failures) {
+            match self.attempt(draft, &mut failures) {
                 Ok(attempt) if attempt.faults.is_empty() => return self.accept(attempt, &failures),
                 Ok(attempt) => {
                     let has_remedy = draft.remedy(&attempt);

@@ -21,6 +21,7 @@ pub struct Build {
     folder: PathBuf,
     modules: BTreeMap<CrateId, &'static ir::Module>,
     reports: BTreeMap<CrateId, CrateReport>,
+    pub(super) solver_job: Option<Job>,
 }
 
 impl Build {
@@ -56,15 +57,10 @@ fn extern_flags<'a>(
     crates: impl IntoIterator<Item = (&'a str, CrateId)>,
 ) -> Vec<String> {
     let externs = crates.into_iter().map(|(name, id)| {
-        let record = &units[id].record;
-        let file = match record.procedural {
-            Some(_) => record.compiled.clone(),
-            None => record.output(folder, "rmeta"),
-        };
-        (name, file)
+        let file = units[id].record.library(folder);
+        format!("--extern={name}={}", file.display())
     });
-    let (mut flags, mut folders) = (Vec::new(), BTreeSet::from([folder]));
-    flags.extend(externs.map(|(name, file)| format!("--extern={name}={}", file.display())));
+    let (mut flags, mut folders) = (Vec::from_iter(externs), BTreeSet::from([folder]));
     let macros = units.iter().filter(|unit| unit.record.procedural.is_some());
     folders.extend(macros.filter_map(|unit| unit.record.compiled.parent()));
     flags.extend(
@@ -138,6 +134,7 @@ struct Builder<'a> {
     emits_ir: bool,
     folder: PathBuf,
     results: Vec<OnceLock<Result<CrateReport, Failure>>>,
+    solver_job: OnceLock<Job>,
 }
 
 impl<'a> Builder<'a> {
@@ -149,6 +146,7 @@ impl<'a> Builder<'a> {
             emits_ir,
             folder: cache.join(configuration.folder_name()),
             results: units.iter().map(|_| OnceLock::new()).collect(),
+            solver_job: OnceLock::new(),
         }
     }
 
@@ -207,27 +205,26 @@ impl<'a> Builder<'a> {
         }
         let of_dependency = |&(_, id): &(&str, CrateId)| {
             let report = self.get(id).as_ref().map_err(Failure::clone)?;
-            // Cargo rebuilds a procedural macro in place.
-            let record = &self.units[id].record;
-            let file = record
-                .procedural
-                .as_ref()
-                .map(|_| fs::metadata(&record.compiled));
-            let built = file.and_then(|file| file.ok()?.modified().ok());
+            // Cargo rebuilds a procedural macro in place, and another program's bundle any crate.
+            let file = fs::metadata(self.units[id].record.library(&self.folder));
+            let built = file.and_then(|file| file.modified()).ok();
             Ok::<_, Failure>(fingerprint((report.fingerprint(), built)))
         };
+        let externs = extern_flags(self.units, &self.folder, dependencies.iter().copied());
         let job = Job {
-            record,
+            record: record.clone(),
             is_program: id == SOLVER,
             emits_ir: self.emits_ir,
-            configuration: self.configuration,
-            folder: &self.folder,
-            flags: extern_flags(self.units, &self.folder, dependencies.iter().copied()),
+            folder: self.folder.clone(),
+            flags: [externs, self.configuration.flags()].concat(),
             dependencies: dependencies
                 .iter()
                 .map(of_dependency)
                 .collect::<Result<_, _>>()?,
         };
+        if id == SOLVER {
+            _ = self.solver_job.set(job.clone());
+        }
         parallel::on_a_core(|| job.run())
     }
 
@@ -262,11 +259,12 @@ impl<'a> Builder<'a> {
         let program = ir::Program::new(modules.values().copied().collect());
         Ok(Some(Build {
             configuration: self.configuration,
-            reachable: program.reachable(program.roots()),
+            reachable: program.live().to_vec(),
             program,
             folder: self.folder,
             modules,
             reports,
+            solver_job: self.solver_job.into_inner(),
         }))
     }
 }

@@ -47,13 +47,13 @@ impl<E: Into<anyhow::Error>> From<E> for Failure {
     }
 }
 
-pub struct Job<'a> {
-    pub record: &'a Record,
+#[derive(Clone, Hash, Serialize, Deserialize)]
+pub struct Job {
+    pub record: Record,
     pub is_program: bool,
     pub emits_ir: bool,
-    pub configuration: Configuration,
-    pub folder: &'a Path,
-    /// The flags that let rustc find the dependencies.
+    pub folder: PathBuf,
+    /// The flags of the configuration, and those that let rustc find the dependencies.
     pub flags: Vec<String>,
     /// The fingerprint of each dependency.
     pub dependencies: Vec<u64>,
@@ -66,6 +66,14 @@ impl CrateReport {
 }
 
 impl Record {
+    /// The file that other crates are compiled against.
+    pub(super) fn library(&self, folder: &Path) -> PathBuf {
+        match self.procedural {
+            Some(_) => self.compiled.clone(),
+            None => self.output(folder, "rmeta"),
+        }
+    }
+
     /// The file of this kind that compiling the crate into `folder` makes.
     pub(super) fn output(&self, folder: &Path, extension: &str) -> PathBuf {
         let prefix = if extension == "rmeta" { "lib" } else { "" };
@@ -73,11 +81,16 @@ impl Record {
     }
 }
 
-impl Job<'_> {
+impl Job {
+    /// Makes the next run compile the crate again.
+    pub fn forget(&self) {
+        _ = fs::remove_file(self.record.output(&self.folder, "json"));
+    }
+
     pub fn run(&self) -> Result<CrateReport, Failure> {
         let call = self.call()?;
-        let command = fingerprint((self.record, &call.arguments, &self.dependencies));
-        let note = self.record.output(self.folder, "json");
+        let command = fingerprint((self, &call.arguments));
+        let note = self.record.output(&self.folder, "json");
         if let Some(last) = files::read_json::<CrateReport>(&note)
             && last.command == command
             && last.contents == fingerprint(contents(&last.inputs))
@@ -85,7 +98,7 @@ impl Job<'_> {
             return Ok(last);
         }
         // The outputs are about to change, and the note must not outlive them.
-        fs::create_dir_all(self.folder).and_then(|()| fs::write(&note, ""))?;
+        fs::create_dir_all(&self.folder).and_then(|()| fs::write(&note, ""))?;
         let start = fs::metadata(&note)?.modified()?;
         let mut report = self.compile(&call)?;
         let contents = contents(&report.inputs);
@@ -106,7 +119,7 @@ impl Job<'_> {
     }
 
     fn call(&self) -> anyhow::Result<Call> {
-        let record = self.record;
+        let record = &self.record;
         let mut call = Call::new(&record.rustc);
         // A procedural macro may read files from there.
         call.folder = record.folder.clone();
@@ -118,11 +131,13 @@ impl Job<'_> {
         call.add(record.cfgs.iter().flat_map(|cfg| ["--cfg", cfg]));
         call.add(&record.options).add(&self.flags);
         call.add(lints::flags(record.edition.parse()?));
-        call.add(self.configuration.flags());
         call.add(["-Cmetadata", "-Cextra-filename"].map(|it| format!("{it}={}", record.suffix)));
-        call.add(["--force-warn", UNUSED, "--emit=dep-info,metadata"]);
+        call.add(["--force-warn", UNUSED, "--emit=dep-info"]);
         if self.emits_ir {
             call.add(ir::FLAGS).add(["--emit=llvm-ir,mir"]);
+        }
+        if !(self.emits_ir && self.is_program) {
+            call.add(["--emit=metadata"]);
         }
         call.add(["--out-dir"]).add([self.folder.display()]);
         Ok(call)
@@ -152,7 +167,7 @@ impl Job<'_> {
             }
             report.findings.extend(Finding::new(said));
         }
-        let dep_info = fs::read_to_string(self.record.output(self.folder, "d"))?;
+        let dep_info = fs::read_to_string(self.record.output(&self.folder, "d"))?;
         let inputs = rustc::files_read(&dep_info).map(|file| self.record.folder.join(file));
         report.inputs = inputs.collect();
         report.sources = report.inputs.iter().map(files::canonical).collect();

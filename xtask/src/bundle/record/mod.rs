@@ -31,12 +31,13 @@ pub use manifest::Manifest;
 pub use settings::Settings;
 
 use super::editions::lints::Finding;
-use super::files;
 use super::ids::{CrateId, SOLVER};
 use super::place::Place;
 use super::syntax::Edition;
+use super::{files, parallel};
 use crate::workspace::Program;
 use anyhow::{Context, Result};
+use compile::Job;
 use probe::Expansion;
 use recorder::Record;
 use std::collections::{BTreeMap, BTreeSet};
@@ -114,19 +115,35 @@ pub fn record(request: &Request) -> Result<Graph> {
         _ = fs::remove_dir_all(folder.join("cargo"));
     }
 
-    let mut units = cargo::units(program, request.target, settings, &folder.join("cargo"))?;
-    let solver = &units[SOLVER].record;
-    let toolchain = (solver.toolchain.clone()).context("the program is not a binary")?;
+    // After an edit to the solver, Cargo nearly always plans what it did last time. So the solver is
+    // compiled that way meanwhile, and the builds then find it in the cache.
+    let memo = files::keyed(&folder.join("last"), &program.target.src_path);
+    let last: Vec<Job> = files::read_json(&memo).unwrap_or_default();
+    let (_, units) = parallel::join(
+        || parallel::map(last.iter().collect(), Job::run),
+        || cargo::units(program, request.target, settings, &folder.join("cargo")),
+    );
+    // That may have been the work of a compiler that has been replaced since.
+    let toolchain = (units.as_ref().ok()).and_then(|units| units[SOLVER].record.toolchain.clone());
+    let outdated = last.iter().filter(|job| job.record.toolchain != toolchain);
+    outdated.for_each(Job::forget);
+    let (mut units, toolchain) = (units?, toolchain.context("the program is not a binary")?);
+
     let cache = files::keyed(&folder, &toolchain);
     let machine = |triple: Option<&str>| {
         Machine::of(triple.unwrap_or(&toolchain.host), &toolchain.rustc, &cache)
     };
     let host = machine(settings.target().as_deref())?;
-    let target = machine(solver.target())?;
+    let target = machine(units[SOLVER].record.target())?;
     let start = SystemTime::now();
     let (mut builds, lacks_debug) = build::builds(&units, request, &cache)?;
     for build in &mut builds {
         build.hand_over(&mut units);
+    }
+    // Windows cannot replace a procedural macro while a compiler has it loaded.
+    if (units.iter()).all(|unit| unit.is_published() || unit.record.procedural.is_none()) {
+        let jobs = Vec::from_iter(builds.iter().flat_map(|build| &build.solver_job));
+        files::write_whole(&memo, &serde_json::to_vec(&jobs)?)?;
     }
     Ok(Graph {
         units,

@@ -120,13 +120,11 @@ impl<'a> Shaker<'a> {
     }
 
     /// After [`Self::shake`], the chain from `main` that keeps each item called `name`.
-    #[allow(dead_code)]
     pub fn why(&self, graph: &Graph, name: &str) -> Result<String> {
         why::explain(&self.walk, graph, name)
     }
 
     /// After [`Self::shake`], the largest items of the libraries, each on a line with its reason.
-    #[allow(dead_code)]
     pub fn heaviest(&self) -> String {
         why::heaviest(&self.walk)
     }
