@@ -114,6 +114,6 @@ fn spread<const REGULAR: bool>(
 #[inline(always)]
 fn reserve(list: &mut Vec<u32>, length: usize, cells: usize) {
     if list.len() < length {
-        list.resize(cells.min(length + 512), 0);
+        list.resize(cells.min(length + 512.min(cells / 8)), 0);
     }
 }
