@@ -56,7 +56,7 @@ impl<T: Copy> Grid<T> {
     ///
     /// // One turn of Conway's Game of Life.
     /// let alive = Grid::from_text("... ### ...").map(|&cell| cell == b'#');
-    /// let next = alive.stencil(false, |&alive, near| near.count(KING, true) | u8::from(alive) == 3);
+    /// let next = alive.stencil(false, |&on, near| near.count(KING, true) | u8::from(on) == 3);
     /// assert_eq!(next, alive.transposed());
     /// ```
     ///

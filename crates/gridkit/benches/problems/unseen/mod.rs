@@ -1,6 +1,6 @@
-//! Problems that were drawn after gridkit was written, with inputs of each judge's largest size.
+//! Problems that were drawn after gridkit's API was fixed, with inputs of each judge's largest size.
 //!
-//! Tuning the library on these would spoil their figure. If you do, draw a new set.
+//! PERFORMANCE.md gives their first run. After tuning on them, a new figure needs a new draw.
 
 use crate::text::{board, map, rectangles, table, with_ends};
 use crate::Problem;
