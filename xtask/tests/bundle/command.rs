@@ -258,6 +258,16 @@ fn copies_through_the_desktops_program() {
 }
 
 #[test]
+fn a_source_in_another_encoding_is_the_users_fault() {
+    let project = double();
+    project.write("app/src/main.rs", b"fn main() {} // \xb9\xcc");
+    let refusal = quick(&project, &[]).fails();
+    refusal
+        .says("even without bundling")
+        .never_says("--unchecked");
+}
+
+#[test]
 fn an_overflow_that_cargo_build_rejects_is_the_users() {
     let project = double();
     project.write(

@@ -1,6 +1,6 @@
 //! Compiles the file that is likely to come, while Cargo's build is still being made.
 //!
-//! A mended solver mostly needs the same of its libraries, so the likely file is the last one with
+//! An edited solver usually needs the same library code, so the likely file is the last one with
 //! the same edit made to it. A compilation is used only for the very text and flags that it was given.
 
 use crate::bundle::files::write_whole;
@@ -20,9 +20,9 @@ struct Job {
     text: String,
 }
 
-/// What one run leaves for the next.
+/// The solver's text in one run, and the compilations of the first file that the run made.
 #[derive(Default, Serialize, Deserialize)]
-struct Memo {
+struct LastRun {
     solver: String,
     jobs: Vec<Job>,
 }
@@ -30,15 +30,15 @@ struct Memo {
 pub struct HeadStart {
     path: PathBuf,
     running: Mutex<Vec<(Job, JoinHandle<Result<Compiled>>)>>,
-    next: Mutex<Memo>,
+    next: Mutex<LastRun>,
 }
 
 impl HeadStart {
-    /// `path` is where the program's memo is kept, and `solver` its first source file.
+    /// `path` is where the program's last run is kept, and `solver` its first source file.
     pub fn new(path: PathBuf, solver: &Path, scratch: &Path) -> Self {
         let solver = fs::read_to_string(solver).unwrap_or_default();
         let last = fs::read(&path).ok();
-        let last: Memo =
+        let last: LastRun =
             (last.and_then(|json| serde_json::from_slice(&json).ok())).unwrap_or_default();
         let jobs = last.jobs.into_iter().filter_map(|job| {
             let text = edited(&job.text, &last.solver, &solver)?;
@@ -48,7 +48,7 @@ impl HeadStart {
         Self {
             path,
             running: Mutex::new(running),
-            next: Mutex::new(Memo {
+            next: Mutex::new(LastRun {
                 solver,
                 jobs: Vec::new(),
             }),
@@ -81,7 +81,7 @@ impl HeadStart {
         }
     }
 
-    /// Waits for what was not needed, and leaves the memo for the next run.
+    /// Waits for what was not needed, and leaves a record for the next run.
     pub fn finish(self) -> Result<()> {
         (lock(&self.running).drain(..)).for_each(|(_, thread)| drop(thread.join()));
         let next = lock(&self.next);

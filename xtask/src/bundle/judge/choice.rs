@@ -12,9 +12,9 @@ pub const EDITIONS: [Edition; 3] = [
 
 pub struct Choice {
     pub judge: Option<&'static Judge>,
-    /// In the order to try them. There is at least one.
+    /// The editions, in the order to try them. There is at least one.
     pub editions: Vec<Edition>,
-    /// The others on offer, if the user has named one. A refusal may recommend them.
+    /// The other editions on offer, if the user has named one. A refusal may recommend them.
     pub spare_editions: Vec<Edition>,
     /// Why the problem's judge was passed over.
     pub remark: Option<String>,

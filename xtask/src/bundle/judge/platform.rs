@@ -1,6 +1,6 @@
 //! Finds code that does not compile on the judge's system.
 //!
-//! Few machines have another system's standard library. This one's will do, once the file is
+//! Few machines have another system's standard library. This machine's will do, once the file is
 //! disguised so that its conditions go the judge's way and what the judge lacks is missing:
 //!
 //! ```text

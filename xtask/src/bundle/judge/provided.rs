@@ -1,6 +1,6 @@
 //! The crates that a judge has installed, which a bundle may leave out.
 //!
-//! They are the optional dependencies of a package in the scratch folder, so that Cargo says which
+//! The crates are the optional dependencies of a package in the scratch folder, so that Cargo says which
 //! features the judge's copies have, and builds the ones that a program names.
 
 use super::toolchain;

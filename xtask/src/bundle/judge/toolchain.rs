@@ -14,7 +14,7 @@ use std::process::Command;
 /// The oldest release whose compiler the bundler can work with.
 const OLDEST: Release = Release(89);
 
-/// That release, if rustup has it.
+/// The toolchain of `release`, if rustup has one.
 pub fn installed(release: Release) -> Option<Toolchain> {
     let rustup = |arguments: &[&str]| output_of(Command::new("rustup").args(arguments)).ok();
     let list = rustup(&["toolchain", "list"])?;
@@ -60,7 +60,7 @@ pub fn blame_old_toolchain(error: Error) -> Error {
     }
 }
 
-/// The judge's triples, the likeliest first. One whose system is not known is taken to have Linux.
+/// The judge's triples, the likeliest first. A judge whose system is not known is taken to have Linux.
 pub fn targets(judge: &Judge) -> [&'static str; 2] {
     let system = judge.system.as_ref().map(|system| system.value);
     system.unwrap_or(System::Linux).targets()

@@ -207,7 +207,10 @@ impl Pipeline<'_> {
             let mut inlined = units.filter(|unit| unit.record.procedural.is_none());
             inlined.any(|unit| distance(unit.edition(), other) < distance(unit.edition(), first))
         };
-        let others = choice.editions[1..].iter().chain(&choice.spare_editions);
+        // A spare edition is tried only so that a refusal can say whether it passes the check.
+        let spare = choice.spare_editions.iter();
+        let spare = spare.filter(|_| !self.request.options.unchecked);
+        let others = choice.editions[1..].iter().chain(spare);
         let editions = [&first]
             .into_iter()
             .chain(others.filter(is_nearer_to_a_crate));

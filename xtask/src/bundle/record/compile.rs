@@ -23,7 +23,7 @@ pub struct CrateReport {
     /// A hash of the contents of `inputs`.
     contents: u64,
     inputs: Vec<PathBuf>,
-    /// The same files by their canonical paths.
+    /// The inputs by their canonical paths.
     pub sources: Vec<PathBuf>,
     /// The words of the configurations that the inputs or the procedural macros' output mention.
     pub mentions: BTreeSet<String>,
@@ -146,15 +146,17 @@ impl Job {
     fn compile(&self, call: &Call) -> Result<CrateReport, Failure> {
         let output = call.run()?;
         if !output.is_success {
-            // An error with no place and no code is about the call, and not about the crate.
+            // If the crate passes without IR, rustc has refused the way that we ask for IR.
             let mut said = output.diagnostics.iter();
-            let blames_crate = said.any(|said| {
-                said.level == DiagnosticLevel::Error
-                    && (said.code.is_some() || !said.spans.is_empty())
-            });
-            return Err(match blames_crate || !self.emits_ir {
-                true => Failure::Rejected(output.errors()),
-                false => Failure::Broke(format!("{}:\n{}", ir::UNREADABLE, output.errors())),
+            let has_place =
+                said.any(|it| it.level == DiagnosticLevel::Error && !it.spans.is_empty());
+            let without_ir = Self {
+                emits_ir: false,
+                ..self.clone()
+            };
+            return Err(match !has_place && without_ir.call()?.run()?.is_success {
+                true => Failure::Broke(format!("{}:\n{}", ir::UNREADABLE, output.errors())),
+                false => Failure::Rejected(output.errors()),
             });
         }
         let mut report = CrateReport::default();

@@ -5,7 +5,7 @@ use crate::judges;
 use std::collections::BTreeSet;
 use std::fmt;
 
-/// How both `debug_assertions` and the standard macros that test it start.
+/// The prefix of `debug_assertions`, and of the standard macros that test that option.
 pub const DEBUG: &str = "debug_assert";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,7 +34,8 @@ impl Configuration {
         each.collect()
     }
 
-    /// How names in the code have to start for this configuration to differ from all simpler ones.
+    /// This configuration differs from all simpler ones only if the code has a name that starts
+    /// with each of these words.
     fn words(self) -> impl Iterator<Item = &'static str> {
         self.has_debug_assertions
             .then_some(DEBUG)
@@ -42,7 +43,7 @@ impl Configuration {
             .chain(self.cfg)
     }
 
-    /// Those words of any configuration that `text` has outside comments and strings.
+    /// The configurations' words that `text` has outside comments and strings.
     pub fn mentions(text: &str) -> BTreeSet<String> {
         let mut words: BTreeSet<_> = Self::all().into_iter().flat_map(Self::words).collect();
         words.retain(|word| text.contains(word));
@@ -65,7 +66,7 @@ impl Configuration {
         Vec::from_iter(["ir"].into_iter().chain(self.words())).join("-")
     }
 
-    /// The `cfg` options that it sets.
+    /// The `cfg` options that this configuration sets.
     pub fn options(self) -> impl Iterator<Item = &'static str> {
         let assertions = self.has_debug_assertions.then_some("debug_assertions");
         assertions.into_iter().chain(self.cfg)

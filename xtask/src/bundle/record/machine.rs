@@ -61,7 +61,7 @@ impl Machine {
         })
     }
 
-    /// Each as `name` or `name="value"`.
+    /// Each option is `name` or `name="value"`.
     pub fn options(&self) -> impl Iterator<Item = &'static str> + use<> {
         self.options.lines()
     }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 pub struct Manifest {
     pub name: String,
     pub version: String,
-    /// Parted by colons.
+    /// The authors, separated by colons.
     pub authors: String,
     pub license: String,
     pub license_file: String,

@@ -73,13 +73,13 @@ pub struct Unit {
     pub manifest: Manifest,
     pub provenance: Provenance,
     pub features: Vec<String>,
-    /// By the names that this crate knows them by.
+    /// The dependencies, by the names that this crate uses for them.
     pub dependencies: BTreeMap<String, CrateId>,
-    /// The files that rustc read for it, by their canonical paths.
+    /// The files that rustc read for the crate, by their canonical paths.
     pub inputs: Vec<PathBuf>,
     pub findings: Vec<Finding>,
     pub expansions: Vec<Expansion>,
-    /// The text of its MIR in each build that links it.
+    /// The text of the crate's MIR in each build that links the crate.
     pub mir: Vec<&'static str>,
 }
 
@@ -123,7 +123,7 @@ pub fn record(request: &Request) -> Result<Graph> {
         || parallel::map(last.iter().collect(), Job::run),
         || cargo::units(program, request.target, settings, &folder.join("cargo")),
     );
-    // That may have been the work of a compiler that has been replaced since.
+    // The compiler at that path may have been replaced, and its work must not pass for the old one's.
     let toolchain = (units.as_ref().ok()).and_then(|units| units[SOLVER].record.toolchain.clone());
     let outdated = last.iter().filter(|job| job.record.toolchain != toolchain);
     outdated.for_each(Job::forget);
@@ -165,7 +165,7 @@ impl Graph {
         inputs.any(|file| files::was_saved(file, self.start))
     }
 
-    /// All that `root` depends on, without looking below any of `leaves`.
+    /// The crates that `root` depends on, without looking below any of `leaves`.
     pub fn below(&self, root: CrateId, leaves: &BTreeSet<CrateId>) -> BTreeSet<CrateId> {
         let (mut seen, mut pending) = (BTreeSet::new(), vec![root]);
         while let Some(id) = pending.pop() {

@@ -16,9 +16,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::{env, fs};
 
-/// Holds the [`Inherited`] variables.
+/// Marks a call from Cargo. Its value is the [`Inherited`] variables.
 const SWITCH: &str = "XTASK_RECORDS_RUSTC";
-/// Holds a hash of the workspace's path. Workspaces share the recorded builds, and Cargo knows a
+/// The value is a hash of the workspace's path. Workspaces share the recorded builds, and Cargo knows a
 /// package within one only by its relative path, so it would take a copy for the original.
 const WORKSPACE: &str = "XTASK_RECORDS_WORKSPACE";
 /// The options that a second compilation repeats as they are. The others are about speed and output.
@@ -41,7 +41,7 @@ pub struct Record {
     /// As given to `--cfg`: `name` or `name="value"`.
     pub cfgs: Vec<String>,
     pub native_libraries: Vec<String>,
-    /// What Cargo, its `[env]` table and the build script set. Never a value of the user's shell.
+    /// The variables that Cargo, its `[env]` table and the build script set, and none from the shell.
     pub variables: BTreeMap<String, String>,
     /// For a procedural macro crate, the macros that it offers.
     pub procedural: Option<Vec<String>>,
@@ -52,7 +52,7 @@ pub struct Record {
     /// The file that Cargo takes the crate to be in.
     pub(super) compiled: PathBuf,
     pub(super) externs: BTreeMap<String, PathBuf>,
-    /// What tells its files from those of other crates of its name.
+    /// Tells the crate's output files from those of other crates with the same name.
     pub(super) suffix: String,
     pub(super) options: Vec<String>,
 }

@@ -52,7 +52,7 @@ impl Sample {
     }
 }
 
-/// Its one feature has its name.
+/// The crate has one feature, which has the crate's name.
 fn unit(name: &str, root: &Path, provenance: Provenance) -> Unit {
     let variables = BTreeMap::from([("CARGO_PKG_NAME".to_owned(), name.to_owned())]);
     Unit {

@@ -1,5 +1,5 @@
 //! Builds a procedural macro crate so that each macro also reports what it produced.
-//! That needs only stable Rust, and the macros run inside the real compilation.
+//! This needs only stable Rust, and the macros run inside the real compilation.
 
 use super::Place;
 use crate::bundle::rustc::{Call, EXPANSION_MARK};
@@ -22,9 +22,9 @@ pub struct Expansion {
     /// The attributes that a derive macro claims for itself.
     pub helpers: Vec<String>,
     pub site: Place,
-    /// That of the tokens which it hides from the caller's code, with `Span::mixed_site`.
+    /// The hygiene of the tokens that the macro hides from the caller's code, with `Span::mixed_site`.
     pub hygiene: u32,
-    /// The words and literals of its input, to tell apart the runs that share a site.
+    /// The words and literals of the macro's input, to tell apart the runs that share a site.
     pub input: String,
     pub output: Vec<Piece>,
 }
@@ -40,7 +40,7 @@ pub enum Kind {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Piece {
     pub text: String,
-    /// Where in the site's file it came from.
+    /// Where in the site's file the token came from.
     pub offset: Option<u32>,
     pub is_joint: bool,
     pub hygiene: u32,
