@@ -33,14 +33,14 @@ use std::{any::type_name, fmt::Display, str::FromStr};
 #[macro_export]
 macro_rules! grid {
     () => {
-        $crate::readable!(None, Option<(usize, usize)>, $crate::Grid<u8>, $crate::input::map)
+        $crate::readable!(None, Option<(usize, usize)>, $crate::Grid<u8>, $crate::input::read_map)
     };
     ($rows:expr, $cols:expr) => {
         $crate::readable!(
             Some(($rows, $cols)),
             Option<(usize, usize)>,
             $crate::Grid<u8>,
-            $crate::input::map
+            $crate::input::read_map
         )
     };
     ($rows:expr, $cols:expr, $cell:ty) => {
@@ -48,11 +48,16 @@ macro_rules! grid {
             Some(($rows, $cols)),
             Option<(usize, usize)>,
             $crate::Grid<$cell>,
-            $crate::input::table
+            $crate::input::read_table
         )
     };
     ($cell:ty) => {
-        $crate::readable!(None, Option<(usize, usize)>, $crate::Grid<$cell>, $crate::input::table)
+        $crate::readable!(
+            None,
+            Option<(usize, usize)>,
+            $crate::Grid<$cell>,
+            $crate::input::read_table
+        )
     };
 }
 
@@ -98,7 +103,7 @@ macro_rules! pos {
         $crate::pos!(1)
     };
     ($first:expr) => {
-        $crate::readable!($first, i32, $crate::Pos, $crate::input::pos)
+        $crate::readable!($first, i32, $crate::Pos, $crate::input::read_pos)
     };
 }
 
@@ -139,7 +144,11 @@ impl<S, F: Fn(&mut S) -> Option<&str>> NextWord<S> for F {}
 
 /// What `grid!` reads without a type.
 #[inline(always)]
-pub fn map<S>(size: Option<(usize, usize)>, source: &mut S, next: impl NextWord<S>) -> Grid<u8> {
+pub fn read_map<S>(
+    size: Option<(usize, usize)>,
+    source: &mut S,
+    next: impl NextWord<S>,
+) -> Grid<u8> {
     let size = size.unwrap_or_else(|| pair("the grid's size", source, &next));
     or_panic(known_map(size, source, next, |_| true))
 }
@@ -166,7 +175,7 @@ fn known_map<S>(
 }
 
 /// What `grid!` reads with a type.
-pub fn table<S, T: FromStr>(
+pub fn read_table<S, T: FromStr>(
     size: Option<(usize, usize)>,
     source: &mut S,
     next: impl NextWord<S>,
@@ -182,7 +191,7 @@ pub fn table<S, T: FromStr>(
 
 /// What `pos!` reads.
 #[inline(always)]
-pub fn pos<S>(first: i32, source: &mut S, next: impl NextWord<S>) -> Pos {
+pub fn read_pos<S>(first: i32, source: &mut S, next: impl NextWord<S>) -> Pos {
     let (row, col): (i32, i32) = pair("a position", source, &next);
     Pos::new(row - first, col - first)
 }
