@@ -6,9 +6,9 @@ use crate::{judges, new, terminal};
 use anstream::println;
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
-use serde_json::json;
 use std::fs::{self, File};
 use std::io::Write;
+use std::{env, path};
 use toml_edit::InlineTable;
 
 #[derive(clap::Args)]
@@ -66,7 +66,7 @@ fn files(library: &str) -> Result<Vec<(String, String)>> {
             include_str!("files/lib.rs").into(),
         ),
         (".gitignore".into(), "/target\n".into()),
-        (".vscode/tasks.json".into(), format!("{:#}\n", tasks())),
+        (".vscode/tasks.json".into(), tasks()?),
     ];
     files.extend(new::template_using(library)?);
     Ok(files)
@@ -97,30 +97,14 @@ fn program() -> String {
 }
 
 /// For Visual Studio Code. Each acts on the file that is open.
-fn tasks() -> serde_json::Value {
+fn tasks() -> Result<String> {
     // A path that was typed may be relative, and an editor starts elsewhere.
-    let program = match (program(), std::env::current_exe()) {
-        (typed, Ok(path)) if typed.contains(std::path::is_separator) => path.display().to_string(),
-        (name, _) => name,
+    let program = match program() {
+        typed if typed.contains(path::is_separator) => env::current_exe()?.display().to_string(),
+        name => name,
     };
-    let task = |group: &str, arguments: &[&str]| {
-        json!({
-            "label": format!("xtask {}", arguments[0]),
-            "type": "process",
-            "command": program,
-            "args": arguments,
-            "group": { "kind": group, "isDefault": true },
-            "presentation": { "clear": true },
-            "problemMatcher": "$rustc",
-        })
-    };
-    json!({
-        "version": "2.0.0",
-        "tasks": [
-            task("test", &["test", "${file}"]),
-            task("build", &["bundle", "${file}", "--copy"]),
-        ],
-    })
+    let program = serde_json::to_string(&program)?;
+    Ok(include_str!("files/tasks.json").replace("\"xtask\"", &program))
 }
 
 /// False if the file exists already.

@@ -97,8 +97,8 @@ impl Selection {
         name: Option<&str>,
     ) -> Result<Choice<'a>> {
         ensure!(
-            !workspace.packages().is_empty(),
-            "the workspace has no package yet; run `{} new NAME` to make one",
+            workspace.programs().next().is_some(),
+            "the workspace has no program yet; run `{} new NAME` to make one",
             terminal::invocation()
         );
         let search = Search::new(workspace, &self.features);
@@ -112,8 +112,8 @@ impl Selection {
             _ => {
                 ensure!(
                     !all.is_empty(),
-                    "`{}` has no binary and no example",
-                    name.unwrap_or(".")
+                    "{} has no binary and no example",
+                    name.map_or("this package".into(), |name| format!("`{name}`"))
                 );
                 return Ok(Choice::of(all));
             }

@@ -118,14 +118,17 @@ impl<'a> Helpers<'a> {
     /// A wrong reference would blame a right solution, and leave a wrong answer among its cases.
     fn try_on_samples(&self, reference: &Tool, cases: &[Fixture]) -> Result<()> {
         let _wait = Wait::start("trying the reference on the samples");
-        let is_sample = |case: &&Fixture| !case.answers.is_empty() && !case.is_from_stress();
-        let mut samples: Vec<_> = cases.iter().filter(is_sample).collect();
+        let mut samples = Vec::from_iter(cases);
         samples.sort_by_cached_key(|sample| sample.input.size());
         let limits = Limits {
             time: SAMPLE_TIME,
             ..self.referee.generous_limits()
         };
-        for sample in samples.into_iter().take(SAMPLES) {
+        for sample in samples
+            .into_iter()
+            .filter(|it| it.is_solved())
+            .take(SAMPLES)
+        {
             let (name, case) = (&sample.name, Case::read(sample)?);
             let run = reference.solve(self.referee, &case.input, limits)?;
             // A sample may be too large for it, and then so are the rest.

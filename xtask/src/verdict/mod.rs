@@ -36,6 +36,14 @@ impl Case {
             answer: fixture.read_answer()?.map(Spool::holding).transpose()?,
         })
     }
+
+    /// Judges' data has an empty answer where only a checker or an interactor can tell.
+    fn has_real_answer(&self) -> Result<bool> {
+        let head = self.answer.as_ref().map(|answer| answer.head(1024));
+        Ok(head
+            .transpose()?
+            .is_some_and(|head| !head.trim().is_empty()))
+    }
 }
 
 /// How a solution is run this time.

@@ -153,7 +153,8 @@ impl<'a> Referee<'a> {
         let check = |output: &Spool| match &self.checker {
             Some(checker) if later.is_some() => checker.check(files, output, || Ok(None)),
             Some(checker) => checker.check(files, output, || self.solved(case)),
-            None => self.compare(case, output),
+            None if case.has_real_answer()? => self.compare(case, output),
+            None => Ok(Verdict::Unchecked.into()),
         };
         let Some(interactor) = &self.interactor else {
             return self.run(solution, later.unwrap_or(&case.input), terms, check);
@@ -215,15 +216,14 @@ impl<'a> Referee<'a> {
 
     /// `case` if it has an answer, or else a stored case that has one.
     fn solved(&self, case: &Case) -> Result<Option<Case>> {
-        if let Some(answer) = &case.answer {
+        if case.has_real_answer()? {
             return Ok(Some(Case {
                 input: case.input.try_clone()?,
-                answer: Some(answer.try_clone()?),
+                answer: case.answer.as_ref().map(Spool::try_clone).transpose()?,
             }));
         }
-        let mut stored = self.problem.cases.iter();
-        let is_plain = |other: &&Fixture| other.rules.is_none() && !other.is_from_stress();
-        let sample = stored.find(|other| is_plain(other) && !other.answers.is_empty());
+        let is_sample = |other: &&Fixture| other.rules.is_none() && other.is_solved();
+        let sample = self.problem.cases.iter().find(is_sample);
         sample.map(Case::read).transpose()
     }
 

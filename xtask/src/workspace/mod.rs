@@ -7,6 +7,7 @@ mod program;
 pub use features::Features;
 pub use program::Program;
 
+use crate::terminal;
 use anyhow::{Context, Result, bail};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
 use cargo_metadata::{MetadataCommand, Package};
@@ -32,6 +33,11 @@ pub fn output_of(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?)
 }
 
+fn is_in_a_project() -> bool {
+    let here = std::env::current_dir().unwrap_or_default();
+    (here.ancestors()).any(|folder| folder.join("Cargo.toml").exists())
+}
+
 /// The workspace's own packages. Dependencies are not resolved, which keeps discovery fast.
 pub struct Workspace {
     root: Utf8PathBuf,
@@ -46,6 +52,10 @@ impl Workspace {
         let json = match output_of(cargo().args(["metadata", "--no-deps", "--format-version", "1"]))
         {
             Ok(json) => json,
+            Err(_) if !is_in_a_project() => bail!(
+                "there is no Cargo.toml in this folder or above it; run `{} init` to start a workspace here",
+                terminal::invocation()
+            ),
             Err(error) => {
                 return Self::vacant()
                     .ok_or(error)

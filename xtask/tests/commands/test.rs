@@ -234,6 +234,8 @@ fn says_which_programs_a_package_has() {
     let project = project("", &[]);
     std::fs::remove_file(project.path("crates/sum/src/main.rs")).unwrap();
     project.write("crates/sum/src/lib.rs", "");
+    project.xtask(&["test"]).fails().says("no program yet");
+    project.add_problem("other", "", "");
     project
         .xtask(&["test", "sum"])
         .fails()

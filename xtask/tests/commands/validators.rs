@@ -77,7 +77,7 @@ fn a_script_that_cannot_start_is_found_out_even_with_no_answer() {
 #[test]
 fn what_an_interactor_records_is_compared_with_the_answer() {
     let project = right_and_wrong();
-    project.write("fixtures/sum/unknown.in", "7");
+    project.write_case("fixtures/sum/unknown", "7", "\n");
     let relay = "cat \"$1\"; echo; exec >&-; cat > \"$2\"";
     let one_line =
         "fn main() { print!(\"{}\", std::io::stdin().lines().next().unwrap().unwrap()) }";
