@@ -4,7 +4,7 @@ use crate::common::Project;
 use serde_json::Value;
 
 #[test]
-fn init_makes_a_library_that_new_problems_use_and_overwrites_nothing() {
+fn init_makes_a_library_that_new_problems_depend_on_and_overwrites_nothing() {
     let project = Project::empty();
     project.write(".gitignore", "mine");
     project
@@ -19,10 +19,8 @@ fn init_makes_a_library_that_new_problems_use_and_overwrites_nothing() {
     assert_eq!(tasks["tasks"][0]["args"][0], "test");
 
     project.xtask(&["new", "a"]).succeeds();
-    let solution = "#[proconio::fastout] fn main() { println!(\"{}\", my_kit::gcd(4, 6)) }";
-    project.write("crates/a/src/main.rs", solution);
-    // `cargo check` sees as much as a build would, in half the time.
-    project.cargo(&["check", "--package=a"]).succeeds();
+    let manifest = project.read("crates/a/Cargo.toml");
+    assert!(manifest.contains("my-kit.workspace = true"), "{manifest}");
 
     let manifest = project.read("Cargo.toml");
     project.xtask(&["init"]).fails().says("nothing was changed");

@@ -24,7 +24,7 @@ fn makes_a_crate_that_builds_and_tests_while_unsolved() {
     );
 
     project.write("fixtures/p1000/1.in", "1\n5\n");
-    // The `derive` feature takes seconds to build, and the test of `init` covers it.
+    // The `derive` feature takes seconds to build, and the first recipe covers it.
     let manifest = project.read("crates/p1000/Cargo.toml");
     project.write(
         "crates/p1000/Cargo.toml",

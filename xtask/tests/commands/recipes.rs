@@ -5,18 +5,14 @@ use rstest::rstest;
 
 const RECIPES: &str = include_str!("../../docs/recipes.md");
 
-/// Each fenced block, with the line before it and without the line that names its language.
-fn blocks(page: &str) -> Vec<(&str, &str)> {
+/// Each fenced block: the line before it, its language and its text.
+fn blocks(page: &str) -> Vec<(&str, &str, &str)> {
     let pieces: Vec<_> = page.split("```").collect();
-    let pairs = pieces.chunks_exact(2);
-    pairs
-        .map(|pair| {
-            (
-                pair[0].lines().last().unwrap(),
-                pair[1].split_once('\n').unwrap().1,
-            )
-        })
-        .collect()
+    let blocks = pieces.chunks_exact(2).map(|pair| {
+        let (language, text) = pair[1].split_once('\n').unwrap();
+        (pair[0].lines().last().unwrap(), language, text)
+    });
+    blocks.collect()
 }
 
 /// Times and sizes differ from run to run.
@@ -35,33 +31,39 @@ fn without_figures(text: &str) -> String {
 }
 
 #[rstest]
-fn a_recipe_prints_what_it_shows(#[values(1, 2, 3, 4, 5)] number: usize) {
-    let recipes: Vec<_> = RECIPES.split("\n## ").collect();
-    assert_eq!(recipes.len(), 6, "every recipe needs its number above");
-    let (project, folder) = match recipes[number].contains("`Cargo.toml`:") {
+fn a_recipe_prints_what_it_shows(#[values(0, 1, 2, 3, 4, 5, 6, 7)] number: usize) {
+    let recipes = RECIPES
+        .split("\n## ")
+        .filter(|recipe| recipe.contains("```console"));
+    let recipes: Vec<_> = recipes.collect();
+    assert_eq!(recipes.len(), 8, "every recipe needs its number above");
+    let recipe = recipes[number];
+    let (project, folder) = match recipe.contains("`Cargo.toml`:") || recipe.contains("xtask init")
+    {
         true => (Project::empty(), "."),
         false => (Project::with_problem("", "fn main() {}"), "crates/sum"),
     };
-    for (label, block) in blocks(recipes[number]) {
+    for (label, language, block) in blocks(recipe) {
         if let Some(file) = label.strip_suffix("`:") {
             project.write(&format!("{folder}/{}", &file[1..]), block);
-            continue;
         }
-        let (command, shown) = block.split_once('\n').unwrap();
-        let words: Vec<_> = command.split_once("xtask ").unwrap().1.split(' ').collect();
-        let printed = without_figures(&project.xtask_in(folder, &words).text());
-        for part in without_figures(shown).split("...\n") {
-            assert!(
-                printed.contains(part),
-                "`{command}` lacks:\n{part}\nin:\n{printed}"
-            );
+        for step in block.split("$ ").skip(1).filter(|_| language == "console") {
+            let (command, shown) = step.split_once('\n').unwrap();
+            let words: Vec<_> = command.split_once("xtask ").unwrap().1.split(' ').collect();
+            let printed = without_figures(&project.xtask_in(folder, &words).text());
+            for part in without_figures(shown).split("...\n") {
+                assert!(
+                    printed.contains(part),
+                    "`{command}` lacks:\n{part}\nin:\n{printed}"
+                );
+            }
         }
     }
 }
 
 #[test]
 fn the_example_of_settings_means_what_it_says() {
-    let (_, table) = blocks(include_str!("../../docs/settings.md"))[0];
+    let (_, _, table) = blocks(include_str!("../../docs/settings.md"))[0];
     let project = Project::with_problem(table.split_once('\n').unwrap().1, ECHO);
     project.write("crates/sum/src/bin/slow.rs", ECHO);
     project.write_case("fixtures/sum/slow/1", "0.50000000001", "0.5");
