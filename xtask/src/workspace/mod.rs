@@ -7,7 +7,7 @@ mod program;
 pub use features::Features;
 pub use program::Program;
 
-use crate::terminal;
+use crate::terminal::{self, Wait};
 use anyhow::{Context, Result, bail};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
 use cargo_metadata::{MetadataCommand, Package};
@@ -49,6 +49,8 @@ pub struct Workspace {
 impl Workspace {
     /// Finds the workspace that holds the current folder.
     pub fn discover() -> Result<Self> {
+        // rustup may first install the toolchain that the project pins.
+        let _wait = Wait::start("waiting for Cargo to read the workspace");
         let json = match output_of(cargo().args(["metadata", "--no-deps", "--format-version", "1"]))
         {
             Ok(json) => json,
