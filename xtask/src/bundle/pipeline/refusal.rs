@@ -79,11 +79,11 @@ impl<'a> Failures<'a> {
 
     /// A more cautious cut takes long to compile, and is tried only for a fault that a cut may cause.
     pub fn may_be_mended_by(&self, plan: Plan) -> bool {
-        let last = self.attempts.last().expect("an attempt has failed");
-        let is_ours = !last.has_passed_check || self.pipeline.request.options.unchecked;
-        let most = if is_ours && !last.errors().all(lints::is_edition_error) {
+        let failed = self.most_telling();
+        let is_ours = !failed.has_passed_check || self.pipeline.request.options.unchecked;
+        let most = if is_ours && !failed.errors().all(lints::is_edition_error) {
             Caution::Everything
-        } else if last.errors().next().is_some() || last.differences().any(|it| !it.is_drop) {
+        } else if failed.errors().next().is_some() || failed.differences().any(|it| !it.is_drop) {
             Caution::ByName
         } else {
             Caution::Bold
@@ -101,7 +101,7 @@ impl<'a> Failures<'a> {
         if let Some(edition) = passing {
             message += &format!("\nWith `--edition {edition}`, the bundle passes the check.");
         }
-        // An unchecked file has to compile too.
+        // An unchecked file has to compile in release, so it is no way past errors in the code.
         let attempt = self.most_telling();
         let fault = &attempt.faults[0];
         let compiles = fault.configuration != Configuration::RELEASE
