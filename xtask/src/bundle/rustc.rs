@@ -67,10 +67,12 @@ impl Call {
     /// The compiler sees only those of the shell's variables that it needs, as no judge has them.
     pub fn new(path: &Path) -> Self {
         let needed = env::vars_os().filter(|(name, _)| needs_variable(name));
+        // With huge pages, rustc's allocator causes half the page faults, and saves an eighth of a run.
+        let tuning = cfg!(target_os = "linux").then(|| ("MALLOC_CONF".into(), "thp:always".into()));
         Self {
             path: path.to_owned(),
             arguments: Vec::new(),
-            variables: needed.collect(),
+            variables: needed.chain(tuning).collect(),
             folder: ".".into(),
         }
     }
