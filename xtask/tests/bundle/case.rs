@@ -89,17 +89,17 @@ impl Case {
         (self.project).cargo(&["run", "--quiet", "--release", "--package", "app"])
     }
 
-    /// Bundles `app` onto standard output.
+    /// Bundles `app` onto standard output, as a machine of the triple in `BUNDLE_TARGET` would.
     pub fn bundle(&self, more: &[&str]) -> Ran {
         let own: Vec<_> = self.arguments.iter().map(String::as_str).collect();
-        self.project.xtask(
-            &[
-                &["bundle", "app", "--quick", "--output", "-"],
-                &own[..],
-                more,
-            ]
-            .concat(),
-        )
+        let arguments = [
+            &["bundle", "app", "--quick", "--output", "-"],
+            &own[..],
+            more,
+        ];
+        let mut xtask = self.project.xtask_command(&arguments.concat());
+        xtask.envs(std::env::var_os("BUNDLE_TARGET").map(|it| ("CARGO_BUILD_TARGET", it)));
+        self.project.ran(xtask.output().unwrap())
     }
 }
 

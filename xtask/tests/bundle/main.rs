@@ -77,3 +77,18 @@ fn is_refused(#[files("tests/bundle/refusals/*.txt")] path: PathBuf) {
         assert_eq!((ran.code, ran.stdout), (expected.code, expected.stdout));
     }
 }
+
+/// The pipeline would give up long before it had rewritten this many one by one.
+#[test]
+fn all_moved_drops_of_a_function_are_rewritten_together() {
+    let line = "if let Some(_) = cell.borrow().first() {} else { _ = cell.try_borrow_mut(); };\n";
+    let main = format!(
+        "let cell = std::cell::RefCell::new([0; 0]);\n{}",
+        line.repeat(40)
+    );
+    let case = Case::new(&format!(
+        "\n=== app\n--- src/main.rs\nfn main() {{ {main} }}"
+    ));
+    let text = case.bundle(&["--edition", "2024"]).succeeds().stdout;
+    assert_eq!(text.matches("match cell").count(), 40, "{text}");
+}

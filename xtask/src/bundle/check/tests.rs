@@ -60,7 +60,7 @@ impl Built {
     }
 
     fn output(&self) -> (Option<i32>, Vec<u8>) {
-        let compiled = compile(&self.source, self.edition, Product::Executable);
+        let compiled = compile(&self.source, self.edition, Product::Executable(None));
         let ran = Command::new(compiled.executable()).output().unwrap();
         (ran.status.code(), ran.stdout)
     }

@@ -17,6 +17,8 @@ const LINKAGE: [&str; 7] = [
     "weak_odr",
 ];
 
+/// Most instructions have no more words than this.
+const USUAL_WORDS: usize = 12;
 /// With MSVC, each call that cleans up after a panic ends in `[ "funclet"(token %pad) ]`.
 const FUNCLET: [&str; 2] = ["[", "\"funclet\""];
 
@@ -58,9 +60,11 @@ pub fn parse(program: &Program, symbol: Symbol) -> Body {
         ..Body::default()
     };
     let lines = logical_lines(symbol.text()).skip(1);
-    parser.blocks = lines.clone().filter_map(label).zip(0..).collect();
-    for line in lines {
-        match (label(line), body.blocks.last_mut()) {
+    let lines = Vec::from_iter(lines.map(|line| (label(line), line)));
+    let labels = lines.iter().filter_map(|&(label, _)| label);
+    parser.blocks = labels.zip(0..).collect();
+    for (label, line) in lines {
+        match (label, body.blocks.last_mut()) {
             (None, Some(block)) => parser.add(line, block, &mut body.slots),
             (Some(_), _) => body.blocks.push(Vec::new()),
             // An entry block without a label would put every other block's number off.
@@ -133,7 +137,13 @@ impl<'a> Parser<'a> {
         slots: &mut FxHashMap<&'static str, Instruction>,
     ) {
         let mut instruction = self.instruction(line);
-        let targets = Vec::from_iter(instruction.successors());
+        let leaves_block = matches!(instruction.opcode(), "invoke" | "cleanupret");
+        let targets = Vec::from_iter(
+            leaves_block
+                .then(|| instruction.successors())
+                .into_iter()
+                .flatten(),
+        );
         match (instruction.opcode(), instruction.result, &targets[..]) {
             ("alloca", Some(name), _) => _ = slots.insert(name, instruction),
             // `invoke f() to label %next unwind label %pad` is a call and then a jump.
@@ -146,7 +156,9 @@ impl<'a> Parser<'a> {
             ("cleanupret", _, &[next]) => block.push(Instruction::jump(next)),
             ("cleanupret" | "resume", ..) => block.push(Instruction::plain("resume")),
             _ => {
-                cut_from(&mut instruction, &FUNCLET);
+                if instruction.words.last() == Some(&Word::Text("]")) {
+                    cut_from(&mut instruction, &FUNCLET);
+                }
                 block.push(instruction);
             }
         }
@@ -154,6 +166,7 @@ impl<'a> Parser<'a> {
 
     fn instruction(&self, line: &'static str) -> Instruction {
         let (mut instruction, mut words) = (Instruction::default(), lexemes(line).peekable());
+        instruction.words.reserve(USUAL_WORDS);
         if let Some(result) = words.next_if(|word| word.starts_with('%')) {
             instruction.result = Some(result);
             words.next();

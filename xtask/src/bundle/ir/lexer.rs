@@ -2,8 +2,18 @@
 
 use std::iter::from_fn;
 
+/// The bytes that end a word: marks, white space, and the quote that starts a string.
+const ENDS_WORD: [bool; 256] = {
+    let (bytes, mut table, mut index) = (b",()[]{}<>= \n\r\t\"", [false; 256], 0);
+    while index < bytes.len() {
+        table[bytes[index] as usize] = true;
+        index += 1;
+    }
+    table
+};
+
 /// The lines that are not comments, each with the lines that continue it.
-pub fn logical_lines(text: &'static str) -> impl Iterator<Item = &'static str> + Clone {
+pub fn logical_lines(text: &'static str) -> impl Iterator<Item = &'static str> {
     let mut rest = text;
     let lines = from_fn(move || {
         let continues =
@@ -14,12 +24,12 @@ pub fn logical_lines(text: &'static str) -> impl Iterator<Item = &'static str> +
         rest = after.get(1..).unwrap_or_default();
         (!is_done).then_some(line)
     });
-    lines.filter(|line| !matches!(line.trim_start().as_bytes(), [] | [b';' | b'}', ..]))
+    lines.filter(|line| !matches!(line.trim_ascii_start().as_bytes(), [] | [b';' | b'}', ..]))
 }
 
 /// The name of the block that a line starts.
 pub fn label(line: &'static str) -> Option<&'static str> {
-    let first = lexemes(line).next().filter(|_| !line.starts_with(' '))?;
+    let first = (!line.starts_with(' ')).then(|| lexemes(line).next())??;
     Some(first.strip_suffix(':').unwrap_or(first))
 }
 
@@ -30,28 +40,28 @@ pub fn global(word: &str) -> Option<&str> {
 
 /// The names after each `@`.
 pub fn globals(text: &str) -> impl Iterator<Item = &str> {
-    let lines = text.lines().filter(|line| line.contains('@'));
+    let lines = text
+        .split('\n')
+        .filter(|line| !line.starts_with(';') && line.contains('@'));
     lines.flat_map(lexemes).filter_map(global)
 }
 
 /// Splits a line into words and marks. A string is one word, whatever it holds.
 pub fn lexemes(text: &str) -> impl Iterator<Item = &str> {
-    let is_mark = |byte: u8| b",()[]{}<>=".contains(&byte);
     let mut rest = text;
     from_fn(move || {
         rest = rest.trim_ascii_start();
-        let first = *rest.as_bytes().first().filter(|&&first| first != b';')?;
-        let mut in_string = false;
-        let ends = |byte: u8| {
-            in_string ^= byte == b'"';
-            !in_string && (is_mark(byte) || byte.is_ascii_whitespace())
-        };
-        let length = match is_mark(first) {
-            true => 1,
-            false => rest.bytes().position(ends).unwrap_or(rest.len()),
-        };
+        let (bytes, mut length) = (rest.as_bytes(), 0);
+        bytes.first().filter(|&&first| first != b';')?;
+        while let Some(&byte) = bytes.get(length) {
+            length += match byte {
+                _ if !ENDS_WORD[usize::from(byte)] => 1,
+                b'"' => rest[length + 1..].find('"').map_or(1, |end| end + 2),
+                _ => break,
+            };
+        }
         let word;
-        (word, rest) = rest.split_at(length);
+        (word, rest) = rest.split_at(length.max(1));
         Some(word)
     })
 }

@@ -3,7 +3,6 @@
 use super::lexer::{globals, lexemes, unescape};
 use anyhow::{Context, Result, ensure};
 use rustc_hash::{FxHashMap, FxHasher};
-use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -27,8 +26,10 @@ pub struct Module {
     types: FxHashMap<&'static str, &'static str>,
     /// The hash of each named type's structure.
     structures: FxHashMap<&'static str, u64>,
-    /// The numbered nodes of debug information, a line each and in order. Few are ever read.
+    /// The numbered nodes of debug information, a line each. They end the text.
     metadata: &'static str,
+    /// The same by name, indexed on demand.
+    nodes: OnceLock<FxHashMap<&'static str, &'static str>>,
     /// The lines of `global_asm!` and of naked functions.
     pub(super) assembly: Vec<&'static str>,
     /// Entries of a kind that this reader does not know, and that name no symbol.
@@ -65,9 +66,9 @@ impl Module {
 
     pub fn parse(text: String) -> Result<&'static Self> {
         let (mut module, mut rest) = (Self::default(), &*text.leak());
-        while !rest.is_empty() && !rest.starts_with("!0 = ") {
+        while !matches!(rest.as_bytes(), [] | [b'!', b'0'..=b'9', ..]) {
             let end = match rest.starts_with("define ") {
-                true => rest.find("\n}").context("a function has no end")? + 2,
+                true => function_end(rest).context("a function has no end")?,
                 false => rest.find('\n').map_or(rest.len(), |end| end + 1),
             };
             let entry;
@@ -153,26 +154,15 @@ impl Module {
         Some(self.field(outermost, "name")?.trim_matches('"'))
     }
 
-    /// The text of a node such as `!12`, found by bisection.
+    /// The text of a node such as `!12`.
     fn node(&self, name: &str) -> Option<&'static str> {
-        let number = |name: &str| name.strip_prefix('!')?.parse::<u32>().ok();
-        let (wanted, mut lines) = (number(name)?, self.metadata);
-        loop {
-            let half = &lines.as_bytes()[..lines.len() / 2];
-            let start = half
-                .iter()
-                .rposition(|&byte| byte == b'\n')
-                .map_or(0, |end| end + 1);
-            let (line, later) = lines[start..]
-                .split_once('\n')
-                .unwrap_or((&lines[start..], ""));
-            let (name, text) = line.split_once(' ')?;
-            lines = match number(name)?.cmp(&wanted) {
-                Ordering::Less => later,
-                Ordering::Equal => return Some(text),
-                Ordering::Greater => &lines[..start.checked_sub(1)?],
-            };
-        }
+        let index = || {
+            self.metadata
+                .split('\n')
+                .filter_map(|line| line.split_once(' '))
+                .collect()
+        };
+        self.nodes.get_or_init(index).get(name).copied()
     }
 
     fn field(&self, node: &str, name: &str) -> Option<&'static str> {
@@ -180,4 +170,10 @@ impl Module {
         words.find(|word| word.strip_suffix(':') == Some(name))?;
         words.next()
     }
+}
+
+/// The offset after the `}` that starts a line. A search for one byte is far quicker than for two.
+fn function_end(text: &str) -> Option<usize> {
+    let mut braces = text.match_indices('}').map(|(at, _)| at);
+    Some(braces.find(|&at| text[..at].ends_with('\n'))? + 1)
 }
