@@ -12,7 +12,7 @@ use crate::bundle::print::{self, Printed};
 use crate::bundle::record::Configuration;
 use crate::bundle::rustc::{Compiled, Compiler, Product};
 use crate::bundle::shake::Shaker;
-use anyhow::{Result, bail, ensure};
+use anyhow::{Error, Result, anyhow, ensure};
 
 impl Pipeline<'_> {
     /// An error means that the draft cannot be made into a file that the judge would take.
@@ -33,13 +33,7 @@ impl Pipeline<'_> {
             (options.minify, options.keeps_comments) = (true, false);
             printed = print::print(&linked, &options);
         }
-        if let Err(error) = self.ensure_small_enough(&printed) {
-            let heaviest = draft.shaker().map(Shaker::heaviest).unwrap_or_default();
-            bail!(
-                "{error}\nThese items take the most. `--why NAME` shows why one is kept.\n{}",
-                heaviest.trim_end()
-            );
-        }
+        (self.ensure_small_enough(&printed)).map_err(|error| with_heaviest(error, draft))?;
         if let Some(earlier) = failures.take_attempt_at(&printed.text) {
             return Ok(Attempt {
                 plan,
@@ -144,5 +138,14 @@ impl Pipeline<'_> {
         };
         let compile = || compiler.compile(&submission.printed.text, Product::Executable(None));
         Ok((runs_fixtures.then(compile).transpose()?, Vec::new()))
+    }
+}
+
+/// Adds the libraries' heaviest items to an error about the file's size.
+fn with_heaviest(error: Error, draft: &Draft) -> Error {
+    let items = draft.shaker().map(Shaker::heaviest).unwrap_or_default();
+    match items.trim_end() {
+        "" => error,
+        items => anyhow!("{error}\nThese items take the most. `--why NAME` says more.\n{items}"),
     }
 }
