@@ -60,7 +60,7 @@ impl Comparison<'_> {
                 });
             }
             if !walk.add(outcome.unwrap_or_default(), Some(position)) {
-                mismatch = Some(Mismatch::Identity);
+                mismatch.get_or_insert(Mismatch::Identity);
             }
             differences.extend(mismatch.map(|mismatch| Divergence {
                 mismatch,
@@ -74,7 +74,9 @@ impl Comparison<'_> {
     fn roots(&self, exact: &Exact) -> (Obligations, Vec<Divergence>) {
         let (roots, unpaired) = by_name(self.programs.map(Program::roots));
         let mut found = Vec::from_iter(unpaired.concat().into_iter().map(Mismatch::Unpaired));
-        if roots.is_empty() || !exact.has_equal_text() {
+        let [cargo, bundle] = self.programs;
+        found.extend((!exact.has_equal_assembly()).then_some(Mismatch::Assembly));
+        if roots.is_empty() || cargo.unknown_entries() != bundle.unknown_entries() {
             found.push(Mismatch::Whole);
         }
         let differences = found.into_iter().map(|mismatch| Divergence {

@@ -79,6 +79,9 @@ impl<'a> Explainer<'a> {
             drops = remedies::moved_drops(self.programs[0], symbols[0], knowledge, &culprits);
             origins = self.origins(symbols, nodes);
             drops.origins.clone_from(&origins);
+        } else if let Mismatch::Assembly = mismatch {
+            let call = self.printed.text.find("_asm!");
+            origins.extend(call.and_then(|offset| self.printed.origin(offset as u32)));
         }
         if let [None, Some(_)] = dropped {
             origins.reverse();
@@ -165,6 +168,7 @@ impl<'a> Explainer<'a> {
                 let name = symbol.short_path();
                 format!("only one of the two would give `{name}` to the linker")
             }
+            Mismatch::Assembly => "the assembly in the file would be different".to_owned(),
             Mismatch::Whole => "this would compile to something else".to_owned(),
         }
     }

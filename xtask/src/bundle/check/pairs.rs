@@ -33,6 +33,8 @@ pub enum Mismatch {
     Identity,
     /// Only one of the programs has this root.
     Unpaired(Symbol),
+    /// The text of `global_asm!` or of naked functions differs.
+    Assembly,
     /// The two differ, but at no one instruction.
     Whole,
 }

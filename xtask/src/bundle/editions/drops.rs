@@ -41,19 +41,24 @@ impl Drops<'_> {
 
     /// Rewrites the `if let` whose value has the temporary that is made at a token.
     pub fn if_let_around(&self, at: usize) -> Option<Rewrite> {
-        let mut groups = std::iter::successors(Some(at), |&at| self.file.group_around(at));
-        self.if_let(groups.find_map(|at| self.keyword_before(at))?)
+        let tokens = &self.file.tokens;
+        let mut around = [at].into_iter().chain(self.file.groups_around(at));
+        self.if_let(around.find_map(|at| {
+            let start = keyword_before(tokens, at)?;
+            (at < IfLet::at(tokens, start)?.block.start).then_some(start)
+        })?)
     }
 
     /// Rewrites each block whose last expression has the temporary that is made at a token.
     pub fn blocks_around(&self, mut at: usize) -> Vec<Rewrite> {
         let (tokens, mut rewrites) = (&self.file.tokens, Vec::new());
-        while let Some(open) = self.file.group_around(at) {
+        for open in self.file.groups_around(at) {
             // A condition drops its own temporaries, and so does a rewritten `if let`.
-            let ends_here = |keyword: usize| {
-                !tokens.is(keyword + 1, "let") || !self.is_to_2024 && self.if_let(keyword).is_some()
+            let ends_here = |keyword: usize| match tokens.text_at(keyword + 1) {
+                "let" => !self.is_to_2024 && IfLet::at(tokens, keyword).is_some(),
+                _ => matches!(tokens.text_at(keyword), "if" | "while"),
             };
-            if self.keyword_before(at).is_some_and(ends_here) {
+            if keyword_before(tokens, at).is_some_and(ends_here) {
                 break;
             }
             if self.group(open) != Group::Operands {
@@ -100,31 +105,16 @@ impl Drops<'_> {
         })
     }
 
-    /// The `if` or `while` in whose condition a token stands, outside any brackets.
-    fn keyword_before(&self, at: usize) -> Option<usize> {
-        let tokens = &self.file.tokens;
-        let mut index = at;
-        loop {
-            index = index.checked_sub(1)?;
-            match tokens[index].text {
-                "if" | "while" => return Some(index),
-                ")" | "]" => index = tokens.opener(index)?,
-                // A struct pattern ends like a block.
-                "}" if tokens.is(index + 1, "=") => index = tokens.opener(index)?,
-                "(" | "[" | "{" | "}" | ";" | "," | "=>" => return None,
-                _ => {}
-            }
-        }
-    }
-
     fn group(&self, open: usize) -> Group {
         let tokens = &self.file.tokens;
         let inside = &tokens[tokens.inside(open)];
         let is_rules = |outer: usize| tokens.is(outer.wrapping_sub(3), "macro_rules");
         let has_fields =
             inside.is(1, ":") && !inside[0].text.starts_with('\'') || inside.is(1, ",");
-        if self.file.group_around(open).is_some_and(is_rules)
-            || inside.trees().any(|tree| inside.is(tree.start, "=>"))
+        if self.file.groups_around(open).next().is_some_and(is_rules)
+            || inside
+                .trees()
+                .any(|tree| is_pair(inside, tree.start, "=", ">"))
         {
             Group::Other
         } else if !tokens.is(open, "{") || tokens.before(open) == "!" || has_fields {
@@ -133,6 +123,31 @@ impl Drops<'_> {
             Group::Block
         }
     }
+}
+
+/// The `if` or the loop in whose head a token stands, outside any brackets.
+fn keyword_before(tokens: &[Token], mut index: usize) -> Option<usize> {
+    loop {
+        index = index.checked_sub(1)?;
+        match tokens[index].text {
+            "for" | "if" | "loop" | "while" => return Some(index),
+            ")" | "]" => index = tokens.opener(index)?,
+            "}" if is_in_head(tokens, index + 1) => index = tokens.opener(index)?,
+            "(" | "[" | "{" | "}" | ";" | "," => return None,
+            "=" if is_pair(tokens, index, "=", ">") => return None,
+            _ => {}
+        }
+    }
+}
+
+/// Whether two marks stand together from a token on, as in `=>` or `..=`.
+fn is_pair(tokens: &[Token], at: usize, first: &str, second: &str) -> bool {
+    tokens.is(at, first) && tokens.is(at + 1, second) && tokens[at + 1].lead.is_empty()
+}
+
+/// Whether a token shows that the brace before it closes a pattern or an operand, and not a body.
+fn is_in_head(tokens: &[Token], at: usize) -> bool {
+    matches!(tokens.text_at(at), "=" | "in" | "." | "?" | "as" | "{")
 }
 
 /// Whether a token that follows a closing brace starts another statement.
@@ -163,24 +178,31 @@ struct IfLet {
 
 impl IfLet {
     fn at(tokens: &[Token], start: usize) -> Option<Self> {
-        let next = |from: usize, text: &str| {
-            let tree = tokens[from..]
-                .trees()
-                .find(|tree| tokens.is(from + tree.start, text))?;
-            Some(from + tree.start..from + tree.end)
+        let next = |from: usize, fits: &dyn Fn(&Range<usize>) -> bool| {
+            let trees = tokens[from..].trees();
+            trees
+                .map(|tree| from + tree.start..from + tree.end)
+                .find(fits)
+        };
+        let is_body = |tree: &Range<_>| tokens.is(tree.start, "{") && !is_in_head(tokens, tree.end);
+        let is_equals = |tree: &Range<usize>| {
+            tokens.is(tree.start, "=") && !is_pair(tokens, tree.start - 1, ".", "=")
         };
         let branch = |keyword: usize| {
             let value = match tokens.is(keyword + 1, "let") {
-                true => next(keyword, "=")?.start,
+                true => next(keyword, &is_equals)?.start,
                 false => keyword,
             };
-            Some((value, next(value, "{")?))
+            Some((value, next(value, &is_body)?))
         };
         let is_if_let = tokens.is(start, "if") && tokens.is(start + 1, "let");
         let (equals, block) = is_if_let.then(|| branch(start))??;
         let mut end = block.end;
         while tokens.is(end, "else") {
-            end = branch(end + usize::from(tokens.is(end + 1, "if")))?.1.end;
+            end = match tokens.is(end + 1, "if") {
+                true => branch(end + 1)?.1.end,
+                false => tokens.after_tree(end + 1),
+            };
         }
         let otherwise = block.end;
         (end > otherwise).then_some(Self {
@@ -212,7 +234,7 @@ impl IfLet {
     fn without_else(&self, file: &File) -> Rewrite {
         let (open, close) = self.braces(file);
         let label = format!("'if_let_{}", self.start);
-        vec![
+        let mut rewrite = vec![
             file.replace(self.start..self.start + 1, format!("{open}{label}: {{ if")),
             file.replace(
                 self.block.start..self.block.start + 1,
@@ -220,7 +242,30 @@ impl IfLet {
             ),
             file.replace(self.otherwise..self.otherwise + 1, ") };"),
             file.surround(self.end - 1, &format!("_ }}{close}")),
-        ]
+        ];
+        let jumps = (self.block.start..self.end).filter_map(|at| self.label_jump(file, at));
+        rewrite.extend(jumps.flatten());
+        rewrite
+    }
+
+    /// A `break` or `continue` needs a label in order to leave a labelled block.
+    fn label_jump(&self, file: &File, at: usize) -> Option<Rewrite> {
+        let tokens = &file.tokens;
+        let is_jump = matches!(tokens[at].text, "break" | "continue");
+        (is_jump && !tokens.text_at(at + 1).starts_with('\'')).then_some(())?;
+        let mut heads = file
+            .groups_around(at)
+            .filter_map(|open| keyword_before(tokens, open));
+        let keyword = heads
+            .find(|&it| !tokens.is(it, "if"))
+            .filter(|&it| it < self.start)?;
+        Some(match tokens.before(keyword) {
+            ":" => vec![file.surround(at, &format!("_ {}", tokens[keyword - 2].text))],
+            _ => vec![
+                file.replace(keyword..keyword, format!("'loop_{keyword}: ")),
+                file.surround(at, &format!("_ 'loop_{keyword}")),
+            ],
+        })
     }
 
     /// Only `if` may follow an `else` without braces.

@@ -78,12 +78,14 @@ impl File {
         Vec::from_iter(letter.and_then(|(offset, _)| self.token_at(start + offset)))
     }
 
-    /// The opening bracket of the innermost group around a token.
-    pub fn group_around(&self, index: usize) -> Option<usize> {
-        let mut depth = 0;
-        (0..index).rfind(|&at| {
-            depth += i32::from(self.tokens[at].closes()) - i32::from(self.tokens[at].opens());
-            depth < 0
+    /// The opening bracket of each group around a token, from the innermost on.
+    pub fn groups_around(&self, index: usize) -> impl Iterator<Item = usize> + use<'_> {
+        let mut closed = 0_usize;
+        (0..index).rev().filter(move |&at| {
+            let is_around = self.tokens[at].opens() && closed == 0;
+            closed += usize::from(self.tokens[at].closes());
+            closed = closed.saturating_sub(self.tokens[at].opens().into());
+            is_around
         })
     }
 

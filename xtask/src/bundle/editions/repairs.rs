@@ -67,8 +67,7 @@ pub fn capture_by_trait(bound: &Replacement) -> Option<Rewrite> {
 
     let file = File::read(&bound.start.file)?;
     let (tokens, at) = (&file.tokens, file.token_at(bound.start.offset as usize)?);
-    let mut groups = std::iter::successors(file.group_around(at), |&open| file.group_around(open));
-    let module = groups.find(|&open| tokens.is(open.wrapping_sub(2), "mod"));
+    let module = (file.groups_around(at)).find(|&open| tokens.is(open.wrapping_sub(2), "mod"));
     let last = module.map_or(tokens.len(), |open| tokens.inside(open).end) - 1;
     let declaration =
         format!("_\npub trait {CAPTURES}<'a> {{}}\nimpl<'a, T: ?Sized> {CAPTURES}<'a> for T {{}}");

@@ -18,6 +18,9 @@ const INERT: [&str; 7] = [
     "target ",
 ];
 
+/// These lines of assembly say who else sees a naked function, which merging crates changes.
+const VISIBILITY: [&str; 2] = [".hidden ", ".private_extern "];
+
 #[derive(Default)]
 pub struct Module {
     pub(super) definitions: Vec<Definition>,
@@ -107,7 +110,8 @@ impl Module {
             && line.starts_with('"')
         {
             // LLVM 23 writes `module asm` once, above all its lines.
-            self.assembly.push(line);
+            let is_linkage = VISIBILITY.iter().any(|it| line[1..].starts_with(it));
+            self.assembly.extend((!is_linkage).then_some(line));
         } else if !text.is_empty() && !INERT.iter().any(|start| text.starts_with(start)) {
             ensure!(globals(text).next().is_none(), "unknown line `{text}`");
             self.unknown.push(text);

@@ -42,12 +42,9 @@ impl<'a> Exact<'a> {
         is_same.then(Vec::new).ok_or(Mismatch::Whole)
     }
 
-    /// Whether the programs agree in what is only text to the reader: their assembly, and entries
-    /// of an unknown kind.
-    pub fn has_equal_text(&self) -> bool {
-        let [cargo, bundle] = self.programs;
-        let assembly = |program: &Program| Vec::from_iter(program.assembly().map(with_short_paths));
-        assembly(cargo) == assembly(bundle) && cargo.unknown_entries() == bundle.unknown_entries()
+    pub fn has_equal_assembly(&self) -> bool {
+        let [cargo, bundle] = self.programs.map(|it| it.assembly().map(with_short_paths));
+        cargo.eq(bundle)
     }
 
     /// A naked function is defined in assembly, so two are the same if the same line names them.
