@@ -47,11 +47,19 @@ impl Build {
     fn configure(self, cargo: &mut Command, workspace: &Workspace) -> Result<()> {
         let folder = folder(workspace).join(if self.release { "plain" } else { "checked" });
         cargo.args(["--release", "--target-dir", folder.as_str()]);
-        let overridden = overridden_packages(workspace)?;
+        let root = Manifest::read(&workspace.manifest_path())?;
+        let users = root.existing_table(&["profile", "release"]);
+        let overrides = root.existing_table(&["profile", "release", "package"]);
         for (key, value) in self.profile() {
-            let name = key.to_uppercase().replace('-', "_");
-            cargo.env(format!("CARGO_PROFILE_RELEASE_{name}"), value);
-            for package in (overridden.iter()).filter(|_| !["lto", "panic"].contains(&key)) {
+            // Before Rust 1.59, Cargo refuses this key.
+            if key != "strip" || users.is_some_and(|profile| profile.contains_key(key)) {
+                let name = key.to_uppercase().replace('-', "_");
+                cargo.env(format!("CARGO_PROFILE_RELEASE_{name}"), value);
+            }
+            // No variable can name a package.
+            let packages = overrides.into_iter().flat_map(|packages| packages.iter());
+            for (package, _) in packages.filter(|(_, keys)| keys.get(key).is_some()) {
+                let package = toml_edit::Key::new(package);
                 cargo.arg(format!(
                     "--config=profile.release.package.{package}.{key}={value}"
                 ));
@@ -69,16 +77,6 @@ impl Build {
 
 fn folder(workspace: &Workspace) -> Utf8PathBuf {
     workspace.target_folder().join("judge")
-}
-
-/// The keys of `[profile.release.package]`, as TOML spells them.
-fn overridden_packages(workspace: &Workspace) -> Result<Vec<String>> {
-    let root = Manifest::read(&workspace.manifest_path())?;
-    let packages = root.existing_table(&["profile", "release", "package"]);
-    let names = packages.into_iter().flat_map(|packages| packages.iter());
-    Ok(names
-        .map(|(name, _)| toml_edit::Key::new(name).to_string())
-        .collect())
 }
 
 /// What to build, and how.
