@@ -38,7 +38,7 @@ pub fn copy(text: &str) -> Result<String> {
              and none of pbcopy, wl-copy, xclip, xsel and clip.exe worked"
         );
     }
-    Ok("sent to the terminal's clipboard (OSC 52), if it allows that".to_owned())
+    Ok("asked the terminal to copy the file (OSC 52); some terminals ignore that".to_owned())
 }
 
 fn pipe(program: &[&str], text: &str) -> Option<()> {

@@ -46,11 +46,11 @@ impl Output {
                 || contents.starts_with(SIGNATURE.as_bytes());
             ensure!(
                 !is_source,
-                "will not overwrite {shown}: it is one of the workspace's sources"
+                "will not overwrite {shown}: it is one of the workspace's sources; choose another --output"
             );
             ensure!(
                 is_bundle,
-                "will not overwrite {shown}: it is not a bundle, and may be a source or a fixture"
+                "will not overwrite {shown}: it is not a bundle, and may be a source or a case; remove it, or choose another --output"
             );
             // It may have been edited by hand.
             write_whole(&scratch.join(PREVIOUS), &contents)?;

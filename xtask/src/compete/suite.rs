@@ -219,7 +219,7 @@ fn pair(folder: &Utf8Path, inputs: &str, answers: &str) -> Result<Vec<Fixture>> 
             if pattern.matches_with(file.strip_prefix(folder)?.as_str(), options)
                 && let Some(twin) = picked.insert(file.file_stem().unwrap_or_default(), file)
             {
-                bail!("{twin} and {file} have the same name");
+                bail!("{twin} and {file} would be the same case; rename one of them");
             }
         }
         Ok(picked)

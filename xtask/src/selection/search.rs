@@ -178,7 +178,9 @@ impl<'a> Search<'a> {
         let is_package = |package| sources::folder_of(package).as_deref() == Some(path);
         let package = match package {
             Some(package) if within.is_empty() || is_package(package) => package,
-            _ if within.is_empty() => bail!("{} is in no package", path.display()),
+            _ if within.is_empty() => {
+                bail!("{} is not in any package of the workspace", path.display())
+            }
             _ => return Ok(within),
         };
         let mut programs = self.of_package(package);

@@ -4,7 +4,7 @@ mod cases;
 
 use crate::executable::Build;
 use crate::fixtures::{self, Fixture};
-use crate::problem::{self, Problem, helper};
+use crate::problem::{self, Problem, helper, layers};
 use crate::runner::interrupt;
 use crate::selection::Selection;
 use crate::verdict::report::Report;
@@ -69,10 +69,22 @@ pub fn run(workspace: &Workspace, mut arguments: Arguments) -> Result<()> {
     if let Some(program) = choice.main.filter(|_| !arguments.all) {
         let problem = Problem::of(program)?;
         if !problem.cases.is_empty() {
+            note_other_problems(program, &choice.all);
             return cases::judge(&problem, &problem.cases, &arguments)?.ensure_passed();
         }
     }
     test_each(&choice.all, &arguments)
+}
+
+fn note_other_problems(tested: Program, all: &[Program]) {
+    let is_other = |&&other: &&Program| other != tested && layers::names_own_problem(other);
+    let others: Vec<_> = all.iter().filter(is_other).map(Program::name).collect();
+    if !others.is_empty() {
+        let others = spelling::few(&others);
+        terminal::note(format!(
+            "only the default binary is tested; pass --all to test {others} too"
+        ));
+    }
 }
 
 fn choose(problem: &Problem, words: &[String]) -> Result<Vec<Fixture>> {
@@ -118,8 +130,10 @@ fn test_each(programs: &[Program], arguments: &Arguments) -> Result<()> {
             false => Problem::own(program),
         };
         if problem.as_ref().is_ok_and(|it| it.cases.is_empty()) {
-            // An example that stands beside a solution is there to help with that.
-            let is_missed = program.target.is_bin() || helper::principal(program).is_none();
+            // An example in a solution's package is there to help with that solution.
+            let is_missed = program.target.is_bin()
+                || layers::stands_alone(program)
+                || !program.siblings().any(layers::is_whole_package);
             (standings.caseless).extend((is_solution && is_missed).then(|| program.name()));
             continue;
         }
@@ -129,7 +143,8 @@ fn test_each(programs: &[Program], arguments: &Arguments) -> Result<()> {
         standings.add(program, report)?;
         format.tell("\n");
     }
-    standings.conclude(programs, arguments.message_format)
+    let first = solutions.iter().min_by_key(|program| !program.is_default());
+    standings.conclude(*first.unwrap_or(&programs[0]), arguments.message_format)
 }
 
 impl Standings {
@@ -147,7 +162,8 @@ impl Standings {
         Ok(())
     }
 
-    fn conclude(self, programs: &[Program], format: Format) -> Result<()> {
+    /// `first` is the program to give advice on, if none has cases.
+    fn conclude(self, first: Program, format: Format) -> Result<()> {
         let (passed, failed) = (self.passed.len(), self.failed.len());
         let run = passed + failed + self.unjudged.len();
         for (names, why) in [
@@ -161,11 +177,7 @@ impl Standings {
                 ));
             }
         }
-        let first = programs.iter().find(|program| program.is_default());
-        ensure!(
-            run > 0,
-            problem::cases::none(*first.unwrap_or(&programs[0]))
-        );
+        ensure!(run > 0, problem::cases::none(first));
         ensure!(
             failed == 0,
             "{failed} of {run} programs failed: {}",

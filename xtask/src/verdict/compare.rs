@@ -47,7 +47,7 @@ impl Comparison {
             (None, Some((_, found))) => {
                 let line = line_number(output, found);
                 let note = format!(
-                    "line {line} is spaced unlike the answer; if the judge minds, set `strict-layout = true`"
+                    "the spacing on line {line} differs from the answer; if the judge checks that, set `strict-layout = true`"
                 );
                 (Verdict::Accepted, Some(note))
             }

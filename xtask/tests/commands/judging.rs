@@ -13,11 +13,7 @@ fn compares_as_the_judge_does_unless_told_otherwise() {
     project.write_case("fixtures/sum/indented", "#\n##", " #\n##");
     project.write_case("fixtures/sum/trailing", "a \nb\n\n", "a\r\nb\t");
     let cases = [
-        (
-            String::new(),
-            "WA AC AC",
-            "line 1 is spaced unlike the answer",
-        ),
+        (String::new(), "WA AC AC", "the spacing on line 1 differs"),
         (BAEKJOON.into(), "WA WA AC", "strict-layout = false"),
         (
             "url = 'https://judge.u-aizu.ac.jp/'".into(),

@@ -105,11 +105,13 @@ impl Reply {
                 |fault| fault.to_string(),
             )),
         };
-        let has_comment = matches!(verdict, Verdict::Accepted) && !words.is_empty();
+        let comment = match verdict {
+            Verdict::Accepted if !words.is_empty() => format!("the {role} said:\n{words}"),
+            _ => String::new(),
+        };
         Ruling {
             score: score.filter(|_| self.fault.is_none() || self.is_from_kattis()),
-            comment: (has_comment.then(|| format!("the {role} said:\n{words}")))
-                .unwrap_or_default(),
+            comment,
             ..verdict.into()
         }
     }
