@@ -97,7 +97,7 @@ fn the_judge_s_build_decides_on_memory() {
 
 #[test]
 fn the_judge_s_build_decides_on_time() {
-    let ran = faulty("time-limit-ms = 2000", &["hang in debug"]).xtask(&["test", "sum"]);
+    let ran = faulty("time-limit-ms = 700", &["hang in debug"]).xtask(&["test", "sum"]);
     ran.succeeds().says("1 AC").says("went unchecked");
 }
 

@@ -113,7 +113,7 @@ mod children {
             ("waits", "adopt sleep 0", ""),
             ("leaves", "abandon sleep 0", ""),
         ];
-        let project = project("time-limit-ms = 1500", &cases);
+        let project = project("time-limit-ms = 1000", &cases);
         assert_eq!(
             project.xtask(&["test", "sum", "waits"]).fails().verdicts(),
             ["TLE waits"]
@@ -333,7 +333,7 @@ fn talks_to_an_interactor() {
         ("4", "sleep 0", ""),
         ("5", "say ok long", "x"),
     ];
-    let metadata = "interactor = \"interact\"\nchecker = \"check\"\ntime-limit-ms = 1500";
+    let metadata = "interactor = \"interact\"\nchecker = \"check\"\ntime-limit-ms = 1000";
     let project = project(metadata, &cases);
     project.write("crates/sum/examples/interact.rs", interactor);
     project.write("crates/sum/examples/check.rs", CHECKER);
