@@ -1,8 +1,7 @@
 //! AtCoder ABC339 D, two positions as one state: bring together two players who always step alike.
 //! <https://atcoder.jp/contests/abc339/tasks/abc339_d>
 
-use gridkit::{grid, Bfs, ORTHOGONAL};
-use proconio::input;
+use gridkit::{grid, input, Bfs, ORTHOGONAL};
 
 fn main() {
     input! { n: usize, map: with grid!(n, n) }

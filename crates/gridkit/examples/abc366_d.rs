@@ -1,22 +1,24 @@
 //! AtCoder ABC366 D, prefix sums in three dimensions: the sums of many boxes of a cube.
 //! <https://atcoder.jp/contests/abc366/tasks/abc366_d>
 
-use gridkit::{grid, print_lines, stdin, Grid, Shape};
-use proconio::{input, marker::Usize1};
+use gridkit::{grid, input, print_lines, Grid};
+use proconio::marker::Usize1;
 
 fn main() {
-    input! { from stdin!(), n: usize }
+    input! { n: usize }
     // `sums[x]` is for the first `x` layers added together.
-    let mut pile = Grid::filled(Shape::new(n, n), 0);
+    let mut pile = Grid::filled((n, n), 0);
     let mut sums = vec![pile.clone().into_prefix_sums()];
     for _ in 0..n {
-        input! { from stdin!(), layer: with grid!(n, n, i32) }
+        input! { layer: with grid!(n, n, i32) }
         pile = pile.zip_map(&layer, |below, value| below + value);
         sums.push(pile.clone().into_prefix_sums());
     }
-    input! { from stdin!(), boxes: [(Usize1, usize, Usize1, Usize1, Usize1, Usize1)] }
-    print_lines(boxes.into_iter().map(|(start, end, top, bottom, left, right)| {
+    input! { boxes: [(Usize1, usize, Usize1, Usize1, Usize1, Usize1)] }
+    let mut answers = Vec::new();
+    for (start, end, top, bottom, left, right) in boxes {
         let up_to = |x: usize| sums[x].sum((top, left), (bottom, right));
-        up_to(end) - up_to(start)
-    }));
+        answers.push(up_to(end) - up_to(start));
+    }
+    print_lines(answers);
 }

@@ -2,10 +2,10 @@
 //! corners stuck on.
 //! <https://adventofcode.com/2015/day/18>
 
-use gridkit::{Grid, KING};
+use gridkit::{grid, input, KING};
 
 fn main() {
-    let map = Grid::from_stdin();
+    input! { map: with grid!(..) }
     let last = map.height() - 1;
     for stuck in [false, true] {
         let mut lights = map.map(|&cell| cell == b'#');

@@ -2,10 +2,10 @@
 //! round, then go back, and cross again.
 //! <https://adventofcode.com/2022/day/24>
 
-use gridkit::{BitGrid, Grid, Pos, Step, ORTHOGONAL};
+use gridkit::{grid, input, BitGrid, Pos, Step, ORTHOGONAL};
 
 fn main() {
-    let map = Grid::from_stdin();
+    input! { map: with grid!(..) }
     let valley = map.cropped((1, 1), map.last() - Step::new(1, 1));
     let blizzards = b"^>v<".map(|arrow| valley.to_bits(|&cell| cell == arrow));
     let (mut from, mut to, mut minute) = (Pos::ORIGIN, valley.last(), 0);

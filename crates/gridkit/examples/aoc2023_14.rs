@@ -2,7 +2,7 @@
 //! times, and weigh its round rocks.
 //! <https://adventofcode.com/2023/day/14>
 
-use gridkit::{Grid, Step};
+use gridkit::{grid, input, Step};
 use std::collections::HashMap;
 
 /// Rolls the round rocks to the start of `line`, or as far as a fixed one.
@@ -19,7 +19,8 @@ fn roll(line: &mut [u8]) {
 }
 
 fn main() {
-    let (mut map, mut seen, mut left) = (Grid::from_stdin(), HashMap::new(), 1_000_000_000);
+    input! { mut map: with grid!(..) }
+    let (mut seen, mut left) = (HashMap::new(), 1_000_000_000);
     while left > 0 {
         for uphill in [Step::DOWN, Step::RIGHT, Step::UP, Step::LEFT] {
             map.edit_lines(uphill, roll);

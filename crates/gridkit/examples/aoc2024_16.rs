@@ -2,10 +2,10 @@
 //! and the cells on any such way.
 //! <https://adventofcode.com/2024/day/16>
 
-use gridkit::{Bfs, Dijkstra, Facings, Grid, Step, ORTHOGONAL};
+use gridkit::{grid, input, Bfs, Dijkstra, Facings, Step, ORTHOGONAL};
 
 fn main() {
-    let map = Grid::from_stdin();
+    input! { map: with grid!(..) }
     let (start, end) = (map.find(b'S').expect("an S"), map.find(b'E').expect("an E"));
     let space = (map.shape(), Facings);
     let moves = |pos, facing: Step, ahead| {

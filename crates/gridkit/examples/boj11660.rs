@@ -1,14 +1,14 @@
 //! Baekjoon 11660, prefix sums: the sums of many rectangles of a table.
 //! <https://www.acmicpc.net/problem/11660>
 
-use gridkit::{grid, pos, print_lines, stdin};
-use proconio::input;
+use gridkit::{grid, input, pos, print_lines};
 
 fn main() {
-    input! { from stdin!(), n: usize, queries: usize, table: with grid!(n, n, u32) }
+    input! { n: usize, queries: usize, table: with grid!(n, n, u32) }
     let sums = table.into_prefix_sums();
-    print_lines((0..queries).map(|_| {
-        input! { from stdin!(), first: with pos!(), last: with pos!() }
+    let answer = |_| {
+        input! { first: with pos!(), last: with pos!() }
         sums.sum(first, last)
-    }));
+    };
+    print_lines((0..queries).map(answer).collect());
 }

@@ -1,8 +1,7 @@
 //! Baekjoon 1194, keys: reach an exit, where each of six doors needs its key.
 //! <https://www.acmicpc.net/problem/1194>
 
-use gridkit::{grid, Bfs, ORTHOGONAL};
-use proconio::input;
+use gridkit::{grid, input, Bfs, ORTHOGONAL};
 
 fn main() {
     input! { map: with grid!() }

@@ -1,11 +1,10 @@
 //! Baekjoon 14442, a budget: cross the map, breaking at most K walls.
 //! <https://www.acmicpc.net/problem/14442>
 
-use gridkit::{grid, stdin, Moves, Pos, ORTHOGONAL};
-use proconio::input;
+use gridkit::{grid, input, Moves, Pos, ORTHOGONAL};
 
 fn main() {
-    input! { from stdin!(), h: usize, w: usize, budget: usize, map: with grid!(h, w) }
+    input! { h: usize, w: usize, budget: usize, map: with grid!(h, w) }
     let digger = Moves::new(&map, |&cell| cell == b'0').step(ORTHOGONAL, 0).smash(ORTHOGONAL, 1);
     match digger.fewest([Pos::ORIGIN], map.last(), budget) {
         Some(moves) => println!("{}", moves + 1),

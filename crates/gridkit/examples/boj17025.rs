@@ -2,11 +2,10 @@
 //! perimeter.
 //! <https://www.acmicpc.net/problem/17025>
 
-use gridkit::{grid, stdin, ORTHOGONAL};
-use proconio::input;
+use gridkit::{grid, input, ORTHOGONAL};
 
 fn main() {
-    input! { from stdin!(), n: usize, map: with grid!(n, n) }
+    input! { n: usize, map: with grid!(n, n) }
     let blobs = map.islands(ORTHOGONAL, |&cell| cell == b'#');
     let sides = map.stencil(b'.', |_, near| near.count(ORTHOGONAL, b'.'));
     // Perimeters are negated, so that the greatest pair is the best.

@@ -2,8 +2,7 @@
 //! two rings.
 //! <https://www.acmicpc.net/problem/17144>
 
-use gridkit::{grid, Step, ORTHOGONAL};
-use proconio::input;
+use gridkit::{grid, input, Step, ORTHOGONAL};
 
 /// Dust enters neither the purifier nor the walls of the room.
 const SOLID: i16 = -1;
@@ -26,5 +25,6 @@ fn main() {
             }
         }
     }
-    println!("{}", room.values().map(|&dust| i32::from(dust.max(0))).sum::<i32>());
+    // The purifier's two cells count -1 each.
+    println!("{}", room.sum() + 2);
 }

@@ -1,14 +1,13 @@
 //! Baekjoon 1915, dynamic programming by a scan: the largest square of ones.
 //! <https://www.acmicpc.net/problem/1915>
 
-use gridkit::{grid, stdin, Step};
-use proconio::input;
+use gridkit::{grid, input, Step};
 
 fn main() {
-    input! { from stdin!(), map: with grid!() }
+    input! { map: with grid!() }
     // The side of the largest square whose bottom right is each cell.
     let from = [Step::UP, Step::UP + Step::LEFT, Step::LEFT];
     let sides =
         map.scan(from, 0, |&cell, [a, b, c]| i32::from(cell == b'1') * (a.min(b).min(c) + 1));
-    println!("{}", sides.values().max().expect("a grid has cells").pow(2));
+    println!("{}", sides.max().pow(2));
 }

@@ -1,8 +1,7 @@
 //! Baekjoon 2146, the nearest source: the shortest bridge between two islands.
 //! <https://www.acmicpc.net/problem/2146>
 
-use gridkit::{grid, Maze, ORTHOGONAL};
-use proconio::input;
+use gridkit::{grid, input, Maze, ORTHOGONAL};
 
 fn main() {
     input! { n: usize, map: with grid!(n, n, u8) }

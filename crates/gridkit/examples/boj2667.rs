@@ -1,8 +1,7 @@
 //! Baekjoon 2667, components: count the blocks of houses, and the houses in each.
 //! <https://www.acmicpc.net/problem/2667>
 
-use gridkit::{grid, print_lines, ORTHOGONAL};
-use proconio::input;
+use gridkit::{grid, input, print_lines, ORTHOGONAL};
 
 fn main() {
     input! { n: usize, map: with grid!(n, n) }

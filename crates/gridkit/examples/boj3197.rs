@@ -1,11 +1,10 @@
 //! Baekjoon 3197, a bottleneck: the day on which two swans can meet as the ice melts.
 //! <https://www.acmicpc.net/problem/3197>
 
-use gridkit::{grid, stdin, Maze, ORTHOGONAL};
-use proconio::input;
+use gridkit::{grid, input, Maze, ORTHOGONAL};
 
 fn main() {
-    input! { from stdin!(), h: usize, w: usize, lake: with grid!(h, w) }
+    input! { h: usize, w: usize, lake: with grid!(h, w) }
     let water = lake.find_where(|&cell| cell != b'X');
     let thaw = Maze::unit(&lake, ORTHOGONAL, |_| true).distances(water).into_grid(u32::MAX);
     let other_swan = lake.find_all(b'L').last().expect("there are two swans");

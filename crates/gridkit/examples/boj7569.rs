@@ -1,11 +1,10 @@
 //! Baekjoon 7569, layers and many sources: the days until every tomato in a stack of boxes is ripe.
 //! <https://www.acmicpc.net/problem/7569>
 
-use gridkit::{stdin, Grid, GridError, Maze, Step};
-use proconio::input;
+use gridkit::{input, Grid, GridError, Maze, Step};
 
 fn main() -> Result<(), GridError> {
-    input! { from stdin!(), cols: usize, rows: usize, layers: usize, boxes: [[[i8; cols]; rows]; layers] }
+    input! { cols: usize, rows: usize, layers: usize, boxes: [[[i8; cols]; rows]; layers] }
     // Lay the boxes one below another with an empty row between, so a layer is one long step away.
     let gap = || [vec![-1; cols]];
     let stack = Grid::from_rows(boxes.iter().flat_map(|layer| [layer, &gap()[..]].concat()))?;

@@ -1,12 +1,11 @@
 //! Codeforces 1063 B, a cost in one direction: count the cells within so many steps left and right.
 //! <https://codeforces.com/problemset/problem/1063/B>
 
-use gridkit::{grid, pos, stdin, Moves, Step};
-use proconio::input;
+use gridkit::{grid, input, pos, Moves, Step};
 
 fn main() {
-    input! { from stdin!(), h: usize, w: usize, start: with pos!(), max_left: i32, max_right: i32 }
-    input! { from stdin!(), map: with grid!(h, w) }
+    input! { h: usize, w: usize, start: with pos!(), max_left: i32, max_right: i32 }
+    input! { map: with grid!(h, w) }
     // A cell's column fixes rights minus lefts, so the route with the fewest lefts is best for both.
     let walker = Moves::new(&map, |&cell| cell == b'.')
         .step(&[Step::UP, Step::RIGHT, Step::DOWN], 0)

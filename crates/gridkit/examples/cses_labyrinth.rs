@@ -1,11 +1,10 @@
 //! CSES Labyrinth, the route: spell out a shortest way from A to B.
 //! <https://cses.fi/problemset/task/1193>
 
-use gridkit::{grid, stdin, Maze, Step, ORTHOGONAL};
-use proconio::input;
+use gridkit::{grid, input, Maze, Step, ORTHOGONAL};
 
 fn main() {
-    input! { from stdin!(), map: with grid!() }
+    input! { map: with grid!() }
     let maze = Maze::unit(&map, ORTHOGONAL, |&cell| cell != b'#');
     match maze.path(map.find(b'A'), map.find(b'B').expect("the map has a B")) {
         Some(route) => println!("YES\n{}\n{}", route.len() - 1, Step::spell(&route)),

@@ -1,14 +1,13 @@
 //! JOI 2017 final, Soccer, large weights: bring the ball to the last player with the least effort.
 //! <https://atcoder.jp/contests/joi2017ho/tasks/joi2017ho_d>
 
-use gridkit::{stdin, Dijkstra, Grid, Maze, Pos, Shape, ORTHOGONAL};
-use proconio::input;
+use gridkit::{input, Dijkstra, Grid, Maze, Pos, Shape, ORTHOGONAL};
 
 /// The ball is held, or else rolls along the step of `ORTHOGONAL` with a lower number.
 const HELD: usize = 4;
 
 fn main() {
-    input! { from stdin!(), h: usize, w: usize, roll: u64, kick: u64, run: u64, players: [(usize, usize)] }
+    input! { h: usize, w: usize, roll: u64, kick: u64, run: u64, players: [(usize, usize)] }
     let players: Vec<Pos> = players.into_iter().map(Pos::from).collect();
     let (pitch, goal) = (Shape::new(h + 1, w + 1), players[players.len() - 1]);
     let mut search = Dijkstra::new((pitch, HELD + 1), [(players[0], HELD)]);

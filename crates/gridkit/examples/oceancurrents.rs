@@ -2,16 +2,15 @@
 //! other of the eight steps costs 1.
 //! <https://open.kattis.com/problems/oceancurrents>
 
-use gridkit::{grid, pos, stdin, Dijkstra, KING};
-use proconio::input;
+use gridkit::{grid, input, pos, Dijkstra, KING};
 
 const SHORE: u8 = b'#';
 
 fn main() {
-    input! { from stdin!(), lake: with grid!(), trips: usize }
+    input! { lake: with grid!(), trips: usize }
     let lake = lake.walled(SHORE);
     for _ in 0..trips {
-        input! { from stdin!(), start: with pos!(), goal: with pos!() }
+        input! { start: with pos!(), goal: with pos!() }
         let mut search = Dijkstra::new(&lake, [lake.cell(start)]);
         while let Some((cell, energy)) = search.pop() {
             if cell == lake.cell(goal) {

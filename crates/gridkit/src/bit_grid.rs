@@ -18,7 +18,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Deref, Index, Not};
 /// let map = Grid::from_text("S..# ....");
 /// let (mut walker, rock) = (map.to_bits(|&cell| cell == b'S'), map.to_bits(|&cell| cell == b'#'));
 /// for time in 1..=2 {
-///     walker = walker.spread(ORTHOGONAL) & !rock.shifted(Step::LEFT * time);
+///     walker = walker.spread(ORTHOGONAL) & !rock.spread(&[Step::LEFT * time]);
 /// }
 /// assert_eq!(walker.count(), 3);
 /// assert!(walker[(1, 1)] && !walker[(1, 0)]);
@@ -47,7 +47,8 @@ impl<T> Grid<T> {
 
 impl BitGrid {
     /// The set with no members, in a grid of this `shape`.
-    pub fn empty(shape: Shape) -> BitGrid {
+    pub fn empty(shape: impl Into<Shape>) -> BitGrid {
+        let shape = shape.into();
         BitGrid { shape, words: vec![0; shape.height() * shape.width().div_ceil(64)] }
     }
 
@@ -74,13 +75,7 @@ impl BitGrid {
         })
     }
 
-    /// The set in which every member has taken `step`. Those that leave the grid are lost.
-    #[must_use]
-    pub fn shifted(&self, step: Step) -> BitGrid {
-        self.spread(&[step])
-    }
-
-    /// Like [`BitGrid::shifted`], on a grid whose opposite edges are joined.
+    /// The set in which every member has taken `step`, on a grid whose opposite edges are joined.
     #[must_use]
     pub fn wrapping_shifted(&self, step: Step) -> BitGrid {
         let Pos { row, col } = self.wrap(Pos::ORIGIN + step);

@@ -6,12 +6,12 @@ mod board;
 mod error;
 mod geometry;
 mod grid;
-#[doc(hidden)]
-pub mod input;
 mod maze;
 mod moves;
 mod output;
 mod picture;
+#[doc(hidden)]
+pub mod reader;
 mod states;
 mod union_find;
 

@@ -3,26 +3,26 @@
 use std::io::{stdout, Write};
 
 /// Prints each of `lines` on a line of its own, several times as fast as `println!`. The parts of
-/// a tuple or a slice are separated by spaces. Everything has been written when it returns.
+/// a tuple or a slice are separated by spaces.
 ///
 /// ```
-/// use gridkit::{print_lines, Grid};
+/// use gridkit::print_lines;
 ///
-/// print_lines((1..=3).map(|n| n * n)); // "1", "4" and "9"
-/// print_lines([("Case", 1), ("Case", 2)]); // "Case 1" and "Case 2"
-/// print_lines(Grid::from(vec![vec![1, -2], vec![3, 4]]).rows()); // "1 -2" and "3 4"
+/// print_lines((1..=3).map(|n| n * n).collect()); // "1", "4" and "9"
+/// print_lines(vec![("Case", 1), ("Case", 2)]); // "Case 1" and "Case 2"
 /// ```
 ///
-/// The lines are written in large batches, so use `println!` to answer an interactive judge.
+/// The lines all exist before the call and are all written when it returns, so they keep their
+/// order with those of `println!`.
 ///
 /// # Panics
 /// If standard output cannot be written, as `println!` does.
 #[inline]
-pub fn print_lines(lines: impl IntoIterator<Item = impl Print>) {
+pub fn print_lines(lines: Vec<impl Print>) {
     const BATCH: usize = 1 << 16;
     let write = |text: &[u8]| stdout().write_all(text).expect("standard output cannot be written");
     let mut text = Vec::new();
-    for line in lines {
+    for line in &lines {
         line.append_to(&mut text);
         text.push(b'\n');
         if text.len() >= BATCH {

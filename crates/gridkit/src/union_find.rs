@@ -5,14 +5,14 @@ use crate::{BitGrid, Pos, Shape, Step};
 /// Groups of cells that only ever grow and merge. It starts with no cells.
 ///
 /// ```
-/// use gridkit::{Shape, UnionFind, ORTHOGONAL};
+/// use gridkit::{UnionFind, ORTHOGONAL};
 ///
-/// let mut land = UnionFind::new(Shape::new(1, 4));
+/// let mut land = UnionFind::new((1, 4));
 /// land.add((0, 0), ORTHOGONAL);
 /// land.add((0, 2), ORTHOGONAL);
 /// assert_eq!((land.count(), land.connected((0, 0), (0, 2))), (2, false));
 /// land.add((0, 1), ORTHOGONAL);
-/// assert_eq!((land.count(), land.size((0, 0)), land.size((0, 3))), (1, 3, 0));
+/// assert_eq!((land.count(), land.connected((0, 0), (0, 2))), (1, true));
 /// ```
 ///
 /// # Cost
@@ -32,7 +32,8 @@ pub struct UnionFind {
 
 impl UnionFind {
     /// No cells yet, in a grid of this `shape`.
-    pub fn new(shape: Shape) -> UnionFind {
+    pub fn new(shape: impl Into<Shape>) -> UnionFind {
+        let shape = shape.into();
         UnionFind { present: BitGrid::empty(shape), links: vec![0; shape.area()], count: 0 }
     }
 
@@ -41,22 +42,13 @@ impl UnionFind {
     #[track_caller]
     pub fn add(&mut self, pos: impl Into<Pos>, steps: &[Step]) {
         let pos = pos.into();
-        self.insert(pos);
+        self.count += usize::from(!self.present[pos]);
+        self.present.set(pos, true);
         for next in self.present.neighbors(pos, steps) {
             if self.present[next] {
                 self.merge(pos, next);
             }
         }
-    }
-
-    /// Adds any two cells and joins them. Returns whether they were apart before.
-    #[inline]
-    #[track_caller]
-    pub fn join(&mut self, first: impl Into<Pos>, second: impl Into<Pos>) -> bool {
-        let (first, second) = (first.into(), second.into());
-        self.insert(first);
-        self.insert(second);
-        self.merge(first, second)
     }
 
     /// Whether both cells have been added, and are in one group.
@@ -67,30 +59,14 @@ impl UnionFind {
         self.present[first] & self.present[second] && self.root(first) == self.root(second)
     }
 
-    /// The number of cells in the group of `pos`, or 0 if it has not been added.
-    #[inline]
-    #[track_caller]
-    pub fn size(&mut self, pos: impl Into<Pos>) -> usize {
-        let pos = pos.into();
-        let root = self.root(pos);
-        usize::from(self.present[pos]) + self.links[root].unsigned_abs() as usize
-    }
-
     /// The number of groups.
     pub fn count(&self) -> usize {
         self.count
     }
 
-    #[inline]
-    #[track_caller]
-    fn insert(&mut self, pos: Pos) {
-        self.count += usize::from(!self.present[pos]);
-        self.present.set(pos, true);
-    }
-
     /// Hangs the smaller group under the larger.
     #[inline]
-    fn merge(&mut self, first: Pos, second: Pos) -> bool {
+    fn merge(&mut self, first: Pos, second: Pos) {
         let (a, b) = (self.root(first), self.root(second));
         if a != b {
             let (larger, smaller) = if self.links[a] < self.links[b] { (a, b) } else { (b, a) };
@@ -98,7 +74,6 @@ impl UnionFind {
             self.links[smaller] = larger as i32 + 1;
             self.count -= 1;
         }
-        a != b
     }
 
     /// Points each cell on the way up at its grandparent.

@@ -9,8 +9,7 @@
 //!
 //! **Cost.** One 0-1 search: O(n²) time and memory.
 
-use gridkit::{stdin, try_grid, Grid, Maze, Pos, ZeroOne, ORTHOGONAL};
-use proconio::input;
+use gridkit::{input, try_grid, Grid, Maze, Pos, ZeroOne, ORTHOGONAL};
 use std::error::Error;
 
 pub const BLACK: u8 = b'0';
@@ -25,7 +24,7 @@ fn fewest_to_whiten(rooms: &Grid<u8>) -> u32 {
 }
 
 pub fn read() -> Result<Grid<u8>, Box<dyn Error>> {
-    input! { from stdin!(), side: usize, rooms: with try_grid!(side, side, b"01") }
+    input! { side: usize, rooms: with try_grid!(side, side, b"01") }
     let rooms = rooms?;
     if rooms[Pos::ORIGIN] == BLACK || rooms[rooms.last()] == BLACK {
         return Err("the first and last rooms must be white (1)".into());

@@ -11,8 +11,7 @@
 //!
 //! **Cost.** Each cell is taken once: O(RC) time and memory.
 
-use gridkit::{stdin, try_grid, Grid, Maze, Pos, Unit, ORTHOGONAL};
-use proconio::input;
+use gridkit::{input, try_grid, Grid, Maze, Pos, Unit, ORTHOGONAL};
 use std::error::Error;
 
 pub const WALL: u8 = b'#';
@@ -29,7 +28,7 @@ pub fn escape(map: &Grid<u8>, joe: Pos) -> Option<(Pos, u32)> {
 }
 
 pub fn read() -> Result<(Grid<u8>, Pos), Box<dyn Error>> {
-    input! { from stdin!(), rows: usize, cols: usize, map: with try_grid!(rows, cols, b"#.JF") }
+    input! { rows: usize, cols: usize, map: with try_grid!(rows, cols, b"#.JF") }
     let map = map?;
     let joes: Vec<Pos> = map.find_all(b'J').collect();
     match joes[..] {

@@ -5,8 +5,7 @@
 #[path = "../src/main.rs"]
 mod solver;
 
-use gridkit::{stdin, Grid, Picture, Pos};
-use proconio::input;
+use gridkit::{input, Grid, Picture, Pos};
 use std::error::Error;
 
 /// Draws a framed map with its three `ends`, under the given `name`.
@@ -35,7 +34,7 @@ pub fn name(number: usize, maps: usize) -> Result<String, String> {
 fn main() -> Result<(), Box<dyn Error>> {
     let number = std::env::args().nth(1).map_or(Ok(1), |word| word.parse());
     let number = number.map_err(|_| "MAP must be a map's number, from 1")?;
-    input! { from stdin!(), maps: usize }
+    input! { maps: usize }
     let name = name(number, maps)?;
     for _ in 1..number {
         solver::read()?;

@@ -11,8 +11,7 @@
 //!
 //! **Cost.** Three 0-1 searches: O(hw) time and memory for each map.
 
-use gridkit::{stdin, try_grid, Grid, Maze, Pos, ZeroOne, ORTHOGONAL};
-use proconio::input;
+use gridkit::{input, try_grid, Grid, Maze, Pos, ZeroOne, ORTHOGONAL};
 use std::error::Error;
 
 pub const WALL: u8 = b'*';
@@ -34,7 +33,7 @@ pub fn meeting(map: &Grid<u8>, ends: [Pos; 3]) -> Result<(u32, Pos), &'static st
 
 /// The next map in its frame, with the places of both prisoners and of the outside.
 pub fn read() -> Result<(Grid<u8>, [Pos; 3]), Box<dyn Error>> {
-    input! { from stdin!(), rows: usize, cols: usize, map: with try_grid!(rows, cols, b".*#$") }
+    input! { rows: usize, cols: usize, map: with try_grid!(rows, cols, b".*#$") }
     let map = map?.padded(b'.');
     let prisoners: Vec<Pos> = map.find_all(b'$').collect();
     match prisoners[..] {
@@ -44,7 +43,7 @@ pub fn read() -> Result<(Grid<u8>, [Pos; 3]), Box<dyn Error>> {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    input! { from stdin!(), maps: usize }
+    input! { maps: usize }
     let mut answers = String::new();
     for number in 1..=maps {
         let best = read().and_then(|(map, ends)| Ok(meeting(&map, ends)?));

@@ -1,11 +1,12 @@
 //! Races gridkit's solutions against plain ones, as whole processes from input to output, and
 //! checks that they agree.
 //!
-//! `cargo bench -p gridkit --bench problems -- [unseen | tuned | PROBLEM]...`
+//! `cargo bench -p gridkit --bench problems -- [unseen | first_draw | tuned | PROBLEM]...`
 
 #[allow(dead_code)] // The boards that only the searches use.
 #[path = "../boards/mod.rs"]
 mod boards;
+mod first_draw;
 mod length;
 mod text;
 mod tuned;
@@ -27,8 +28,9 @@ struct Problem(&'static str, &'static [&'static str], fn(&mut fastrand::Rng, &st
 /// A name, the folder of gridkit's solutions, and the problems.
 struct Set(&'static str, &'static str, &'static [Problem]);
 
-const SETS: [Set; 2] = [
+const SETS: [Set; 3] = [
     Set("unseen", "benches/problems/unseen/with_gridkit", &unseen::PROBLEMS),
+    Set("first_draw", "benches/problems/first_draw/with_gridkit", &first_draw::PROBLEMS),
     Set("tuned", "examples", &tuned::PROBLEMS),
 ];
 

@@ -25,6 +25,11 @@ pub fn table<T: ToString>(rows: &[Vec<T>]) -> String {
     rows.iter().map(line).collect()
 }
 
+/// A square table.
+pub fn numbers(side: usize, mut value: impl FnMut(usize, usize) -> u32) -> String {
+    table(&(0..side).map(|row| (0..side).map(|col| value(row, col)).collect()).collect::<Vec<_>>())
+}
+
 /// The top left and the bottom right of random rectangles in a square, counted from 1.
 pub fn rectangles(rng: &mut Rng, side: u32, count: usize) -> String {
     let rectangle = |_| {

@@ -194,6 +194,17 @@ impl Shape {
     }
 }
 
+/// The shape with this height and width.
+///
+/// # Panics
+/// As [`Shape::new`] does.
+impl From<(usize, usize)> for Shape {
+    #[track_caller]
+    fn from((height, width): (usize, usize)) -> Shape {
+        Shape::new(height, width)
+    }
+}
+
 /// The inverse of [`Shape::offset`].
 #[inline]
 pub fn position(offset: usize, stride: usize) -> Pos {

@@ -49,6 +49,15 @@ impl<T> Grid<T> {
         self.cells.chunks(224).map(|block| usize::from(count(block))).sum()
     }
 
+    /// The greatest value.
+    #[inline]
+    pub fn max(&self) -> T
+    where
+        T: Ord + Copy,
+    {
+        self.values().fold(self.cells[0], |most, &value| most.max(value))
+    }
+
     /// The first position that holds `value`, in reading order.
     #[inline(always)]
     pub fn find(&self, value: T) -> Option<Pos>

@@ -37,7 +37,7 @@ use std::slice;
 /// grid.swap(Pos::ORIGIN, grid.last());
 /// assert_eq!(grid.to_text(), "6 2 3\n3 5 1\n");
 /// assert_eq!(grid.get(Pos::new(0, 3)), None);
-/// assert_eq!(grid.values().sum::<i32>(), 20);
+/// assert_eq!((grid.sum(), grid.max()), (20, 6));
 /// # Ok::<(), gridkit::GridError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -47,18 +47,20 @@ pub struct Grid<T> {
 }
 
 impl<T> Grid<T> {
-    /// The grid that holds `value` everywhere.
+    /// The grid that holds `value` everywhere. `shape` is a [`Shape`] or `(height, width)`.
     #[inline]
-    pub fn filled(shape: Shape, value: T) -> Self
+    pub fn filled(shape: impl Into<Shape>, value: T) -> Self
     where
         T: Clone,
     {
+        let shape = shape.into();
         Grid { shape, cells: vec![value; shape.area()] }
     }
 
     /// The grid that holds `value(pos)` at each position, computed in reading order.
     #[inline]
-    pub fn from_fn(shape: Shape, mut value: impl FnMut(Pos) -> T) -> Self {
+    pub fn from_fn(shape: impl Into<Shape>, mut value: impl FnMut(Pos) -> T) -> Self {
+        let shape = shape.into();
         let mut cells = Vec::with_capacity(shape.area());
         for row in 0..shape.rows as i32 {
             cells.extend((0..shape.cols as i32).map(|col| value(Pos { row, col })));

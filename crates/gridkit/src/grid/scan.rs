@@ -32,33 +32,9 @@ impl<T> Grid<T> {
         &self,
         from: [Step; N],
         outside: U,
-        rule: impl FnMut(&T, [U; N]) -> U,
+        mut rule: impl FnMut(&T, [U; N]) -> U,
     ) -> Grid<U> {
         let mut results = Grid::filled(self.shape, outside);
-        self.scan_rows(from, outside, rule, |row, line| results.row_mut(row).copy_from_slice(line));
-        results
-    }
-
-    /// Like [`Grid::scan`], but hands each row's number and results to `visit` and keeps none of
-    /// them. It takes O(width) memory, which also makes it faster on a large grid.
-    ///
-    /// ```
-    /// use gridkit::{Grid, Step};
-    ///
-    /// // The sums of the columns so far.
-    /// let (table, mut sums) = (Grid::from(vec![vec![1, 2], vec![3, 4]]), Vec::new());
-    /// table.scan_rows([Step::UP], 0, |value, [above]| value + above, |_, line| sums = line.to_vec());
-    /// assert_eq!(sums, [4, 6]);
-    /// ```
-    #[inline(always)]
-    #[track_caller]
-    pub fn scan_rows<U: Copy, const N: usize>(
-        &self,
-        from: [Step; N],
-        outside: U,
-        mut rule: impl FnMut(&T, [U; N]) -> U,
-        mut visit: impl FnMut(usize, &[U]),
-    ) {
         let (upwards, leftwards) = order(&from);
         let (height, width) = (self.height(), self.width());
         // Each row of results has one from off the grid at either end.
@@ -80,9 +56,10 @@ impl<T> Grid<T> {
                 last = rule(&values[col], known);
                 line[col] = last;
             }
-            visit(row, line);
+            results.row_mut(row).copy_from_slice(line);
             std::mem::swap(&mut this_row, &mut last_row);
         }
+        results
     }
 }
 

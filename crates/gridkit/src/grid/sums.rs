@@ -1,4 +1,4 @@
-//! Sums of rectangles, and additions to them.
+//! Sums of the grid and of its rectangles, and additions to rectangles.
 
 use crate::{Grid, Pos, Shape};
 use std::ops::{Add, Neg, Sub};
@@ -12,6 +12,17 @@ use std::ops::{Add, Neg, Sub};
 /// ```
 #[derive(Clone, Debug)]
 pub struct PrefixSums<T>(Grid<T>);
+
+impl<T: Copy> Grid<T> {
+    /// The sum of the values. The sum is an `i64`, so a small cell type does not overflow.
+    #[inline]
+    pub fn sum(&self) -> i64
+    where
+        T: Into<i64>,
+    {
+        self.values().map(|&value| value.into()).sum()
+    }
+}
 
 impl<T: Copy + Default + Add<Output = T> + Sub<Output = T>> Grid<T> {
     /// Turns the grid into its prefix sums, in place. `T` must be wide enough for them, so `map` a
@@ -34,17 +45,17 @@ impl<T: Copy + Default + Add<Output = T> + Sub<Output = T>> Grid<T> {
     /// be signed, since the work is done on differences.
     ///
     /// ```
-    /// use gridkit::{Grid, Shape};
+    /// use gridkit::Grid;
     ///
     /// let layers = [((0, 0), (1, 1), 1), ((1, 1), (1, 2), 5)];
-    /// assert_eq!(Grid::from_rectangles(Shape::new(2, 3), layers).to_text(), "1 1 0\n1 6 5\n");
+    /// assert_eq!(Grid::from_rectangles((2, 3), layers).to_text(), "1 1 0\n1 6 5\n");
     /// ```
     ///
     /// # Panics
     /// If a corner is outside the grid, or a bottom right is above or left of its top left.
     #[track_caller]
     pub fn from_rectangles<P: Into<Pos>>(
-        shape: Shape,
+        shape: impl Into<Shape>,
         rectangles: impl IntoIterator<Item = (P, P, T)>,
     ) -> Self
     where

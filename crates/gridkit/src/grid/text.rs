@@ -46,6 +46,6 @@ impl<T: Print> Grid<T> {
     /// Prints a table as judges expect it: a line for each row, with a space between values. Bytes
     /// show as numbers, so print a map with `println!("{map}")` instead.
     pub fn print(&self) {
-        print_lines(self.rows());
+        print_lines(self.rows().collect());
     }
 }

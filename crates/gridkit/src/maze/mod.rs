@@ -7,6 +7,7 @@ mod costs;
 mod flood;
 mod portals;
 mod race;
+mod reach;
 mod route;
 mod sweep;
 mod territories;
@@ -17,7 +18,7 @@ pub use territories::Territories;
 
 use crate::bits::Bits;
 use crate::board::Board;
-use crate::{BitGrid, Distances, Grid, Pos, Step, ORTHOGONAL};
+use crate::{Distances, Grid, Pos, Step, ORTHOGONAL};
 use flood::{Flood, Found, Visit};
 
 /// A grid prepared for searching: its walls, what each other cell costs to enter, and the steps
@@ -139,28 +140,6 @@ impl<C: Costs> Maze<C> {
             visit(board.position(cell), distance);
             false
         });
-    }
-
-    /// The cells that `sources` reach for a cost of at most `limit`. The search goes no farther.
-    ///
-    /// ```
-    /// use gridkit::{Grid, Maze, ORTHOGONAL};
-    ///
-    /// let grid = Grid::from_text(".#o... ###...");
-    /// let maze = Maze::unit(&grid, ORTHOGONAL, |&cell| cell != b'#');
-    /// assert_eq!(maze.within(grid.find(b'o'), 2).count(), 4);
-    /// assert_eq!(maze.within(grid.find(b'o'), u32::MAX).count(), 7);
-    /// ```
-    pub fn within(&self, sources: impl IntoIterator<Item = Pos>, limit: u32) -> BitGrid {
-        let mut reached = Bits::new(self.board.size);
-        let words = &mut reached.0[..];
-        self.flood(self.board.list(sources), move |cell, distance| {
-            words[cell / 64] |= u64::from(distance <= limit) << (cell % 64);
-            distance >= limit
-        });
-        let rows =
-            self.board.row_starts().map(|start| reached.span(start, self.board.shape.width()));
-        BitGrid::from_words(self.board.shape, rows.flatten())
     }
 
     /// Makes `pos` a wall, or opens it at the cost that it last had: 1 if it never had one.

@@ -167,8 +167,10 @@ impl<S: Space, const PARENTS: bool, const DISTANCES: bool> Extend<S::State>
 {
     #[inline(always)]
     fn extend<I: IntoIterator<Item = S::State>>(&mut self, states: I) {
-        for state in states {
-            self.push(state);
-        }
+        // Unlike a `for` loop, this lets the compiler unroll the steps to a cell's neighbours.
+        states.into_iter().for_each(
+            #[inline(always)]
+            |state| self.push(state),
+        );
     }
 }

@@ -32,7 +32,7 @@ fn sets_move_as_their_members_would() {
         check(set.spread(&case.steps), |pos| case.steps.iter().any(|&step| held(pos - step)));
         let by_words = Step::new(case.rng.i32(-1..=1), 64 * case.rng.i32(-2..=2));
         for step in [case.position() - case.position(), by_words] {
-            check(set.shifted(step), |pos| held(pos - step));
+            check(set.spread(&[step]), |pos| held(pos - step));
             check(set.wrapping_shifted(step * 3), |pos| set[set.wrap(pos - step * 3)]);
         }
     });

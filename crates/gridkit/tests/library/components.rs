@@ -73,21 +73,9 @@ fn cells_added_in_any_order_make_the_same_islands() {
         for _ in 0..20 {
             let (a, b) = (case.position(), case.position());
             assert_eq!(
-                grown.size(a),
-                islands.get(a).map_or(0, |label| islands.groups()[label].size)
-            );
-            assert_eq!(
                 grown.connected(a, b),
                 islands.get(a).is_some() && islands.get(a) == islands.get(b)
             );
         }
     });
-}
-
-#[test]
-fn any_two_cells_may_be_joined() {
-    let mut groups = UnionFind::new(Shape::new(3, 3));
-    let joins = [((0, 0), (2, 2)), ((1, 1), (0, 2)), ((2, 2), (1, 1)), ((0, 0), (0, 2))];
-    assert_eq!(joins.map(|(a, b)| groups.join(a, b)), [true, true, true, false]);
-    assert_eq!((groups.count(), groups.size((0, 2))), (1, 4));
 }

@@ -15,6 +15,9 @@ fn finding_agrees_with_a_scan() {
             assert_eq!(grid.find(value), scan().next());
             assert_eq!(grid.count(value), scan().count());
         }
+        let bytes = grid.map(|_| u8::MAX - case.rng.u8(..9));
+        assert_eq!(Some(&bytes.max()), bytes.values().max());
+        assert_eq!(bytes.sum(), bytes.values().map(|&byte| i64::from(byte)).sum::<i64>());
     });
 }
 

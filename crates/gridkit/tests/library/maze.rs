@@ -196,3 +196,21 @@ fn within_holds_the_cells_that_are_near_enough() {
         });
     }
 }
+
+#[test]
+fn a_flood_fill_holds_the_cells_that_have_a_distance() {
+    for_random_cases(&[0, 1, 7], |case| {
+        let reached = case.maze().reachable(case.sources.clone());
+        assert!(reached.members().eq(case.distances(&case.sources).into_keys()));
+    });
+}
+
+#[test]
+fn a_flood_fill_follows_long_runs_both_ways() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for width in 120..200 {
+        let open = Grid::from_fn((2, width), |_| rng.u8(..12) > 0);
+        let (maze, start) = (Maze::unit(&open, ORTHOGONAL, |&open| open), Pos::new(1, 100));
+        assert_eq!(maze.reachable([start]), maze.within([start], u32::MAX));
+    }
+}

@@ -1,7 +1,6 @@
-//! `stdin!` and `print_lines` need a process of their own, so each test runs itself again as one.
+//! `input!` and `print_lines` need a process of their own, so each test runs itself again as one.
 
-use gridkit::{print_lines, stdin, Grid};
-use proconio::{input, source::Source};
+use gridkit::{grid, input, print_lines};
 use std::io::{BufRead, BufReader, Lines, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
@@ -34,14 +33,15 @@ fn output(test: &str, program: fn(), text: String) -> Vec<String> {
 }
 
 #[test]
-fn sources_take_turns_over_many_batches() {
+fn threads_take_turns_over_many_batches() {
     let program = || {
-        let mut old = stdin!();
-        while !old.is_empty() {
-            input! { from &mut old, first: String }
-            input! { from stdin!(), more: [String; 999] }
-            let thread =
-                std::thread::spawn(|| proconio::read_value!(from stdin!(), [String; 1000]));
+        for _ in 0..10 {
+            input! { first: String }
+            input! { more: [String; 999] }
+            let thread = std::thread::spawn(|| {
+                input! { words: [String; 1000] }
+                words
+            });
             print_lines([vec![first], more, thread.join().unwrap()].concat());
         }
     };
@@ -51,14 +51,60 @@ fn sources_take_turns_over_many_batches() {
     words[77] = "long".repeat(20_000);
     let blanks = [" ", "\n", "\t", " \r\n\r\n"];
     let text = words.iter().flat_map(|word| [blanks[rng.usize(..4)], word]).collect();
-    assert!(output("sources_take_turns_over_many_batches", program, text) == words);
+    assert!(output("threads_take_turns_over_many_batches", program, text) == words);
+}
+
+/// More numbers than one buffer holds, each on a line of its own.
+fn many_lines() -> String {
+    (0..9000).map(|number| format!("{number}\r\n")).collect()
+}
+
+#[test]
+fn proconio_can_read_on() {
+    let program = || {
+        input! { ours: [u32; 3000] }
+        proconio::input! { theirs: [u32; 6000] }
+        print_lines([ours, theirs].concat());
+    };
+    assert!(output("proconio_can_read_on", program, many_lines()).iter().eq(many_lines().lines()));
+}
+
+/// Prints the panic of an `input!` that must not read.
+fn print_refusal() {
+    let read = || {
+        input! { _number: u32 }
+    };
+    println!("{}", crate::misuse::panic_of(read));
+}
+
+const REFUSAL: &str =
+    "another reader has taken standard input: use gridkit's `input!` everywhere or nowhere";
+
+#[test]
+fn reading_after_proconio_is_refused() {
+    let program = || {
+        proconio::input! { _first: u32 }
+        print_refusal();
+    };
+    assert_eq!(output("reading_after_proconio_is_refused", program, many_lines()), [REFUSAL]);
+}
+
+#[test]
+fn reading_around_another_reader_is_refused() {
+    let program = || {
+        input! { _first: u32 }
+        std::io::stdin().read_line(&mut String::new()).unwrap();
+        print_refusal();
+    };
+    let lines = output("reading_around_another_reader_is_refused", program, many_lines());
+    assert_eq!(lines, [REFUSAL]);
 }
 
 #[test]
 fn a_map_with_no_size_is_the_rest_of_the_input() {
     let program = || {
-        input! { from stdin!(), zero: u8 }
-        Grid::from_stdin().map(|&cell| i32::from(cell) - i32::from(zero)).print();
+        input! { zero: u8, from: with grid!(..) }
+        from.map(|&cell| i32::from(cell) - i32::from(zero)).print();
     };
     let lines = output(
         "a_map_with_no_size_is_the_rest_of_the_input",
@@ -72,8 +118,8 @@ fn a_map_with_no_size_is_the_rest_of_the_input() {
 fn an_interactive_judge_is_answered_at_once() {
     let (mut child, mut lines) = start("an_interactive_judge_is_answered_at_once", || {
         for _ in 0..3 {
-            input! { from stdin!(), number: u32 }
-            print_lines([number * 2]);
+            input! { number: u32 }
+            print_lines(vec![number * 2]);
         }
     });
     for number in [1, 20, 300] {

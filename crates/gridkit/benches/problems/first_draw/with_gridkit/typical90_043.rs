@@ -1,10 +1,9 @@
 //! AtCoder Typical 90, 043, slides: the fewest turns on a way through a maze.
 
-use gridkit::{grid, pos, stdin, Moves, ORTHOGONAL};
-use proconio::input;
+use gridkit::{Moves, ORTHOGONAL, grid, input, pos};
 
 fn main() {
-    input! { from stdin!(), h: usize, w: usize, start: with pos!(), goal: with pos!(), map: with grid!(h, w) }
+    input! { h: usize, w: usize, start: with pos!(), goal: with pos!(), map: with grid!(h, w) }
     let rook = Moves::new(&map, |&cell| cell == b'.').slide(ORTHOGONAL, usize::MAX, 1);
     println!("{}", rook.distance([start], goal).unwrap() - 1);
 }

@@ -1,10 +1,9 @@
 //! Baekjoon 16926, rings: turn each ring of a table anticlockwise.
 
-use gridkit::{grid, stdin, Pos, Step};
-use proconio::input;
+use gridkit::{Pos, Step, grid, input};
 
 fn main() {
-    input! { from stdin!(), h: usize, w: usize, turns: usize, table: with grid!(h, w, u32) }
+    input! { h: usize, w: usize, turns: usize, table: with grid!(h, w, u32) }
     let mut turned = table.clone();
     for depth in 0..h.min(w) / 2 {
         let mut ring = vec![Pos::from((depth, depth))];

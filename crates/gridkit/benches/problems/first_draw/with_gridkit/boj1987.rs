@@ -1,7 +1,6 @@
 //! Baekjoon 1987, backtracking: the longest walk that meets no letter twice.
 
-use gridkit::{grid, Cell, Pos, Walled, ORTHOGONAL};
-use proconio::input;
+use gridkit::{Cell, ORTHOGONAL, Pos, Walled, grid, input};
 
 fn longest(letters: &Walled<u32>, cell: Cell, used: u32) -> u32 {
     let (used, mut best) = (used | letters[cell], 0);

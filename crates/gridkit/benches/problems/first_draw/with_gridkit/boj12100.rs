@@ -1,7 +1,6 @@
 //! Baekjoon 12100, the game 2048: the greatest tile after five moves.
 
-use gridkit::{grid, Grid, ORTHOGONAL};
-use proconio::input;
+use gridkit::{Grid, ORTHOGONAL, grid, input};
 
 fn slide(line: &mut [u32]) {
     let mut free = 0;
@@ -17,7 +16,7 @@ fn slide(line: &mut [u32]) {
 
 fn best(board: &Grid<u32>, moves: u32) -> u32 {
     if moves == 0 {
-        return *board.values().max().unwrap();
+        return board.max();
     }
     let after = |&step| {
         let mut board = board.clone();

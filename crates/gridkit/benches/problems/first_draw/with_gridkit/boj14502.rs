@@ -1,7 +1,6 @@
 //! Baekjoon 14502, many small searches: the most cells that three new walls keep from a virus.
 
-use gridkit::{grid, Maze, ORTHOGONAL};
-use proconio::input;
+use gridkit::{Maze, ORTHOGONAL, grid, input};
 
 fn main() {
     input! { lab: with grid!(u8) }
@@ -14,7 +13,7 @@ fn main() {
                 for wall in [p, q, r] {
                     maze.set_open(empty[wall], false);
                 }
-                best = best.max(unwalled - maze.within(lab.find_all(2), u32::MAX).count());
+                best = best.max(unwalled - maze.reachable(lab.find_all(2)).count());
                 for wall in [p, q, r] {
                     maze.set_open(empty[wall], true);
                 }

@@ -1,10 +1,9 @@
 //! Baekjoon 2206, a budget: cross the map, breaking at most one wall.
 
-use gridkit::{grid, stdin, Moves, Pos, ORTHOGONAL};
-use proconio::input;
+use gridkit::{Moves, ORTHOGONAL, Pos, grid, input};
 
 fn main() {
-    input! { from stdin!(), map: with grid!() }
+    input! { map: with grid!() }
     let digger = Moves::new(&map, |&cell| cell == b'0').step(ORTHOGONAL, 0).smash(ORTHOGONAL, 1);
     println!(
         "{}",

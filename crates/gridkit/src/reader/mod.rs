@@ -3,9 +3,9 @@
 //! gridkit does not depend on proconio. The macros implement its traits in the caller's crate, for
 //! whichever version that uses, and pass its words to the functions here.
 
-mod source;
+mod stdin;
 
-pub use source::Words;
+pub use stdin::Words;
 
 use crate::error::or_panic;
 use crate::grid::one_of;
@@ -16,7 +16,8 @@ use std::{any::type_name, fmt::Display, str::FromStr};
 ///
 /// `grid!(rows, cols)` reads a map, a word for each row, as a `Grid<u8>`. `grid!(rows, cols, T)`
 /// reads a table, a word for each cell, as a `Grid<T>`. `grid!()` and `grid!(T)` first read the
-/// number of rows and then the number of columns.
+/// number of rows and then the number of columns. `grid!(..)` reads all the words that are left as a
+/// map, for input that gives no size.
 ///
 /// ```
 /// use gridkit::grid;
@@ -33,14 +34,17 @@ use std::{any::type_name, fmt::Display, str::FromStr};
 #[macro_export]
 macro_rules! grid {
     () => {
-        $crate::readable!(None, Option<(usize, usize)>, $crate::Grid<u8>, $crate::input::read_map)
+        $crate::readable!(None, Option<(usize, usize)>, $crate::Grid<u8>, $crate::reader::read_map)
+    };
+    (..) => {
+        $crate::readable!((), (), $crate::Grid<u8>, $crate::reader::read_rest)
     };
     ($rows:expr, $cols:expr) => {
         $crate::readable!(
             Some(($rows, $cols)),
             Option<(usize, usize)>,
             $crate::Grid<u8>,
-            $crate::input::read_map
+            $crate::reader::read_map
         )
     };
     ($rows:expr, $cols:expr, $cell:ty) => {
@@ -48,7 +52,7 @@ macro_rules! grid {
             Some(($rows, $cols)),
             Option<(usize, usize)>,
             $crate::Grid<$cell>,
-            $crate::input::read_table
+            $crate::reader::read_table
         )
     };
     ($cell:ty) => {
@@ -56,7 +60,7 @@ macro_rules! grid {
             None,
             Option<(usize, usize)>,
             $crate::Grid<$cell>,
-            $crate::input::read_table
+            $crate::reader::read_table
         )
     };
 }
@@ -78,7 +82,7 @@ macro_rules! try_grid {
             ($rows, $cols),
             (usize, usize),
             ::std::result::Result<$crate::Grid<u8>, $crate::GridError>,
-            $crate::input::checked_map,
+            $crate::reader::checked_map,
             $alphabet
         )
     };
@@ -103,7 +107,7 @@ macro_rules! pos {
         $crate::pos!(1)
     };
     ($first:expr) => {
-        $crate::readable!($first, i32, $crate::Pos, $crate::input::read_pos)
+        $crate::readable!($first, i32, $crate::Pos, $crate::reader::read_pos)
     };
 }
 
@@ -124,19 +128,6 @@ macro_rules! readable {
     }};
 }
 
-impl Grid<u8> {
-    /// The map with a row for each word that is left in standard input, for input that gives no
-    /// size. Read anything before it [`from stdin!()`](crate::stdin).
-    ///
-    /// # Panics
-    /// Where [`Grid::from_rows`] fails.
-    #[track_caller]
-    pub fn from_stdin() -> Self {
-        let mut words = Words::recent();
-        or_panic(Grid::from_rows(std::iter::from_fn(|| words.next_word().map(Vec::from))))
-    }
-}
-
 /// Takes the next word from a source, if there is one.
 pub trait NextWord<S>: Fn(&mut S) -> Option<&str> {}
 
@@ -151,6 +142,11 @@ pub fn read_map<S>(
 ) -> Grid<u8> {
     let size = size.unwrap_or_else(|| pair("the grid's size", source, &next));
     or_panic(known_map(size, source, next, |_| true))
+}
+
+/// What `grid!(..)` reads.
+pub fn read_rest<S>((): (), source: &mut S, next: impl NextWord<S>) -> Grid<u8> {
+    or_panic(Grid::from_rows(std::iter::from_fn(|| next(source).map(Vec::from))))
 }
 
 /// What `try_grid!` reads.

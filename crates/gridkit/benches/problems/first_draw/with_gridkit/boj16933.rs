@@ -1,10 +1,9 @@
 //! Baekjoon 16933, a budget and a clock: cross the map, breaking at most K walls, and only by day.
 
-use gridkit::{grid, stdin, Bfs, Bools, Pos, ORTHOGONAL};
-use proconio::input;
+use gridkit::{Bfs, Bools, ORTHOGONAL, Pos, grid, input};
 
 fn main() {
-    input! { from stdin!(), h: usize, w: usize, budget: usize, map: with grid!(h, w) }
+    input! { h: usize, w: usize, budget: usize, map: with grid!(h, w) }
     let walls = map.map(|cell| cell - b'0').walled(u8::MAX);
     // A later visit helps only if it has broken fewer walls.
     let mut fewest = map.map(|_| budget as u8 + 1).walled(0);
