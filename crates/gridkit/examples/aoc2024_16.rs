@@ -2,7 +2,7 @@
 //! and the cells on any such way.
 //! <https://adventofcode.com/2024/day/16>
 
-use gridkit::{grid, input, Bfs, Dijkstra, Facings, Step, ORTHOGONAL};
+use gridkit::{grid, input, Bfs, Dijkstra, Facings, Grid, Step, ORTHOGONAL};
 
 fn main() {
     input! { map: with grid!(..) }
