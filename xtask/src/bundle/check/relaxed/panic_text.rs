@@ -75,7 +75,8 @@ fn templates(flow: &Flow, local: &str, standard: &Standard) -> Vec<Position> {
 /// Blanks a call's last text, and the length that follows it.
 fn blank_text(call: &mut Instruction) {
     let is_text = |word: &Word| matches!(word, Word::Global(text) if text.string().is_some());
-    let Some(text) = call.words.iter().rposition(is_text) else {
+    let text = call.words.iter().rposition(is_text);
+    let Some(text) = text.or_else(|| older::format_pieces(call)) else {
         return;
     };
     call.words[text] = Word::Any;
