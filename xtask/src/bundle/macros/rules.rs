@@ -2,12 +2,14 @@
 
 use super::fragments::push_fragment;
 use crate::bundle::syntax::{
-    Edition, MacroDefinition, PrefixEntryPoint, SyntaxKind, T, Token, Tokens, prefix_length,
+    Edition, MacroDefinition, PrefixEntryPoint, SyntaxKind, T, Token, Tokens, made, prefix_length,
 };
 use rustc_hash::FxHashMap;
 
 pub struct Macro<'a> {
     pub definition: MacroDefinition<'a>,
+    /// Whether a matcher asks for `#[doc = ..]`. Any other macro can do without doc comments.
+    matches_docs: bool,
     /// The matcher and the transcriber of each rule.
     rules: Vec<(Vec<Piece<'a>>, Vec<Piece<'a>>)>,
 }
@@ -43,12 +45,17 @@ impl<'a> Macro<'a> {
         });
         Self {
             rules: rules.collect(),
+            matches_docs: definition
+                .rules()
+                .any(|(matcher, _)| matcher.has_run(&["[", "doc", "="])),
             definition,
         }
     }
 
     /// The number of the first rule that matches, and its output.
     pub(super) fn apply(&self, arguments: &[Token]) -> Option<(usize, Vec<Token>)> {
+        let spelt = self.matches_docs.then(|| with_doc_attributes(arguments));
+        let arguments = spelt.as_deref().unwrap_or(arguments);
         self.rules
             .iter()
             .enumerate()
@@ -60,6 +67,28 @@ impl<'a> Macro<'a> {
                 Some((rule, output))
             })
     }
+}
+
+/// A doc comment is part of a token's lead here, but reaches a macro as `#[doc = r" text"]`.
+fn with_doc_attributes(arguments: &[Token]) -> Vec<Token> {
+    let mut spelt = Vec::new();
+    for &token in arguments {
+        let lines = token
+            .lead
+            .lines()
+            .filter_map(|line| line.trim_start().strip_prefix("///"));
+        let before = spelt.len();
+        for text in lines.filter(|text| !text.starts_with('/')) {
+            let fence = "#".repeat(text.matches(['"', '#']).count());
+            spelt.extend(made(format!(" #[doc = r{fence}\"{text}\"{fence}]")));
+        }
+        spelt.push(token.with_lead(if spelt.len() > before {
+            " "
+        } else {
+            token.lead
+        }));
+    }
+    spelt
 }
 
 fn pieces(tokens: &[Token], is_matcher: bool) -> Vec<Piece<'_>> {
@@ -306,11 +335,17 @@ fn transcribe(
                 if count.is_none() {
                     output.extend(*written);
                 }
+                let start = output.len();
                 for round in 0..count.unwrap_or(0) {
                     output.extend(if round == 0 { &[] } else { *separator });
                     rounds.push(round);
                     transcribe(body, captures, rounds, output);
                     rounds.pop();
+                }
+                // The macro that is given this output may insist on the doc comment.
+                let lead = written[0].lead;
+                if let Some(first) = output.get_mut(start).filter(|_| lead.contains("///")) {
+                    first.lead = lead;
                 }
             }
         }
@@ -321,7 +356,6 @@ fn transcribe(
 mod tests {
     use super::*;
     use crate::bundle::macros::unwrap_fragments;
-    use crate::bundle::syntax::made;
     use rstest::rstest;
 
     #[rstest]
@@ -341,6 +375,7 @@ mod tests {
     )]
     #[case::operator_is_one_tree("($a:tt $b:tt) => { $b }", "=> x", Some("x"))]
     #[case::empty_visibility("($v:vis fn $_:tt) => { $v ok }", "fn f", Some("ok"))]
+    #[case::doc_comment(r#"(#[doc = r" A"] $x:tt) => { $x }"#, "\n/// A\nb", Some("b"))]
     #[case::inner_macro("($n:ident) => { $n $($x)* }", "m", Some("m $ ( $ x ) *"))]
     fn expands(#[case] rules: &str, #[case] arguments: &str, #[case] expected: Option<&str>) {
         assert_eq!(

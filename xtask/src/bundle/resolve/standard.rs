@@ -178,6 +178,11 @@ pub fn operator_method(name: &str) -> Option<&'static str> {
     operator.map(|[.., method]| *method)
 }
 
+pub fn operator_methods(operator: String) -> impl Iterator<Item = &'static str> {
+    let used = OPERATORS.iter().filter(move |[own, ..]| *own == operator);
+    used.map(|[.., method]| *method)
+}
+
 /// The methods that the operators among `tokens` may call.
 pub fn operator_calls(tokens: &[Token]) -> impl Iterator<Item = &'static str> {
     // Each mark of an operator is a token.

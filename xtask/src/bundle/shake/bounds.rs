@@ -106,7 +106,9 @@ impl<'a> Solver<'a> {
             return;
         } else if by.item().is_some() {
             // An impl for any type does not show what the trait's supertraits ask of this one.
-            if subject.item().is_some() {
+            let mut impls = self.survey.headers.of_trait(by.name());
+            if subject.item().is_some() && impls.any(|(_, it)| it.fit(subject, Some(by)).is_some())
+            {
                 self.require_all(
                     facts,
                     &supertraits(self.survey.index, &bound),
@@ -181,9 +183,13 @@ impl<'a> Solver<'a> {
             bounds.extend(header.bounds.iter().cloned());
             values.push(("Self", header.subject.with(&instance.values)));
         }
-        values
-            .iter()
-            .for_each(|(_, value)| self.note_foreign_types(facts, value));
+        // Nothing may name a type that is only ever inferred, as the `R` of `T: Cheap<R>`.
+        let is_built = |it: &&Type| {
+            !it.item()
+                .is_some_and(|it| self.survey.coverage.is_unbuilt(it))
+        };
+        let parts = values.iter().flat_map(|(_, value)| value.parts());
+        facts.extend(parts.filter(is_built).filter_map(use_of));
         self.require_all(facts, &bounds, &values, &Type::ANY);
     }
 
@@ -362,7 +368,10 @@ impl<'a> Solver<'a> {
             }
         }
         meanings.dedup();
-        if base.item().is_none() {
+        let is_of_own_trait =
+            |&(member, _): &(ItemId, _)| !self.survey.declarations(member).is_empty();
+        // `Vec<T>` may have the associated type from a standard trait, which mostly makes it of `T`.
+        if base.item().is_none() && (meanings.is_empty() || !fitting.iter().all(is_of_own_trait)) {
             meanings.extend(base.arguments().iter().cloned());
         } else if meanings.len() == 1 {
             return meanings.remove(0);

@@ -9,7 +9,9 @@ use super::rules;
 use super::unchecked::Unchecked;
 use crate::bundle::ids::{CrateId, Id, SOLVER};
 use crate::bundle::load::Role;
-use crate::bundle::resolve::{Index, ItemId, Kind, Owner, Part, References, Source, TraitMember};
+use crate::bundle::resolve::{
+    Index, ItemId, Kind, Owner, Part, References, Resolution, Source, TraitMember,
+};
 
 /// How far the walk trusts what the compiler has told.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -210,7 +212,7 @@ impl<'a> Walk<'a> {
             Kind::Import(_) | Kind::Expanded(_) | Kind::Macro(_) => {
                 self.follow(id, Part::Signature, Code::Traced);
             }
-            _ if item.body().is_some() && !self.survey.instances.is_running(id) => {
+            _ if item.body().is_some() && !self.facts.has_body(id) => {
                 self.facts.learn(Fact::Body(id, Code::Idle));
             }
             _ => {}
@@ -222,7 +224,16 @@ impl<'a> Walk<'a> {
         let found = self.index.references(self.source(id, part));
         let (is_checked, coverage) = (self.least(id) != Code::Unseen, &self.survey.coverage);
         let facts = &mut self.facts;
-        for meanings in &found.paths {
+        // In `let map = read();` the word is no use of `fn map`, which has no instance.
+        let runs = |it: &&Resolution| {
+            it.own_targets()
+                .any(|it| self.survey.instances.is_running(it))
+        };
+        let functions = found
+            .maybe_variables
+            .iter()
+            .filter(|it| code != Code::Traced || runs(it));
+        for meanings in found.paths.iter().chain(functions) {
             let meanings = meanings.limited_to(|other| coverage.can_meet(id, other));
             facts.need(meanings.items(), code);
             if is_checked {
@@ -259,8 +270,13 @@ impl<'a> Walk<'a> {
     /// Whether the compiler has shown all that the code may call on the judge's machine.
     fn is_fully_known(&mut self, id: ItemId, found: &References) -> bool {
         let (index, coverage) = (self.index, &self.survey.coverage);
-        let choices = found.choices.iter();
-        let open = Vec::from_iter(choices.filter(|it| !coverage.is_portable(index, &it.inputs)));
+        let (portable, open): (Vec<_>, _) = found
+            .choices
+            .iter()
+            .partition(|it| coverage.is_portable(index, it));
+        // `if DEBUG { a.len() }` has to compile, though only other code has an instance of a `len`.
+        let calls = portable.iter().flat_map(|choice| &choice.calls);
+        self.facts.extend(calls.map(|name| Fact::Unexplained(name)));
         !coverage.has_open_condition(index, id, found)
             && (open.is_empty() || self.callbacks.follow_all_arms(id, &open))
     }
@@ -278,13 +294,6 @@ impl<'a> Walk<'a> {
             (self.facts).extend(is_unexplained(name).then_some(Fact::Unexplained(name)));
         }
         (self.facts).extend(found.operators.iter().map(|name| Fact::Named(name, code)));
-        // `if DEBUG { a.len() }` has no instance, though other code may give one to a `len`.
-        (self.facts).extend(
-            found
-                .branch_calls
-                .iter()
-                .map(|name| Fact::Unexplained(name)),
-        );
         for member in &found.trait_members {
             self.keep_in_scope(member, code, is_unexplained(member.name));
         }

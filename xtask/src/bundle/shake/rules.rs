@@ -104,24 +104,7 @@ impl Rules<'_, '_> {
         };
         let (anchors, in_use) = (live(header.anchors()), Vec::from_iter(header.in_use()));
         let name = header.foreign_trait().unwrap_or_default();
-        let operator =
-            |code| standard::operator_method(name).map(|method| Fact::Named(method, code));
-        for handle in self.handles(id, header) {
-            self.when(
-                &in_use,
-                operator(Idle)
-                    .into_iter()
-                    .chain([Fact::Needed(handle, Idle)]),
-                Fact::Needed(id, Idle),
-            );
-            self.when(
-                &anchors,
-                operator(Traced)
-                    .into_iter()
-                    .chain([Fact::Needed(handle, Unseen)]),
-                Fact::Needed(id, Unseen),
-            );
-        }
+        self.operator_or_any(id, header);
         let index = self.survey.index;
         for member in header
             .own_trait()
@@ -167,6 +150,42 @@ impl Rules<'_, '_> {
                     && other.self_type() == header.self_type()
             }) {
                 self.when(&anchors, [Fact::live(other)], Fact::live(id));
+            }
+        }
+    }
+
+    /// Code without instances may use any impl of a type that it handles. An operator's impl also
+    /// needs the operator to be written somewhere.
+    fn operator_or_any(&mut self, id: ItemId, header: &Header) {
+        let (anchors, in_use) = (live(header.anchors()), Vec::from_iter(header.in_use()));
+        let name = header.foreign_trait().unwrap_or_default();
+        let operator =
+            |code| standard::operator_method(name).map(|method| Fact::Named(method, code));
+        for handle in self.handles(id, header) {
+            let idle = operator(Idle)
+                .into_iter()
+                .chain([Fact::Needed(handle, Idle)]);
+            self.when(&in_use, idle, Fact::Needed(id, Idle));
+            // With `#[cfg(unix)] struct Block` and `#[cfg(windows)] struct Block`, running code
+            // needs the second `impl Not for Block` only if it needs the first.
+            let (index, coverage) = (self.survey.index, &self.survey.coverage);
+            let is_built_twin = |own: ItemId| {
+                index.items[own].name() == index.items[handle].name()
+                    && index.crate_of(own) == index.crate_of(handle)
+                    && !coverage.is_unbuilt(own)
+                    && !coverage.is_everywhere(index, own)
+            };
+            let siblings = self
+                .survey
+                .headers
+                .of_trait(name)
+                .filter(|_| operator(Idle).is_some() && !coverage.is_everywhere(index, handle));
+            let siblings = siblings.filter(|(_, it)| it.self_type().is_some_and(is_built_twin));
+            let mut uses = Vec::from_iter(siblings.map(|(it, _)| Some(Fact::live(it))));
+            uses.push(operator(if uses.is_empty() { Traced } else { Unseen }));
+            for used in uses {
+                let unchecked = used.into_iter().chain([Fact::Needed(handle, Unseen)]);
+                self.when(&anchors, unchecked, Fact::Needed(id, Unseen));
             }
         }
     }
@@ -257,13 +276,11 @@ impl Rules<'_, '_> {
             .collect();
         if declarations.is_empty() {
             let known = header.foreign_trait().and_then(standard::find);
-            if !is_function
-                || is_unbuilt
-                || known.is_none_or(|known| known.required.contains(&name))
-            {
+            let is_required = known.is_none_or(|known| known.required.contains(&name));
+            if !is_function || is_unbuilt || is_required {
                 self.facts.when(live([of]), Fact::live(id));
             }
-            if is_function {
+            if is_function && is_required {
                 self.facts.when(
                     header.in_use().chain([Fact::Unexplained(name)]),
                     Fact::live(of),

@@ -146,6 +146,32 @@ impl<'a> Node<'a> {
         self.kind() == SyntaxKind::FN && qualifiers.any(|token| token.text == word)
     }
 
+    pub fn is_in_broken_tree(self) -> bool {
+        self.tree.error.is_some()
+    }
+
+    /// The operator of `a + b` or of `-a`.
+    pub fn operator(self) -> Option<String> {
+        let last = self.children().last()?.range().start;
+        let first = match self.kind() {
+            SyntaxKind::BIN_EXPR => {
+                self.children()
+                    .find(|it| it.kind() != SyntaxKind::ATTR)?
+                    .range()
+                    .end
+            }
+            SyntaxKind::PREFIX_EXPR => last.checked_sub(1)?,
+            _ => return None,
+        };
+        let marks = self.tree.tokens.get(first..last)?.iter();
+        Some(
+            marks
+                .filter(|it| !it.is_invisible())
+                .map(|it| it.text)
+                .collect(),
+        )
+    }
+
     pub fn child(self, kind: SyntaxKind) -> Option<Self> {
         self.children().find(|child| child.kind() == kind)
     }

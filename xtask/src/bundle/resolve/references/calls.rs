@@ -9,7 +9,7 @@ use crate::bundle::resolve::index::{ItemId, Namespace, Provider};
 use crate::bundle::resolve::item::Expansion;
 use crate::bundle::resolve::macros::is_standard_macro;
 use crate::bundle::resolve::paths::Path;
-use crate::bundle::syntax::{T, Token, TokenId, Tokens, TopEntryPoint, made};
+use crate::bundle::syntax::{T, Token, TokenId, Tokens, TopEntryPoint, Tree, made};
 
 pub struct PendingCall<'a> {
     call: Call<'a>,
@@ -34,13 +34,9 @@ impl<'a> Reader<'a> {
         self.found.rules.extend((0..rules).map(|rule| (id, rule)));
     }
 
-    pub fn add_piece(
-        &mut self,
-        tokens: &'a [Token],
-        mut mentions: Mentions<'a>,
-        value_of: Option<&'a [Token]>,
-        is_in_rules: bool,
-    ) {
+    pub fn add_piece(&mut self, mut piece: Piece<'a>, is_in_rules: bool) {
+        self.declare_variables(piece.roots.iter().copied());
+        let mentions = &mut piece.mentions;
         let calls = mentions.calls.drain(..);
         (self.pending).extend(calls.map(|call| PendingCall { call, is_in_rules }));
         let krate = &self.index.crates[self.index.crate_of(self.source.item)];
@@ -51,22 +47,19 @@ impl<'a> Reader<'a> {
         }
         let imports = mentions.imports.iter().map(|(import, _)| import);
         self.imports.extend(self.index, self.site, imports);
-        self.pieces.push(Piece {
-            tokens,
-            mentions,
-            value_of,
-        });
+        self.pieces.push(piece);
     }
 
     /// Adds `tokens`, which `call` may put into the code.
     fn add(&mut self, call: &Call<'a>, tokens: &'a [Token], is_value: bool, is_in_rules: bool) {
-        let mentions = Mentions::scan(tokens, None, call.within.in_output());
-        self.add_piece(
+        let tree = Box::leak(Box::new(Tree::parse(tokens, TopEntryPoint::MacroStmts)));
+        let piece = Piece {
             tokens,
-            mentions,
-            is_value.then_some(call.arguments),
-            is_in_rules,
-        );
+            mentions: Mentions::scan(tokens, None, call.within.in_output()),
+            roots: vec![tree.root()],
+            value_of: is_value.then_some(call.arguments),
+        };
+        self.add_piece(piece, is_in_rules);
     }
 
     /// Reads the pending calls, and those in their output.
@@ -239,7 +232,7 @@ impl<'a> Reader<'a> {
 /// The arguments of a standard macro, in a form that the parser reads as the macro does.
 fn as_plain_code(name: &str, mut arguments: Vec<Token>) -> Vec<Token> {
     let [open, middle, close] = match name {
-        "assert" | "debug_assert" => ["if (", ") {}", ""],
+        "assert" | "debug_assert" => ["if (", ") {} [", "]"],
         "matches" => ["match (", ") {", "=> {} }"],
         // Its values are made when the program runs, unlike those of real statics.
         "thread_local" => {
@@ -247,7 +240,7 @@ fn as_plain_code(name: &str, mut arguments: Vec<Token>) -> Vec<Token> {
             keywords.for_each(|keyword| keyword.kind = T![let]);
             return arguments;
         }
-        _ => return arguments,
+        _ => return [made("["), arguments, made("]")].concat(),
     };
     let first = arguments.first_argument();
     let rest = arguments.get(first.len() + 1..).unwrap_or_default();

@@ -8,7 +8,6 @@
 //! if n > LIMIT { .. }                        chosen when the program runs
 //! ```
 
-use super::Part;
 use super::mentions::{Mentions, Within};
 use super::reader::{Piece, Reader};
 use crate::bundle::resolve::foreign;
@@ -16,15 +15,16 @@ use crate::bundle::resolve::index::{ItemId, Namespace};
 use crate::bundle::resolve::item::Kind;
 use crate::bundle::resolve::lookup::{Owner, Target};
 use crate::bundle::resolve::paths::{Path, Segment};
-use crate::bundle::resolve::types::parameter_names;
 use crate::bundle::syntax::SyntaxKind::*;
-use crate::bundle::syntax::{Node, Token, Tokens, TopEntryPoint, Tree};
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::bundle::syntax::{Node, Token, Tokens};
+use rustc_hash::FxHashMap;
 
 /// A constant that chooses a branch, an element or an instance.
 pub struct Choice {
     pub form: Form,
     pub inputs: Inputs,
+    /// The methods that are called in the arms, if the constant is the whole condition of an `if`.
+    pub calls: Vec<&'static str>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,105 +44,77 @@ pub struct Inputs {
     pub items: Vec<ItemId>,
     /// Whether it names something outside the program that the language does not fix, as `c_long`.
     pub has_foreign: bool,
+    /// Whether it names a constant parameter, which a caller may compute from anything.
+    pub has_parameter: bool,
     /// The last word of each path that stands for a constant.
     pub names: Vec<&'static str>,
 }
 
 struct Finder<'r, 'a> {
     reader: &'r Reader<'a>,
+    pieces: &'r [Piece<'r>],
     /// Whether the item as a whole is a `const`, a `static` or a `const fn`.
     is_in_constant: bool,
-    variables: FxHashSet<&'static str>,
     /// The code's own `const` items, and the variables that only copy a constant.
     constants: FxHashMap<&'static str, Vec<Node<'r>>>,
-    /// What macros write, by the address of the call's arguments.
-    outputs: Vec<(*const Token, Node<'r>)>,
+    /// The `N` of `const N: usize`.
+    parameters: Vec<&'static str>,
 }
 
 /// Fills in what the reader's references say about constants.
 pub fn note(reader: &mut Reader, pieces: &[Piece]) {
     let item = &reader.index.items[reader.source.item];
-    let added = pieces[1..].iter();
-    let trees = Vec::from_iter(added.map(|it| Tree::parse(it.tokens, TopEntryPoint::MacroStmts)));
-    let is_body = reader.source.part == Part::Body;
-    let own = item.node.children().filter(|child| match child.kind() {
-        ASSOC_ITEM_LIST | ATTR => false,
-        kind => is_body == (item.is_function() && kind == BLOCK_EXPR),
-    });
-    let roots = Vec::from_iter(own.chain(trees.iter().map(Tree::root)));
-    let nodes = || roots.iter().flat_map(|root| root.subtree());
-
-    let mut finder = Finder::new(reader, pieces, &trees);
-    finder.declare(&Vec::from_iter(nodes()));
-    let (mut value, mut choices, mut calls) = (Inputs::default(), Vec::new(), Vec::new());
-    for node in nodes() {
-        for (constant, form) in finder.choices(node) {
-            let mut inputs = Inputs::default();
-            finder.add_inputs(constant, &mut inputs, &mut Vec::new());
-            choices.push(Choice { form, inputs });
-            calls.extend(calls_under(constant));
-        }
-    }
-    if finder.is_in_constant || item.node.kind() == TYPE_ALIAS {
-        let code = roots.iter();
-        code.for_each(|&root| finder.add_inputs(root, &mut value, &mut Vec::new()));
-    } else if item.node.kind() == ENUM {
-        let discriminants = nodes().filter(|it| it.kind() == VARIANT && it.tokens().has("="));
-        discriminants.for_each(|it| finder.add_inputs(it, &mut value, &mut Vec::new()));
-    }
+    let roots = || pieces.iter().flat_map(|piece| piece.roots.iter().copied());
+    let nodes = Vec::from_iter(roots().flat_map(Node::subtree));
+    let finder = Finder::new(reader, pieces, &nodes);
+    let choices = nodes.iter().flat_map(|&node| finder.choices(node));
+    let choices = Vec::from_iter(choices.map(|(constant, form)| Choice {
+        form,
+        inputs: finder.inputs([constant]),
+        calls: calls_under(constant),
+    }));
+    let has_discriminant = |it: &Node| it.kind() == VARIANT && it.tokens().has("=");
+    let value = match finder.is_in_constant || item.node.kind() == TYPE_ALIAS {
+        true => finder.inputs(roots()),
+        false => finder.inputs(nodes.iter().copied().filter(has_discriminant)),
+    };
     (reader.found.value, reader.found.choices) = (value, choices);
-    reader.found.branch_calls = calls;
 }
 
 impl<'r, 'a> Finder<'r, 'a> {
-    fn new(reader: &'r Reader<'a>, pieces: &[Piece], trees: &'r [Tree]) -> Self {
+    fn new(reader: &'r Reader<'a>, pieces: &'r [Piece<'r>], nodes: &[Node<'r>]) -> Self {
         let item = &reader.index.items[reader.source.item];
-        let outputs = pieces[1..].iter().zip(trees);
-        let outputs =
-            outputs.filter_map(|(piece, tree)| Some((piece.value_of?.as_ptr(), tree.root())));
         let container = item.container.map(|id| reader.index.items[id].node);
-        let parameters = item.node.child(PARAM_LIST).into_iter();
-        let patterns = parameters.flat_map(Node::subtree).filter_map(Node::name);
-        let mut variables = reader.variables.clone();
-        variables.extend(patterns.map(Token::name).chain(["self", "Self"]));
-        variables.extend(
-            container
-                .into_iter()
-                .chain([item.node])
-                .flat_map(parameter_names),
-        );
-        Self {
+        let generic = container
+            .into_iter()
+            .chain([item.node])
+            .chain(nodes.iter().copied());
+        let parameters = generic
+            .filter_map(|it| it.child(GENERIC_PARAM_LIST))
+            .flat_map(Node::children);
+        let parameters = parameters
+            .filter(|it| it.kind() == CONST_PARAM)
+            .filter_map(Node::name);
+        let mut finder = Self {
             reader,
+            pieces,
             is_in_constant: item.is_const_fn() || matches!(item.node.kind(), CONST | STATIC),
-            variables,
             constants: FxHashMap::default(),
-            outputs: outputs.collect(),
-        }
-    }
-
-    /// Learns the variables and constants among `nodes`.
-    fn declare(&mut self, nodes: &[Node<'r>]) {
-        for &node in nodes {
-            match (node.kind(), node.name().map(Token::name)) {
-                (IDENT_PAT | TYPE_PARAM | CONST_PARAM, Some(name)) => {
-                    _ = self.variables.insert(name)
-                }
-                (CONST, Some(name)) => self.constants.entry(name).or_default().push(node),
-                _ => {}
-            }
+            parameters: parameters.map(Token::name).collect(),
+        };
+        for &node in nodes.iter().filter(|node| node.kind() == CONST) {
+            let name = node.name().map_or("_", Token::name);
+            finder.constants.entry(name).or_default().push(node);
         }
         for &statement in nodes.iter().filter(|node| node.kind() == LET_STMT) {
-            let pattern = statement
-                .child(IDENT_PAT)
-                .filter(|it| it.tokens().len() == 1);
-            if let (Some(pattern), Some(value)) = (pattern, operands(statement).last())
-                && value.range() != pattern.range()
-                && (self.is_constant(value) || self.is_evaluated(statement))
+            if let Some([name]) = statement.child(IDENT_PAT).map(Node::tokens)
+                && let Some(value) = operands(statement).skip(1).last()
+                && (finder.is_constant(value) || finder.is_evaluated(statement))
             {
-                let name = pattern.tokens()[0].name();
-                self.constants.entry(name).or_default().push(value);
+                finder.constants.entry(name.name()).or_default().push(value);
             }
         }
+        finder
     }
 
     /// The constants by which `node` chooses.
@@ -154,9 +126,10 @@ impl<'r, 'a> Finder<'r, 'a> {
             IF_EXPR | WHILE_EXPR | MATCH_EXPR | MATCH_GUARD => Vec::from_iter(parts.next()),
             LET_EXPR => last,
             LET_STMT if node.child(LET_ELSE).is_some() => last,
-            BIN_EXPR if is_lazy(node) => parts.collect(),
-            CONST_ARG => return all(last, Form::Embedded),
-            ARRAY_EXPR if is_repeat(node) => return all(last, Form::Embedded),
+            BIN_EXPR if matches!(node.operator().as_deref(), Some("&&" | "||")) => parts.collect(),
+            CONST_ARG if node.parent().is_some_and(|it| it.kind() != ARRAY_TYPE) => {
+                return all(last, Form::Embedded);
+            }
             TYPE_ARG if self.names_constant(node) => return all(vec![node], Form::Embedded),
             INDEX_EXPR if self.is_evaluated(node) => return all(last, Form::Computed),
             // A `const fn` may branch on its parameters.
@@ -182,8 +155,8 @@ impl<'r, 'a> Finder<'r, 'a> {
             LITERAL => true,
             BLOCK_EXPR if is_const_block(expression) => true,
             PATH_EXPR => match expression.tokens() {
-                [word] if self.variables.contains(word.name()) => {
-                    self.constants.contains_key(word.name()) || self.names_constant(expression)
+                [word] if self.reader.variables.contains(word.name()) => {
+                    self.parameters.contains(&word.name()) || self.names_constant(expression)
                 }
                 _ => true,
             },
@@ -219,11 +192,11 @@ impl<'r, 'a> Finder<'r, 'a> {
             .macro_calls()
             .next()
             .map(|it| it.arguments.as_ptr());
-        let outputs = self
-            .outputs
+        let is_its = move |piece: &&Piece| piece.value_of.map(<[_]>::as_ptr) == arguments;
+        self.pieces
             .iter()
-            .filter(move |it| Some(it.0) == arguments);
-        outputs.map(|it| it.1)
+            .filter(is_its)
+            .map(|piece| piece.roots[0])
     }
 
     /// Whether `node`, which may also be a variable or a type, is a path to a `const` item.
@@ -235,12 +208,19 @@ impl<'r, 'a> Finder<'r, 'a> {
             || self.constants.contains_key(node.tokens().text_at(0))
     }
 
-    /// `open` are the code's own constants that have been added already.
-    fn add_inputs(&self, code: Node<'r>, inputs: &mut Inputs, open: &mut Vec<&'static str>) {
+    fn inputs(&self, code: impl IntoIterator<Item = Node<'r>>) -> Inputs {
+        let (mut inputs, mut added) = (Inputs::default(), Vec::new());
+        code.into_iter()
+            .for_each(|it| self.add_inputs(it, &mut inputs, &mut added));
+        inputs
+    }
+
+    /// `added` are the code's own constants that have been added already.
+    fn add_inputs(&self, code: Node<'r>, inputs: &mut Inputs, added: &mut Vec<&'static str>) {
         let path = match code.kind() {
             ATTR | VISIBILITY => return,
             MACRO_CALL => {
-                return (self.outputs_of(code)).for_each(|it| self.add_inputs(it, inputs, open));
+                return (self.outputs_of(code)).for_each(|it| self.add_inputs(it, inputs, added));
             }
             IDENT_PAT => Some(Path::new(code.child(NAME).map_or(&[], Node::tokens))),
             PATH if code.parent().is_none_or(|it| it.kind() != PATH) => Some(spelling(code)),
@@ -255,15 +235,15 @@ impl<'r, 'a> Finder<'r, 'a> {
             inputs
                 .names
                 .extend((is_value && !is_variable).then_some(path.last().name));
-            if let Some(values) = self.constants.get(name).filter(|_| !open.contains(&name)) {
-                open.push(name);
+            if let Some(values) = self.constants.get(name).filter(|_| !added.contains(&name)) {
+                added.push(name);
                 values
                     .iter()
-                    .for_each(|&it| self.add_inputs(it, inputs, open));
+                    .for_each(|&it| self.add_inputs(it, inputs, added));
             }
         }
         code.children()
-            .for_each(|child| self.add_inputs(child, inputs, open));
+            .for_each(|child| self.add_inputs(child, inputs, added));
     }
 
     /// Returns whether the path is only a variable.
@@ -271,7 +251,7 @@ impl<'r, 'a> Finder<'r, 'a> {
         let (index, head) = (self.reader.index, path.segments[0].name);
         let [value, other] =
             [Namespace::Value, Namespace::Type].map(|it| self.reader.resolve(path, it));
-        let is_local = self.variables.contains(head) || self.constants.contains_key(head);
+        let is_local = self.reader.variables.contains(head) || self.constants.contains_key(head);
         let is_variable = is_local && path.segments.len() == 1;
         let is_meant = |&item: &ItemId| !is_variable || index.items[item].node.kind() == CONST;
         let mut items = Vec::from_iter(
@@ -294,7 +274,9 @@ impl<'r, 'a> Finder<'r, 'a> {
         inputs
             .items
             .extend(items.iter().chain(&value.via).chain(&other.via));
-        is_variable && items.is_empty()
+        let is_parameter = self.parameters.contains(&head);
+        inputs.has_parameter |= is_parameter;
+        is_variable && items.is_empty() && !is_parameter
     }
 }
 
@@ -336,19 +318,6 @@ fn form(condition: Node) -> Form {
 
 fn is_callee(path: Node) -> bool {
     path.parent().is_some_and(|it| it.kind() == CALL_EXPR)
-}
-
-/// Whether `node` is `a && b` or `a || b`.
-fn is_lazy(node: Node) -> bool {
-    let left = node.children().next().map_or(0, |left| left.tokens().len());
-    let operator = node.tokens()[left..].first_chunk::<2>();
-    operator.is_some_and(|[one, other]| matches!((one.text, other.text), ("&", "&") | ("|", "|")))
-}
-
-/// Whether `array` is `[value; length]`.
-fn is_repeat(array: Node) -> bool {
-    let first = array.children().next();
-    first.is_some_and(|first| array.tokens().is(1 + first.tokens().len(), ";"))
 }
 
 fn is_const_block(node: Node) -> bool {

@@ -47,6 +47,8 @@ pub enum Part {
 pub struct References {
     /// What each path means, those of macro calls too.
     pub paths: Vec<Resolution>,
+    /// The functions that a word means, unless it means the variable of the same name.
+    pub maybe_variables: Vec<Resolution>,
     /// The last word of each path, which may name a type from outside the program.
     pub words: Vec<&'static str>,
     /// What `use` lines name, and pass through.
@@ -64,7 +66,7 @@ pub struct References {
     pub defined: Vec<&'static str>,
     /// `A: Trait` for `<A as Trait>::Name`.
     pub bounds: Vec<Bound>,
-    /// The traits that a body names, perhaps in the bounds of a function within it.
+    /// The traits that a body names, if it has items within it that may have them as bounds.
     pub traits: Vec<ItemId>,
 
     pub calls: Vec<MacroUse>,
@@ -80,8 +82,6 @@ pub struct References {
     /// What the code's value is made from, if the compiler can evaluate it.
     pub value: Inputs,
     pub choices: Vec<Choice>,
-    /// The methods that are called in the arms of an `if` that a constant decides.
-    pub branch_calls: Vec<&'static str>,
 
     pub prelude_names: Vec<PreludeName>,
 }

@@ -11,8 +11,8 @@ use crate::bundle::resolve::lookup::{Owner, Resolution};
 use crate::bundle::resolve::paths::{Import, Path, Segment};
 use crate::bundle::resolve::standard;
 use crate::bundle::resolve::traits::TraitsInScope;
-use crate::bundle::resolve::types::Type;
-use crate::bundle::syntax::{Token, TokenId, Tokens};
+use crate::bundle::resolve::types::{Type, parameter_names};
+use crate::bundle::syntax::{Node, SyntaxKind, Token, TokenId, Tokens};
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
@@ -20,8 +20,24 @@ use std::rc::Rc;
 pub struct Piece<'a> {
     pub tokens: &'a [Token],
     pub mentions: Mentions<'a>,
+    /// The syntax trees of the tokens.
+    pub roots: Vec<Node<'a>>,
     /// The arguments of the call whose value this piece is.
     pub value_of: Option<&'a [Token]>,
+}
+
+impl Piece<'_> {
+    /// Where the tokens do not parse, any mark may be an operator.
+    fn operator_calls(&self) -> Vec<&'static str> {
+        if self.roots.iter().any(|root| root.is_in_broken_tree()) {
+            return standard::operator_calls(self.tokens).collect();
+        }
+        let nodes = self.roots.iter().flat_map(|root| root.subtree());
+        nodes
+            .filter_map(Node::operator)
+            .flat_map(standard::operator_methods)
+            .collect()
+    }
 }
 
 pub struct Reader<'a> {
@@ -37,7 +53,7 @@ pub struct Reader<'a> {
     pub expander: Expander,
     /// The macros all of whose rules have been read, by their first token.
     pub read_whole: FxHashSet<*const Token>,
-    /// The words among the arguments of unexpanded calls, which may declare variables.
+    /// The variables and generic parameters, and any word that an unexpanded call could make one.
     pub variables: FxHashSet<&'static str>,
 }
 
@@ -79,10 +95,43 @@ impl<'a> Reader<'a> {
             let is_other = |other: &&[Token]| !std::ptr::eq(*other, attribute.arguments());
             mentions.predicates.retain(is_other);
         }
-        self.add_piece(tokens, mentions, None, false);
+        let (item, is_body) = (
+            &self.index.items[self.source.item],
+            self.source.part == Part::Body,
+        );
+        let container = item.container.map(|id| self.index.items[id].node);
+        let generic = container.into_iter().chain([item.node]);
+        self.variables
+            .extend(generic.flat_map(parameter_names).chain(["self", "Self"]));
+        self.declare_variables(item.node.child(SyntaxKind::PARAM_LIST));
+        let roots = item.node.children().filter(|child| match child.kind() {
+            SyntaxKind::ASSOC_ITEM_LIST | SyntaxKind::ATTR => false,
+            kind => is_body == (item.is_function() && kind == SyntaxKind::BLOCK_EXPR),
+        });
+        let piece = Piece {
+            tokens,
+            mentions,
+            roots: roots.collect(),
+            value_of: None,
+        };
+        self.add_piece(piece, false);
         self.follow_calls();
 
         let pieces = std::mem::take(&mut self.pieces);
+        self.resolve_pieces(&pieces);
+        constants::note(self, &pieces);
+    }
+
+    pub fn declare_variables(&mut self, roots: impl IntoIterator<Item = Node<'a>>) {
+        use SyntaxKind::{CONST_PARAM, IDENT_PAT, TYPE_PARAM};
+        let nodes = roots.into_iter().flat_map(Node::subtree);
+        let declarations =
+            nodes.filter(|it| matches!(it.kind(), CONST_PARAM | IDENT_PAT | TYPE_PARAM));
+        self.variables
+            .extend(declarations.filter_map(Node::name).map(Token::name));
+    }
+
+    fn resolve_pieces(&mut self, pieces: &[Piece]) {
         let all = || pieces.iter().map(|piece| &piece.mentions);
         let modules = Vec::from_iter(all().flat_map(|it| it.modules.iter().copied()));
         // A module that the code declares is named from outside itself.
@@ -111,8 +160,10 @@ impl<'a> Reader<'a> {
             }
         }
         pieces.iter().for_each(|piece| self.unresolved(piece));
+        if all().all(|it| it.defined.is_empty()) {
+            self.found.traits.clear();
+        }
         self.settle_members(is_body && all().any(|it| it.declares_alias));
-        constants::note(self, &pieces);
     }
 
     pub fn resolve(&self, path: &Path, namespace: Namespace) -> Resolution {
@@ -192,7 +243,13 @@ impl<'a> Reader<'a> {
             let modules = found.own_targets().filter(is_module).count();
             let is_variable =
                 found.prelude.is_some() || modules > 0 && modules == found.targets.len();
-            if path.segments.len() > 1 || path.is_global || !is_variable {
+            let is_bare = path.segments.len() == 1 && !path.is_global;
+            if is_bare
+                && self.variables.contains(path.last().name)
+                && self.are_plain_functions(&found)
+            {
+                self.found.maybe_variables.push(found);
+            } else if !(is_bare && is_variable) {
                 self.add_path(path, found, module);
             }
         }
@@ -204,6 +261,16 @@ impl<'a> Reader<'a> {
         {
             self.prelude_name(path, provider, module);
         }
+    }
+
+    fn are_plain_functions(&self, found: &Resolution) -> bool {
+        let items = found
+            .targets
+            .iter()
+            .map(|target| Some(&self.index.items[target.item()?]));
+        let mut verdicts =
+            items.map(|item| item.is_some_and(|it| it.body().is_some() && !it.is_const_fn()));
+        !found.targets.is_empty() && verdicts.all(|is_plain| is_plain)
     }
 
     pub fn add_path(&mut self, path: &Path, found: Resolution, module: Option<TokenId>) {
@@ -237,7 +304,7 @@ impl<'a> Reader<'a> {
         let predicates = mentions.predicates.iter().map(|it| it.to_vec());
         self.found.predicates.extend(predicates);
         if self.source.part == Part::Body {
-            (self.found.operators).extend(standard::operator_calls(piece.tokens));
+            (self.found.operators).extend(piece.operator_calls());
         }
         for path in &mentions.objects {
             let traits = self.traits_at(path);
@@ -267,8 +334,10 @@ impl<'a> Reader<'a> {
         for (owner, _) in &mut found.members {
             *owner = match *owner {
                 Owner::Item(alias) if matches!(index.items[alias].kind, Kind::Alias) => {
-                    let meaning = index.type_of(alias, Vec::new()).item();
-                    meaning.map_or(Owner::Unknown, Owner::Item)
+                    match index.type_of(alias, Vec::new()) {
+                        Type::Named { item, .. } => item.map_or(Owner::Outside, Owner::Item),
+                        _ => Owner::Unknown,
+                    }
                 }
                 _ if has_aliases => Owner::Unknown,
                 owner => owner,

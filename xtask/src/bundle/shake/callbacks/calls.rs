@@ -77,7 +77,9 @@ impl Callbacks<'_> {
         let by = self.symbols.read_mir_type(object, values);
         let Some(of) = by.item() else {
             for path in paths {
-                self.expose_parts(&self.symbols.read_mir_type(path, values));
+                let coerced = self.symbols.read_mir_type(path, values);
+                self.expose_parts(&coerced);
+                (self.found.bounds).extend(coerced.item().map(|_| Bound::new(coerced, &by)));
             }
             return;
         };

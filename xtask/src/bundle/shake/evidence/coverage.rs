@@ -1,7 +1,9 @@
 //! Which code the builds on this machine compiled, and which may be otherwise on the judge.
 
 use crate::bundle::ids::CrateId;
-use crate::bundle::resolve::{Index, Inputs, Item, ItemId, Kind, Part, References, Source};
+use crate::bundle::resolve::{
+    Choice, Form, Index, Inputs, Item, ItemId, Kind, Part, References, Source,
+};
 use crate::bundle::syntax::Token;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
@@ -122,8 +124,11 @@ impl<'a> Coverage<'a> {
 
     /// Whether a constant surely has one of the values that it had here. That is so if the program
     /// makes it from literals, and from the options that the builds tried both ways.
-    pub fn is_portable(&self, index: &Index, inputs: &Inputs) -> bool {
-        let (mut pending, mut seen) = (inputs.items.clone(), FxHashSet::default());
+    pub fn is_portable(&self, index: &Index, choice: &Choice) -> bool {
+        // An argument that only passes a parameter on is as portable as the first in the chain.
+        let is_open =
+            |it: &Inputs| it.has_foreign || it.has_parameter && choice.form != Form::Embedded;
+        let (mut pending, mut seen) = (choice.inputs.items.clone(), FxHashSet::default());
         while let Some(item) = pending.pop() {
             if !seen.insert(item) {
                 continue;
@@ -140,13 +145,13 @@ impl<'a> Coverage<'a> {
                     part,
                     all_rules,
                 });
-                if found.value.has_foreign || self.has_open_condition(index, item, &found) {
+                if is_open(&found.value) || self.has_open_condition(index, item, &found) {
                     return false;
                 }
                 pending.extend(&found.value.items);
             }
         }
-        !inputs.has_foreign
+        !is_open(&choice.inputs)
     }
 }
 

@@ -176,7 +176,12 @@ fn sources(
         };
         Some((id, values))
     };
-    let is_on_line = |&id: &ItemId| index.items[id].head().iter().any(|token| line.holds(token));
+    // Where an attribute macro writes a new body, the compiler names the line of the attribute.
+    let is_on_line = |&id: &ItemId| {
+        let item = &index.items[id];
+        let to_brace = &item.node.tokens()[..=item.head().len()];
+        to_brace.iter().any(|token| line.holds(token))
+    };
     let on_line: Vec<_> = namesakes.iter().copied().filter(is_on_line).collect();
     let mut fitting: Vec<_> = on_line.iter().copied().filter_map(fit).collect();
     if let Owner::Impl(bound) = &symbol.owner {
