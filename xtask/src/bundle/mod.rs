@@ -8,6 +8,7 @@ mod check;
 mod clipboard;
 mod command;
 mod editions;
+mod evidence;
 mod files;
 mod ids;
 mod ir;

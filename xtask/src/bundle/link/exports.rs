@@ -27,9 +27,9 @@ impl Export {
         names: &UsedNames,
         argument_use: &ArgumentUse,
     ) -> Self {
-        let around = index.ancestors(kept.item).map(|id| index.items[id].node);
-        let attributes = around.flat_map(|node| node.attributes());
-        let conditions = attributes.filter(|attribute| attribute.name() == "cfg");
+        let conditions = index
+            .ancestors(kept.item)
+            .flat_map(|id| index.items[id].conditions());
         Self {
             name: index.items[kept.item]
                 .node

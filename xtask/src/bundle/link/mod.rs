@@ -6,7 +6,7 @@
 //!          pub fn f() { crate::g() }                      pub fn f() { crate::kit::g() } }
 //! ```
 //!
-//! It also refuses the surviving code that one file cannot carry.
+//! Linking also refuses the surviving code that one file cannot carry.
 
 mod adopt;
 mod exports;
@@ -63,7 +63,7 @@ impl<'a> Deref for Linked<'a> {
 pub struct LinkedCrate<'a> {
     pub unit: &'a Unit,
     pub role: Role,
-    /// Whether anything of it is in the file.
+    /// Whether anything of the crate is in the file.
     pub is_reached: bool,
     /// `mod name { .. }`, the solver too, if it is reached.
     pub tokens: Vec<Token>,

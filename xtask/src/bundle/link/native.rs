@@ -1,4 +1,4 @@
-//! Code that is not Rust.
+//! Refuses a crate that links native code.
 
 use crate::bundle::load::{Crate, Role};
 use crate::bundle::syntax::{Token, Tokens};

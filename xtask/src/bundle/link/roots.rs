@@ -1,10 +1,10 @@
-//! The attributes at the top of a crate, which now stand on a module or hold for every library.
+//! The attributes at the top of a crate, which now stand on a module or apply to every library.
 
 use super::LinkedCrate;
 use crate::bundle::load::Role;
 use crate::bundle::syntax::{Edits, Module, Tokens, made};
 
-/// They mean nothing on a module.
+/// The attributes that mean nothing on a module.
 const CRATE_ONLY: &[&str] = &[
     "crate_name",
     "crate_type",

@@ -1,20 +1,12 @@
 //! The macros of a crate's dependencies that have to be expanded in it, since their output names
 //! its files, features or variables, or calls a procedural macro.
 
-use super::macros::{names_files, takes_names};
+use super::macros::{Exported, names_files, takes_names};
 use super::{Crate, Role};
-use crate::bundle::syntax::{Edition, Edits, Token, Tokens, made};
+use crate::bundle::syntax::{Edits, Token, Tokens, made};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub struct Exported {
-    /// What the calling crate calls the dependency.
-    pub home: &'static str,
-    pub edition: Edition,
-    /// With a path to `home` for each `$crate`.
-    pub definition: Vec<Token>,
-}
-
-/// Those that `caller` needs, or none if it calls none of them.
+/// The macros that `caller` needs expanded, or none if it calls none of them.
 pub fn needed_by(caller: &Crate, crates: &[Crate]) -> Vec<Exported> {
     if caller.role == Role::Unnamed {
         return Vec::new();

@@ -1,16 +1,15 @@
 //! Follows `mod name;` and the `include` macros, and puts each file where it is named.
 
-use super::exported::Exported;
 use super::folders::Folders;
 use super::inner_macros;
-use super::macros::{self, Macros};
+use super::macros::{self, Exported, Macros};
 use super::procedural::Expansions;
 use super::{Crate, Hazard, environment};
 use crate::bundle::editions::Reader;
 use crate::bundle::record::probe::Expansion;
 use crate::bundle::syntax::{
-    Bracket, Edits, MacroCall, Module, Nesting, Token, Tokens, TopEntryPoint, Tree, made,
-    string_literal,
+    Bracket, Edits, MacroCall, MacroDefinition, Module, Nesting, Token, Tokens, TopEntryPoint,
+    Tree, made, string_literal,
 };
 use anyhow::{Result, ensure};
 use std::path::Path;
@@ -158,19 +157,9 @@ impl Inliner<'_> {
                     edits.replace(module.range, inlined);
                 }
             } else if let Some(definition) = tokens.macro_definition_at(index) {
-                let (written, is_in_function) =
-                    (&tokens[definition.range.clone()], nesting.is_in_block());
-                let is_procedural = |token: &Token| self.expansions.is_pending(token);
-                self.macros.define(written, is_in_function, is_procedural);
-                if !is_in_function {
+                self.define(tokens, &definition, &nesting, &mut edits);
+                if !nesting.is_in_block() {
                     next = definition.range.end;
-                } else if let Some(export) = tokens.export_attribute(&definition)
-                    && !nesting.is_in_arguments()
-                    && !nesting.is_in_rules()
-                {
-                    self.hoisted
-                        .extend(&tokens[tokens.item_start(index)..definition.range.end]);
-                    edits.replace(export.range, Vec::new());
                 }
             } else if let Some(call) = tokens.macro_call_at(index)
                 && call.is_standard("stringify")
@@ -190,6 +179,29 @@ impl Inliner<'_> {
         }
         self.depth -= 1;
         Ok(edits.apply(tokens))
+    }
+
+    fn define(
+        &mut self,
+        tokens: &[Token],
+        definition: &MacroDefinition,
+        nesting: &Nesting,
+        edits: &mut Edits,
+    ) {
+        let (range, is_in_function) = (definition.range.clone(), nesting.is_in_block());
+        let is_procedural = |token: &Token| self.expansions.is_pending(token);
+        self.macros
+            .define(&tokens[range.clone()], is_in_function, is_procedural);
+        if let Some(export) = tokens
+            .export_attribute(definition)
+            .filter(|_| is_in_function)
+            && !nesting.is_in_arguments()
+            && !nesting.is_in_rules()
+        {
+            self.hoisted
+                .extend(&tokens[tokens.item_start(range.start)..range.end]);
+            edits.replace(export.range, Vec::new());
+        }
     }
 
     /// What takes the place of `call`, if anything does. `before` is its item up to there.

@@ -6,10 +6,18 @@
 //! ```
 
 use super::environment;
-use super::exported::Exported;
 use crate::bundle::macros::{Expander, Macro, TextualScope};
 use crate::bundle::syntax::{Edition, MacroCall, MacroDefinition, Token, Tokens};
 use std::cell::Cell;
+
+/// A macro of a dependency.
+pub struct Exported {
+    /// What the calling crate calls the dependency.
+    pub home: &'static str,
+    pub edition: Edition,
+    /// The tokens, with a path to `home` for each `$crate`.
+    pub definition: Vec<Token>,
+}
 
 pub struct Macros {
     pub scope: TextualScope<'static, Defined>,

@@ -31,14 +31,14 @@ use super::syntax::{Token, TokenId, made};
 use crate::judges::{Judge, System};
 use crate::workspace::Program;
 use anyhow::Result;
-use exported::Exported;
+use macros::Exported;
 use rustc_hash::FxHashSet;
 use std::ops::Deref;
 
 /// What the user and the judge decide about the code.
 #[derive(Default)]
 pub struct Options {
-    /// That of the judge, if it is known.
+    /// The judge's system, if it is known.
     system: Option<System>,
     /// The package's features that the user has neither turned on nor off.
     unchosen_features: Vec<String>,
@@ -77,7 +77,7 @@ pub struct Crate<'a> {
     /// `mod root { .. }`, the solver too.
     pub tokens: Vec<Token>,
     pub hazards: Vec<Hazard>,
-    /// Whether it may have lost code for other processors.
+    /// Whether the crate may have lost code for other processors.
     pub assumes_processor: bool,
 }
 
@@ -87,11 +87,11 @@ pub enum Role {
     /// The library of the solver's package, which keeps its comments and layout.
     OwnLibrary,
     Dependency,
-    /// Its macros have already run. It holds a stand-in for each, so that imports resolve.
+    /// The crate's macros have already run. Each is now an empty macro, so that imports resolve.
     Procedural,
-    /// The judge has it.
+    /// The judge has the crate.
     Provided,
-    /// No code names it, so rustc would not link it either.
+    /// No code names the crate, so rustc would not link it either.
     Unnamed,
 }
 

@@ -39,20 +39,8 @@ impl Variables {
     ) {
         let opened = with_arguments_as_code(output);
         let tree = Tree::parse(&opened, TopEntryPoint::MacroStmts);
-        let (own, callers): (Vec<_>, Vec<_>) = (0..output.len()).partition(|&at| is_private(at));
-        let shared: FxHashSet<_> = callers.iter().flat_map(|&at| names(&output[at])).collect();
-        let mut capturing = FxHashSet::default();
-        for (index, outlives) in declarations(&tree) {
-            let name = output[index].name();
-            if !is_private(index) {
-                capturing.insert(name);
-            } else if outlives || shared.contains(name) {
-                self.renamed.insert(name);
-            } else {
-                self.declared.insert(name);
-            }
-        }
-
+        let own = Vec::from_iter((0..output.len()).filter(|&at| is_private(at)));
+        let mut capturing = self.declare(&tree, output, &is_private);
         let mut free = self.free_names(&tree, output, &own);
         if free.iter().any(|name| surroundings.has(name)) {
             capturing.extend(variables_of(surroundings));
@@ -82,18 +70,39 @@ impl Variables {
                 name if free.contains(name) => [made("self::"), vec![token]].concat(),
                 _ => continue,
             };
-            let shorthand = shorthands
-                .iter()
-                .find(|field| field.range().end == index + 1);
+            // `S { ref n }` becomes `S { n: ref n_1 }`.
+            let shorthand = shorthands.iter().find(|it| it.range().end == index + 1);
             let start = shorthand.map_or(index, |field| field.range().start);
             if shorthand.is_some() {
-                // `ref mut` stays with the variable.
                 spelling[0].lead = " ";
                 let modes = output[start..index].iter().map(|mode| mode.with_lead(" "));
                 spelling = [vec![token], made(":"), modes.collect(), spelling].concat();
             }
             edits.replace(start..index + 1, spelling);
         }
+    }
+
+    /// Sorts the macro's own variables by whether they need a new name, and returns the caller's.
+    fn declare(
+        &mut self,
+        tree: &Tree,
+        output: &[Token],
+        is_private: impl Fn(usize) -> bool,
+    ) -> FxHashSet<&'static str> {
+        let callers = (0..output.len()).filter(|&at| !is_private(at));
+        let shared = FxHashSet::from_iter(callers.flat_map(|at| names(&output[at])));
+        let mut capturing = FxHashSet::default();
+        for (index, outlives) in declarations(tree) {
+            let name = output[index].name();
+            if !is_private(index) {
+                capturing.insert(name);
+            } else if outlives || shared.contains(name) {
+                self.renamed.insert(name);
+            } else {
+                self.declared.insert(name);
+            }
+        }
+        capturing
     }
 
     fn new_name(&self, name: &str) -> String {
@@ -180,7 +189,7 @@ fn declarations(tree: &Tree) -> Vec<(usize, bool)> {
         .collect()
 }
 
-/// Those that patterns declare, and those that a macro may, as in `input! { name: u8 }`.
+/// The variables that patterns declare, or that a macro may, as in `input! { name: u8 }`.
 fn variables_of(code: &[Token]) -> Vec<&'static str> {
     let opened = with_arguments_as_code(code);
     let declared = declarations(&Tree::parse(&opened, TopEntryPoint::MacroStmts));

@@ -1,7 +1,7 @@
 //! One item of the program, and the parts of its text.
 
-use super::index::{ItemId, ScopeId, Site};
 use super::paths::{Import, Path};
+use super::{ItemId, ScopeId, Site};
 use crate::bundle::syntax::{
     Attribute, MacroCall, MacroDefinition, Node, SyntaxKind, Token, Tokens,
 };
@@ -11,14 +11,14 @@ use std::rc::Rc;
 pub struct Item<'a> {
     pub kind: Kind<'a>,
     pub node: Node<'a>,
-    /// The module, impl, trait or macro call that holds it.
+    /// The module, impl, trait or macro call that contains the item.
     pub parent: Option<ItemId>,
     pub site: Site,
-    /// The impl or trait that it is a member of.
+    /// The impl or trait that the item is a member of.
     pub container: Option<ItemId>,
-    /// The macro whose output it is part of.
+    /// The macro whose output the item is part of.
     pub written_by: Option<ItemId>,
-    /// Whether only the judge's compiler can tell that it exists.
+    /// Whether only the judge's compiler can tell that the item exists.
     pub is_conditional: bool,
 }
 
@@ -62,7 +62,7 @@ pub struct Output<'a> {
     pub definition: ItemId,
     pub rule: usize,
     pub root: Node<'a>,
-    /// How many tokens a `cfg` took out of it.
+    /// How many tokens a `cfg` took out of the output.
     pub switched_off: usize,
 }
 
@@ -75,12 +75,17 @@ impl<'a> Item<'a> {
         self.node.tokens().macro_definitions().next()
     }
 
-    /// The macro call that it is.
+    /// The macro call, if the item is one.
     pub fn call(&self) -> Option<MacroCall<'a>> {
         self.node.tokens().without_attributes().macro_calls().next()
     }
 
-    /// Its outer attributes, then the inner ones of a module.
+    /// The item's own `#[cfg]` attributes.
+    pub fn conditions(&self) -> impl Iterator<Item = Attribute<'a>> + use<'a> {
+        self.attributes().filter(|it| it.name() == "cfg")
+    }
+
+    /// The outer attributes, then the inner ones of a module.
     pub fn attributes(&self) -> impl Iterator<Item = Attribute<'a>> + use<'a> {
         let outer = self
             .node
@@ -104,7 +109,7 @@ impl<'a> Item<'a> {
             .then(|| self.node.child(SyntaxKind::BLOCK_EXPR))?
     }
 
-    /// All its tokens but the body of a function, an impl or a trait.
+    /// All the tokens but the body of a function, an impl or a trait.
     pub fn head(&self) -> &'a [Token] {
         let body = self
             .body()
@@ -140,7 +145,7 @@ impl<'a> Item<'a> {
         }
     }
 
-    /// The names that it holds, for a module or an enum.
+    /// The names within a module or an enum.
     pub fn inner_scope(&self) -> Option<ScopeId> {
         match self.kind {
             Kind::Module(scope) | Kind::Type(Some(scope)) => Some(scope),

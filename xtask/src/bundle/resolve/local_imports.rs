@@ -1,15 +1,8 @@
 //! The `use` lines within a function, which the index does not list.
 
-use super::index::{Index, Namespace, Site};
-use super::lookup::{Resolution, Target};
+use super::lookup::{LocalImports, Resolution, Target};
 use super::paths::Import;
-
-/// Blocks are not told apart: each import counts in the whole function, beside what it hides.
-#[derive(Default)]
-pub struct LocalImports {
-    /// Each import, with its meaning in each namespace.
-    pub all: Vec<(Import, [Resolution; 3])>,
-}
+use super::{Index, Namespace, Site};
 
 impl LocalImports {
     /// One import may start from another, so all are resolved again until none changes.

@@ -1,9 +1,9 @@
 //! Name resolution: which items a path may mean, and which imports it passes through.
 
-use super::index::{Binding, Index, ItemId, Namespace, Provider, ScopeId, Site};
 use super::item::Kind;
-use super::local_imports::LocalImports;
 use super::paths::{Import, Path};
+use super::scopes::{Binding, Provider};
+use super::{Index, ItemId, Namespace, ScopeId, Site};
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
@@ -43,6 +43,14 @@ pub struct Resolution {
     /// Set when the first segment comes from a prelude.
     pub prelude: Option<Provider>,
     pub is_textual: bool,
+}
+
+/// The `use` lines within a function. Blocks are not told apart: each import counts in the whole
+/// function, beside what it hides.
+#[derive(Default)]
+pub struct LocalImports {
+    /// Each import, with its meaning in each namespace.
+    pub all: Vec<(Import, [Resolution; 3])>,
 }
 
 impl Index<'_> {
@@ -434,7 +442,7 @@ impl Resolution {
         found
     }
 
-    /// Its targets, and all that it passed through.
+    /// The targets, and all that the path passed through.
     pub fn items(&self) -> impl Iterator<Item = ItemId> {
         self.via.iter().copied().chain(self.own_targets())
     }

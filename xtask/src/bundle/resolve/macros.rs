@@ -1,9 +1,10 @@
 //! What a macro's bare name means, by textual order and by `#[macro_use]`.
 
-use super::index::{Index, ItemId, Namespace, Provider, ScopeId, Site};
 use super::item::Kind;
 use super::lookup::{Resolution, Target};
 use super::paths::Path;
+use super::scopes::Provider;
+use super::{Index, ItemId, Namespace, ScopeId, Site};
 use crate::bundle::ids::{CrateId, SOLVER};
 use crate::bundle::load::Role;
 use crate::bundle::syntax::TokenId;

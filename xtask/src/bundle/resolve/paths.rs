@@ -1,6 +1,6 @@
 //! Paths and imports, as they are written.
 
-use super::index::Namespace;
+use super::Namespace;
 use crate::bundle::syntax::{T, Token, TokenId, Tokens};
 
 #[derive(Clone, Copy)]
@@ -11,7 +11,7 @@ pub struct Segment {
 
 #[derive(Clone, Default)]
 pub struct Path {
-    /// Whether it starts with `::`.
+    /// Whether the path starts with `::`.
     pub is_global: bool,
     pub segments: Vec<Segment>,
 }
@@ -20,10 +20,10 @@ pub struct Path {
 #[derive(Clone)]
 pub struct Import {
     pub path: Path,
-    /// The name that it binds, `_` or `*`.
+    /// The name that the leaf binds, `_` or `*`.
     pub name: &'static str,
     pub namespaces: &'static [Namespace],
-    /// Its last token.
+    /// The leaf's last token.
     pub end: TokenId,
 }
 

@@ -4,12 +4,10 @@
 //! use kit::Digits;    fn main() { 42.digits(); }
 //! ```
 
-use super::index::{Index, ItemId, Namespace, ScopeId, Site};
 use super::item::Kind;
-use super::local_imports::LocalImports;
-use super::lookup::Target;
-use super::standard;
+use super::lookup::{LocalImports, Target};
 use super::types::Type;
+use super::{Index, ItemId, Namespace, ScopeId, Site, standard};
 use crate::bundle::syntax::{SyntaxKind, Tokens};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
@@ -48,7 +46,11 @@ impl Index<'_> {
             if seen.insert(of) {
                 members.extend(self.members(of));
                 let supertraits = self.types_in(of).bounds_on(Type::SELF, self.items[of].node);
-                traits.extend(supertraits.iter().filter_map(|bound| bound.by.item()));
+                traits.extend(
+                    supertraits
+                        .iter()
+                        .filter_map(|bound| bound.trait_ref.item()),
+                );
             }
         }
         members.retain(|&member| !self.items[member].head().has_run(&["Self", ":", "Sized"]));
@@ -139,9 +141,7 @@ fn standard_members(index: &Index, item: ItemId) -> Option<Members> {
         [first, .., module, last] | [first @ module, last]
             if matches!(first.name, "std" | "core" | "alloc") =>
         {
-            let is_no_trait = standard::WITHOUT_TRAITS.contains(&module.name)
-                || standard::PLAIN_TYPES.contains(&last.name);
-            standard::methods(last.name).or(is_no_trait.then(Vec::new))?
+            standard::methods(module.name, last.name)?
         }
         _ => return None,
     };

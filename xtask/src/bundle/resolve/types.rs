@@ -1,16 +1,15 @@
 //! What a written type or bound means, with aliases and default arguments put in.
 
-use super::index::{Index, ItemId, Namespace, Site};
 use super::item::Kind;
 use super::lookup::Target;
 use super::paths::{Path, Segment};
+use super::{Index, ItemId, Namespace, Site};
 use crate::bundle::syntax::{Node, SyntaxKind, Tokens};
 use std::iter::successors;
 
 const ALIAS_LIMIT: usize = 16;
 /// The `Self` of `trait Pow<Exponent = Self>`, until it is known what the trait bounds.
-const SUBJECT: Type = Type::Parameter(SUBJECT_NAME);
-const SUBJECT_NAME: &str = "subject of the bound";
+const BOUNDED: &str = "Self of the bound";
 
 /// A type, or a trait with its arguments.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
@@ -18,7 +17,7 @@ pub enum Type {
     /// `Vec<u8>`, and forms such as `&T` and `(A, B)` under the names `&` and `()`.
     Named {
         name: &'static str,
-        /// Set if it is the program's.
+        /// Set if the type is the program's.
         item: Option<ItemId>,
         arguments: Vec<Type>,
     },
@@ -26,22 +25,22 @@ pub enum Type {
     Parameter(&'static str),
     /// An associated type of another.
     Projection(Box<Type>, &'static str),
-    /// It could be anything, but is likely to be made of these.
+    /// A type that could be anything, but is likely to be made of these.
     Unknown(Vec<Type>),
 }
 
-/// `subject: by`.
+/// `Vec<u8>: From<&str>`.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct Bound {
-    pub subject: Type,
-    pub by: Type,
+    pub self_type: Type,
+    pub trait_ref: Type,
 }
 
 impl Type {
     pub const ANY: Self = Self::Unknown(Vec::new());
     pub const SELF: Self = Self::Parameter("Self");
 
-    /// One that is not the program's.
+    /// A type that is not the program's.
     pub fn foreign(name: &'static str, arguments: Vec<Self>) -> Self {
         Self::Named {
             name,
@@ -55,6 +54,14 @@ impl Type {
             Self::Named { name, .. } => name,
             _ => "",
         }
+    }
+
+    /// Whether the type has a name of its own, unlike `&T`, `(A, B)` or `fn()`.
+    pub fn is_nominal(&self) -> bool {
+        let is_word = self
+            .name()
+            .starts_with(|it: char| it.is_alphabetic() || it == '_');
+        is_word && self.name() != "fn"
     }
 
     pub fn item(&self) -> Option<ItemId> {
@@ -72,7 +79,7 @@ impl Type {
         }
     }
 
-    /// Itself and all the types within it.
+    /// The type and all the types within it.
     pub fn parts(&self) -> Vec<&Self> {
         let (mut parts, mut next) = (vec![self], 0);
         while let Some(&part) = parts.get(next) {
@@ -82,7 +89,7 @@ impl Type {
         parts
     }
 
-    /// Rebuilds it from the inside out.
+    /// Rebuilds the type from the inside out.
     pub fn map(&self, change: &mut impl FnMut(Self) -> Self) -> Self {
         let arguments: Vec<_> = self
             .arguments()
@@ -101,7 +108,7 @@ impl Type {
         })
     }
 
-    /// With these values for parameters. Others stay.
+    /// The type with these values for its parameters. Other parameters stay.
     pub fn with(&self, values: &[(&str, Self)]) -> Self {
         self.map(&mut |part| {
             let value = values
@@ -145,18 +152,6 @@ impl<'a> Index<'a> {
         is_in_trait
             || self.types_in(function).parameters != ["Self"]
             || item.anonymous_parameters().next().is_some()
-    }
-
-    /// What `Self` means in a member: its trait, or the program's type that its impl is for.
-    pub(super) fn self_type(&self, member: ItemId) -> Option<ItemId> {
-        let container = self.items[member].container?;
-        match self.items[container].kind {
-            Kind::Impl => {
-                let written = written_types(self.items[container].node).last()?;
-                self.types_in(container).read(written).item()
-            }
-            _ => Some(container),
-        }
     }
 
     /// `self_type: Trait<..>`, for the program's trait `of`.
@@ -268,17 +263,19 @@ impl Types<'_, '_> {
             .into_iter()
             .flat_map(Node::children)
         {
-            for subject in written_types(predicate) {
-                bounds.extend(self.bounds_on(self.read(subject), predicate));
+            for self_type in written_types(predicate) {
+                bounds.extend(self.bounds_on(self.read(self_type), predicate));
             }
         }
         bounds
     }
 
     /// The bounds that `node` lists, as a trait, an associated type or an `impl Trait` does.
-    pub fn bounds_on(&self, subject: Type, node: Node) -> Vec<Bound> {
+    pub fn bounds_on(&self, self_type: Type, node: Node) -> Vec<Bound> {
         let traits = self.traits(node);
-        traits.map(|by| Bound::new(subject.clone(), &by)).collect()
+        traits
+            .map(|trait_ref| Bound::new(self_type.clone(), &trait_ref))
+            .collect()
     }
 
     fn traits(&self, node: Node) -> impl Iterator<Item = Type> {
@@ -392,7 +389,7 @@ impl Types<'_, '_> {
             let default = written_types(omitted)
                 .next()
                 .filter(|_| omitted.kind() == SyntaxKind::TYPE_PARAM);
-            let known = [values(&arguments), vec![("Self", SUBJECT)]].concat();
+            let known = [values(&arguments), vec![("Self", Type::Parameter(BOUNDED))]].concat();
             arguments.push(default.map_or(Type::ANY, |default| there().read(default).with(&known)));
         }
         match (&item.kind, written_types(item.node).next()) {
@@ -419,23 +416,42 @@ impl Type {
 }
 
 impl Bound {
-    /// The operand of `Add` and its like is the subject, unless another is given.
-    pub fn new(subject: Type, by: &Type) -> Self {
-        let by = match by {
+    /// The operand of `Add` and its like is the `self_type`, unless another is given.
+    pub fn new(self_type: Type, trait_ref: &Type) -> Self {
+        let trait_ref = match trait_ref {
             Type::Named {
                 name,
                 item: None,
                 arguments,
-            } if arguments.is_empty() => Type::foreign(name, vec![subject.clone()]),
-            _ => by.with(&[(SUBJECT_NAME, subject.clone())]),
+            } if arguments.is_empty() => Type::foreign(name, vec![self_type.clone()]),
+            _ => trait_ref.with(&[(BOUNDED, self_type.clone())]),
         };
-        Self { subject, by }
+        Self {
+            self_type,
+            trait_ref,
+        }
+    }
+
+    /// `self_type: Name`, for a trait from outside the program.
+    pub fn standard(self_type: Type, name: &'static str) -> Self {
+        Self::new(self_type, &Type::foreign(name, Vec::new()))
+    }
+
+    pub fn with(&self, values: &[(&str, Type)]) -> Self {
+        self.map(|part| part.with(values))
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = &Type> {
+        self.self_type
+            .parts()
+            .into_iter()
+            .chain(self.trait_ref.parts())
     }
 
     pub fn map(&self, change: impl Fn(&Type) -> Type) -> Self {
         Self {
-            subject: change(&self.subject),
-            by: change(&self.by),
+            self_type: change(&self.self_type),
+            trait_ref: change(&self.trait_ref),
         }
     }
 }

@@ -1,18 +1,18 @@
 //! What is known to be needed, and what follows from that, in time linear in the number of rules.
 
-use crate::bundle::resolve::{ItemId, Part};
+use crate::bundle::resolve::{Header, ItemId, Part, Type};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
 /// How much the compiler has told about a piece of code. Less knowledge keeps more.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub enum Code {
-    /// Every function that it can call is among the instances.
-    Traced,
-    /// It never runs, but has to compile: it needs the signatures of all that it may call.
-    Idle,
-    /// It was not compiled here, and may run on the judge: it needs all that it may call, whole.
-    Unseen,
+    /// Every function that the code can call is among the instances.
+    Runs,
+    /// The code never runs. To compile, it needs the signatures of all that it may call.
+    CompilesOnly,
+    /// The code was not compiled here, and may run on the judge. It needs all that it may call, whole.
+    Unchecked,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -25,27 +25,27 @@ pub enum Fact {
     Whole(ItemId),
     /// A call takes this rule of this macro.
     Rule(ItemId, usize),
-    /// Such code mentions a member of this name.
+    /// Such code names this member in any way: `a.len()`, `Row::len`, or `a + b` for `add`.
     Named(&'static str, Code),
-    /// Traced code mentions a member of this name, and yet no instance has it.
-    Unexplained(&'static str),
-    /// An impl within some code, which is not in the index, may define a member of this name.
+    /// The member is named after a type or a trait of the program: `Row::len`.
+    OfOwner(&'static str, &'static str),
+    /// The member is named after a value, or after a type that cannot be told: `a.len()`.
+    OfAnyOwner(&'static str),
+    /// A method that running code calls and the IR lacks, such as one in `if false`.
+    WithoutInstance(&'static str),
+    /// An impl within a function, which is not in the index, may define this member.
     Defined(&'static str),
-    /// A path leads through a type or trait of the first name to a member of the second.
-    Inherent(&'static str, &'static str),
-    /// It is reached through a value, or through a type that cannot be told.
-    Associated(&'static str),
-    /// A member of this name may be missing on the judge, so that another is found.
-    Contested(&'static str),
-    /// A type of this name that is not the program's is in use.
-    Foreign(&'static str),
-    /// A bound can be met in this way, by its place in the list of them.
+    /// A member of this name may be missing on the judge, so that a call finds another.
+    MayBeAbsent(&'static str),
+    /// A type of this name, from outside the program, is in use.
+    ForeignType(&'static str),
+    /// An impl meets a bound. The number is the solver's.
     Proof(usize),
 }
 
 impl Fact {
     pub fn live(item: ItemId) -> Self {
-        Self::Needed(item, Code::Traced)
+        Self::Needed(item, Code::Runs)
     }
 
     /// That a part of an item is kept, as such code.
@@ -56,12 +56,24 @@ impl Fact {
         }
     }
 
-    /// The same for code that is better known, which follows from it.
+    /// That a type is in use, unless it is a form such as `&T`.
+    pub fn use_of(used: &Type) -> Option<Self> {
+        let foreign = used.is_nominal().then(|| Self::ForeignType(used.name()));
+        used.item().map(Self::live).or(foreign)
+    }
+
+    /// That the trait and all the types of an impl are in use.
+    pub fn all_in_use(header: &Header) -> impl Iterator<Item = Self> {
+        let types = header.types().filter_map(Self::use_of);
+        types.chain(header.own_trait().map(Self::live))
+    }
+
+    /// The same fact for code that is better known, which follows from this one.
     fn weaker(self) -> Option<Self> {
         let lower = |code| match code {
-            Code::Traced => None,
-            Code::Idle => Some(Code::Traced),
-            Code::Unseen => Some(Code::Idle),
+            Code::Runs => None,
+            Code::CompilesOnly => Some(Code::Runs),
+            Code::Unchecked => Some(Code::CompilesOnly),
         };
         match self {
             Self::Needed(item, code) => Some(Self::Needed(item, lower(code)?)),
@@ -81,11 +93,11 @@ pub struct Facts {
     /// Each rule's conclusion, and how many of its premises are still missing.
     rules: Vec<(Fact, usize)>,
     waiting: FxHashMap<Fact, Vec<usize>>,
-    news: VecDeque<Fact>,
+    unvisited: VecDeque<Fact>,
 }
 
 impl Facts {
-    /// Learns `conclusion` once all of the `premises` hold.
+    /// Learns `conclusion` once all of the `premises` are known.
     pub fn when(&mut self, premises: impl IntoIterator<Item = Fact>, conclusion: Fact) {
         let mut missing = 0;
         for premise in premises
@@ -105,16 +117,16 @@ impl Facts {
     }
 
     pub fn learn(&mut self, fact: Fact) {
-        if self.holds(fact) {
+        if self.contains(fact) {
             return;
         }
         let mut pending = vec![(fact, self.current)];
         while let Some((fact, cause)) = pending.pop() {
-            if self.holds(fact) {
+            if self.contains(fact) {
                 continue;
             }
             self.known.insert(fact, cause);
-            self.news.push_back(fact);
+            self.unvisited.push_back(fact);
             pending.extend(fact.weaker().map(|weaker| (weaker, Some(fact))));
             for rule in self.waiting.remove(&fact).unwrap_or_default() {
                 let (conclusion, missing) = &mut self.rules[rule];
@@ -132,16 +144,16 @@ impl Facts {
         facts.into_iter().for_each(|fact| self.learn(fact));
     }
 
-    pub fn holds(&self, fact: Fact) -> bool {
+    pub fn contains(&self, fact: Fact) -> bool {
         self.known.contains_key(&fact)
     }
 
     pub fn is_live(&self, item: ItemId) -> bool {
-        self.holds(Fact::live(item))
+        self.contains(Fact::live(item))
     }
 
     pub fn has_body(&self, function: ItemId) -> bool {
-        self.holds(Fact::Body(function, Code::Traced))
+        self.contains(Fact::Body(function, Code::Runs))
     }
 
     pub fn cause(&self, fact: Fact) -> Option<Fact> {
@@ -153,8 +165,8 @@ impl Facts {
     }
 
     /// A fact that has not been acted on yet.
-    pub fn next_news(&mut self) -> Option<Fact> {
-        self.current = self.news.pop_front();
+    pub fn next_unvisited(&mut self) -> Option<Fact> {
+        self.current = self.unvisited.pop_front();
         self.current
     }
 }
@@ -166,11 +178,11 @@ mod tests {
     #[test]
     fn concludes_only_from_all_premises() {
         let mut facts = Facts::default();
-        let [traced, foreign] = [Fact::Named("a", Code::Traced), Fact::Foreign("b")];
-        facts.when([traced, foreign], Fact::Foreign("c"));
-        facts.learn(Fact::Named("a", Code::Unseen));
-        assert!(facts.holds(traced) && !facts.holds(Fact::Foreign("c")));
+        let [traced, foreign] = [Fact::Named("a", Code::Runs), Fact::ForeignType("b")];
+        facts.when([traced, foreign], Fact::ForeignType("c"));
+        facts.learn(Fact::Named("a", Code::Unchecked));
+        assert!(facts.contains(traced) && !facts.contains(Fact::ForeignType("c")));
         facts.learn(foreign);
-        assert!(facts.holds(Fact::Foreign("c")));
+        assert!(facts.contains(Fact::ForeignType("c")));
     }
 }

@@ -7,48 +7,54 @@
 //! fn main() { total::<Big>(a + b) }                  (if `total` asks for `T: Debug`)
 //! ```
 //!
-//! The compiler has listed the functions that `main` can reach. Those keep their bodies, and all
-//! that their code names keeps its signature. Code that no build compiled is followed by name
-//! instead. A cut that is too bold fails the check, and then [`Shaker::restore_for_errors`] puts back more.
+//! Shaking is a traversal of the graph that [`Index::references`] gives. Its roots are the solver and
+//! the functions that the compiler has instantiated. They keep their bodies, and all that they name
+//! keeps its signature. Code that no build compiled is followed by name instead.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`facts`] | What is known to be needed, and why |
+//! | [`walk`] | The roots, and the edges from a signature or a body |
+//! | [`rules`], [`bounds`] | The impls and members that no path names |
+//! | [`unchecked`], [`callbacks`] | What may run only on another machine, or with another release |
+//! | [`unfold`], [`prune`] | The tokens that are left |
+//! | [`restore`] | Puts back more when a cut is too bold and fails the check |
+//! | [`why`] | Explains the result |
 
 mod bounds;
 mod callbacks;
-mod evidence;
 mod facts;
-mod headers;
-mod input;
 mod prune;
-mod reach;
 mod restore;
 mod rules;
 #[cfg(test)]
 mod tests;
 mod unchecked;
 mod unfold;
+mod walk;
 mod why;
 
 pub use prune::CUT;
-pub use reach::Caution;
+pub use walk::Caution;
 
+use super::evidence::{Evidence, Instances};
 use super::ids::{CrateId, Id};
 use super::record::{Graph, Instance};
-use super::resolve::{Index, ItemId, Kind, Source, standard};
+use super::resolve::{Index, ItemId, ItemPart, Kind};
 use super::syntax::{Token, TokenId};
 use anyhow::{Result, bail};
 use cargo_metadata::diagnostic::Diagnostic;
-use evidence::Instances;
-use input::Survey;
-use reach::Walk;
 use restore::Complaint;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;
+use walk::Walk;
 
 /// What is left of the program. Its tokens keep their ids.
 pub struct Kept {
     crates: Vec<Option<Vec<Token>>>,
     /// Every signature and body that is left.
-    pub sources: Vec<Source>,
+    pub sources: Vec<ItemPart>,
     pub exported_macros: Vec<KeptMacro>,
 }
 
@@ -74,16 +80,16 @@ pub struct Shaker<'a> {
 }
 
 impl<'a> Shaker<'a> {
-    /// `builds` holds the `cfg` options that rustc had set in each build that the `instances` are from.
+    /// `builds` has the `cfg` options that rustc had set in each build that the `instances` are from.
     pub fn with_caution(
         index: &'a Index<'a>,
         instances: &[Instance],
         builds: &'a [BTreeSet<String>],
         caution: Caution,
     ) -> Self {
-        let survey = Box::leak(Box::new(Survey::new(index, instances, builds)));
+        let evidence = Box::leak(Box::new(Evidence::new(index, instances, builds)));
         Self {
-            walk: Walk::new(survey, caution),
+            walk: Walk::new(evidence, caution),
             answered: FxHashSet::default(),
             last_cut: 0,
         }
@@ -162,14 +168,7 @@ impl<'a> Shaker<'a> {
     /// Keeps more around the functions that differ from Cargo's build, and returns whether that
     /// changes the cut.
     pub fn restore_for_differences(&mut self, differing: &[Instance]) -> bool {
-        let survey = self.walk.survey;
-        let at_fault = Instances::new(
-            survey.index,
-            &survey.headers,
-            &survey.coverage,
-            &survey.functions,
-            differing,
-        );
+        let at_fault = Instances::new(self.walk.index, &self.walk.evidence.coverage, differing);
         for instance in &at_fault.all {
             restore::keep_as_written(&mut self.walk, instance.function);
         }

@@ -1,7 +1,7 @@
 //! Cuts what is not needed out of a crate's tokens.
 
 use super::facts::Fact;
-use super::reach::Walk;
+use super::walk::Walk;
 use crate::bundle::ids::{CrateId, SOLVER};
 use crate::bundle::macros::unwrap_fragments;
 use crate::bundle::resolve::{Item, ItemId, Kind};
@@ -45,7 +45,7 @@ fn cut_rules(walk: &Walk, id: ItemId, start: usize, edits: &mut Edits) {
     };
     let (body, offset) = (definition.body, start + definition.body_range().start);
     let rules = definition.rule_ranges();
-    let is_taken = |rule| walk.facts.holds(Fact::Rule(id, rule));
+    let is_taken = |rule| walk.facts.contains(Fact::Rule(id, rule));
     // A macro cannot be left without a rule.
     let spared = (0..rules.len())
         .min_by_key(|&rule| (!is_taken(rule), rules[rule].1.end - rules[rule].0.start));
@@ -76,7 +76,7 @@ struct Pruner<'p, 'a> {
 
 impl Pruner<'_, '_> {
     fn children(&mut self, parent: ItemId) {
-        let (index, facts) = (&self.walk.survey.index, &self.walk.facts);
+        let (index, facts) = (&self.walk.evidence.index, &self.walk.facts);
         // The leaves of a `use` share a node, and so do the traits of a derive.
         let place = |&id: &ItemId| {
             (
@@ -107,13 +107,13 @@ impl Pruner<'_, '_> {
                     self.derives(item.node, live)
                 }
                 _ if !facts.is_live(id) => self.edits.remove(item.node.range()),
-                Kind::Expanded(_) if facts.holds(Fact::Whole(id)) => {}
+                Kind::Expanded(_) if facts.contains(Fact::Whole(id)) => {}
                 Kind::Expanded(_) => self.write_out(id, item),
                 Kind::Macro(_) => {
                     cut_rules(self.walk, id, item.node.range().start, &mut self.edits)
                 }
                 _ if item.body().is_some() && !facts.has_body(id) => self.empty(item),
-                _ if self.walk.survey.instances.stays_out_of_line(id)
+                _ if self.walk.evidence.instances.stays_out_of_line(id)
                     && index.crate_of(id) != SOLVER =>
                 {
                     self.keep_out_of_line(item)
@@ -201,12 +201,7 @@ impl Pruner<'_, '_> {
 
     fn write_out(&mut self, id: ItemId, call: &Item) {
         let Range { start, end } = call.node.range();
-        let conditions = call
-            .attributes()
-            .filter(|attribute| attribute.name() == "cfg");
-        let conditions: Vec<_> = conditions
-            .flat_map(|attribute| [&made("#["), attribute.meta, &made("]")].concat())
-            .collect();
+        let conditions = Vec::from_iter(call.conditions().flat_map(|cfg| cfg.as_outer()));
         let mut output = output(self.walk, id);
         if call.node.kind() != SyntaxKind::MACRO_CALL
             && self.tokens.is(end - 1, ";")

@@ -1,19 +1,19 @@
 //! Puts back what the compiler misses in a cut.
 
 use super::facts::{Code, Fact};
-use super::reach::Walk;
-use super::{standard, unfold};
-use crate::bundle::resolve::{Item, ItemId, Kind};
+use super::unfold;
+use super::walk::Walk;
+use crate::bundle::resolve::{Item, ItemId, Kind, standard};
 use crate::bundle::rustc;
 use crate::bundle::syntax::{TokenId, made};
-use cargo_metadata::diagnostic::Diagnostic;
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use rustc_hash::FxHashSet;
 
 /// One of the compiler's errors, as far as it tells what is missing.
 pub struct Complaint {
-    /// The names that it quotes, and the methods behind the operators that it points at.
+    /// The names that the error quotes, and the methods behind the operators that it points at.
     words: FxHashSet<String>,
-    /// Where it points, and the macro calls that led there.
+    /// Where the error points, and the macro calls that led there.
     tokens: Vec<TokenId>,
     is_about_a_name: bool,
 }
@@ -23,10 +23,9 @@ impl Complaint {
         const UNRESOLVED: &[&str] = &[
             "E0405", "E0412", "E0422", "E0423", "E0425", "E0432", "E0433", "E0531", "E0532",
         ];
-        // Those that list what does exist are no help.
-        let notes = error.children.iter().filter(|note| {
-            !note.message.contains('\n') && !note.message.contains("is implemented")
-        });
+        // A help lists what does exist, and so does a note of several lines.
+        let notes = (error.children.iter())
+            .filter(|it| it.level == DiagnosticLevel::Note && !it.message.contains('\n'));
         let labels = error.spans.iter().filter_map(|span| span.label.as_ref());
         let texts = [&error.message]
             .into_iter()
@@ -88,9 +87,9 @@ pub fn answer(walk: &mut Walk, complaint: &Complaint, before: usize, is_repeated
     if is_repeated || walk.facts.count() == before {
         for &owner in &owners {
             let fact = if walk.facts.has_body(owner) {
-                Fact::Body(owner, Code::Idle)
+                Fact::Body(owner, Code::CompilesOnly)
             } else {
-                Fact::Needed(owner, Code::Idle)
+                Fact::Needed(owner, Code::CompilesOnly)
             };
             walk.facts.learn(fact);
         }
@@ -111,7 +110,7 @@ pub fn keep_as_written(walk: &mut Walk, item: ItemId) {
         walk.facts.learn(Fact::Whole(outermost));
     }
     if walk.facts.has_body(item) {
-        walk.facts.learn(Fact::Body(item, Code::Unseen));
+        walk.facts.learn(Fact::Body(item, Code::Unchecked));
     }
 }
 
@@ -127,7 +126,7 @@ fn owners(walk: &Walk, complaint: &Complaint) -> Vec<ItemId> {
             && own.iter().any(|token| complaint.tokens.contains(&token.id))
     };
     let live = walk
-        .survey
+        .evidence
         .index
         .items()
         .filter(|&(id, _)| walk.facts.is_live(id));
@@ -136,53 +135,41 @@ fn owners(walk: &Walk, complaint: &Complaint) -> Vec<ItemId> {
         .collect()
 }
 
+/// Keeps the items whose names the error quotes, where they could be what it misses.
 fn keep_named(walk: &mut Walk, complaint: &Complaint, owners: &[ItemId]) {
-    let (index, headers) = (&walk.survey.index, &walk.survey.headers);
-    let scopes: Vec<_> = owners
-        .iter()
-        .map(|&owner| index.module_of(index.items[owner].site.scope))
-        .collect();
+    let (index, facts) = (walk.index, &mut walk.facts);
+    let scopes = Vec::from_iter(
+        owners
+            .iter()
+            .map(|&it| index.module_of(index.items[it].site.scope)),
+    );
     for (id, item) in index.items() {
-        let holder = item.container.unwrap_or(id);
-        let is_named = match (&item.kind, headers.get(holder)) {
+        let header = index.header_around(id);
+        let is_named = match (&item.kind, header.and_then(|it| it.trait_ref.as_ref())) {
             (Kind::Import(import), _) => {
                 complaint.names(import.name) && scopes.contains(&item.site.scope)
             }
-            (Kind::Impl | Kind::Derive(_), Some(header)) => header
-                .implements
-                .as_ref()
-                .is_some_and(|by| complaint.names(by.name())),
+            (Kind::Impl | Kind::Derive(_), Some(trait_ref)) => complaint.names(trait_ref.name()),
             (Kind::Member, _) => complaint.names(item.name()),
             _ => complaint.is_about_a_name && complaint.names(item.name()),
         };
-        match headers.get(holder) {
+        match (&item.kind, header) {
             _ if !is_named => {}
-            Some(header) => {
-                let named = header.types().map(|part| part.name()).filter(|name| {
-                    name.starts_with(|first: char| first.is_alphabetic() || first == '_')
-                });
-                let mut named = named.peekable();
-                let is_for_named =
-                    named.peek().is_none() || named.any(|name| complaint.names(name));
-                let is_known =
-                    |used: &Fact| matches!(used, Fact::Foreign(name) if complaint.names(name));
-                if is_for_named {
-                    let premises = header.in_use().filter(|used| {
-                        !is_known(used) && Some(*used) != header.own_trait().map(Fact::live)
-                    });
-                    walk.facts.when(premises, Fact::live(id));
+            (_, Some(header)) => {
+                let mut types = header.types().filter(|it| it.is_nominal()).peekable();
+                if types.peek().is_none() || types.any(|it| complaint.names(it.name())) {
+                    let types = header
+                        .types()
+                        .filter(|it| it.item().is_some() || !complaint.names(it.name()));
+                    facts.when(types.filter_map(Fact::use_of), Fact::live(id));
                 }
             }
-            None if matches!(item.kind, Kind::Import(_)) => walk.facts.learn(Fact::Whole(id)),
-            None if matches!(item.kind, Kind::Macro(_)) => {
-                walk.facts.when([Fact::live(id)], Fact::Whole(id))
+            (Kind::Import(_), _) => facts.learn(Fact::Whole(id)),
+            (Kind::Macro(_), _) => facts.when([Fact::live(id)], Fact::Whole(id)),
+            _ => {
+                let outer = item.container.unwrap_or(ItemId::root(index.crate_of(id)));
+                facts.when([Fact::live(outer)], Fact::live(id));
             }
-            None => walk.facts.when(
-                [Fact::live(
-                    item.container.unwrap_or(ItemId::root(index.crate_of(id))),
-                )],
-                Fact::live(id),
-            ),
         }
     }
 }

@@ -1,11 +1,13 @@
 //! When the items stay that no path names: impls, their members, and what the linker finds.
+//!
+//! Each rule says that an item is needed once some facts are known. The line of Rust above a rule
+//! is a program that needs it.
 
-use super::Survey;
-use super::facts::Code::{Idle, Traced, Unseen};
-use super::facts::{Fact, Facts};
-use super::headers::Header;
-use super::standard;
-use crate::bundle::resolve::{Item, ItemId, Kind, Type};
+use super::facts::Code::{CompilesOnly, Runs, Unchecked};
+use super::facts::Fact::{self, Body, Named, Needed};
+use super::facts::Facts;
+use crate::bundle::evidence::{Coverage, Evidence};
+use crate::bundle::resolve::{Header, Index, Item, ItemId, Kind, Type, standard};
 use crate::bundle::syntax::{Node, SyntaxKind, Tokens};
 
 const LINKER_ATTRIBUTES: &[&str] = &[
@@ -16,35 +18,47 @@ const LINKER_ATTRIBUTES: &[&str] = &[
     "used",
 ];
 
-pub fn add(survey: &Survey, facts: &mut Facts) {
-    let mut rules = Rules { survey, facts };
-    for (id, item) in survey.index.items() {
-        let header = survey.headers.get(item.container.unwrap_or(id));
+struct Rules<'r> {
+    index: &'r Index<'r>,
+    evidence: &'r Evidence<'r>,
+    coverage: &'r Coverage<'r>,
+    facts: &'r mut Facts,
+}
+
+pub fn add(evidence: &Evidence, facts: &mut Facts) {
+    let (index, coverage) = (evidence.index, &evidence.coverage);
+    let mut rules = Rules {
+        index,
+        evidence,
+        coverage,
+        facts,
+    };
+    for (id, item) in index.items() {
+        let (header, stays) = (index.header_around(id), Fact::live(id));
+        let inherent = header.filter(|header| header.trait_ref.is_none());
         match (&item.kind, item.container, header) {
-            (Kind::Impl | Kind::Derive(_), _, Some(header)) => rules.implementation(id, header),
-            (Kind::Member, Some(of), None) => rules.declared_member(id, of),
-            (Kind::Member, Some(of), Some(header)) if header.implements.is_some() => {
-                rules.implemented_member(id, of, header)
+            (Kind::Impl | Kind::Derive(_), _, Some(header)) if inherent.is_none() => {
+                rules.impl_of_handled_type(id, header);
+                rules.impl_without_calls(id, header);
             }
-            (Kind::Member, _, Some(header)) => rules.inherent_member(id, header),
+            (Kind::Member, Some(of), None) => rules.trait_member(id, of),
+            (Kind::Member, Some(of), Some(header)) => match inherent {
+                Some(_) => rules.inherent_member(id, header),
+                None => rules.trait_impl_member(id, of, header),
+            },
+            // `impl Big { unexpandable!(); }` may have any member.
             (Kind::Opaque, Some(container), _) => {
-                let premises = header
-                    .filter(|header| header.implements.is_none())
-                    .map(|header| live(header.anchors()));
-                rules
-                    .facts
-                    .when(premises.unwrap_or(live([container])), Fact::live(id));
+                let owners = inherent.map_or(vec![container], |it| it.anchors().collect());
+                rules.when(&live(owners), [], stays);
             }
-            // By the orphan rule, nothing in a crate matters until something of it is used.
-            (Kind::Opaque, ..) => rules.facts.when(
-                live([ItemId::root(survey.index.crate_of(id))]),
-                Fact::live(id),
-            ),
-            (Kind::Statement, ..) => rules.facts.when(live(item.parent), Fact::live(id)),
+            // `unexpandable!();` may write an impl, which matters only if its crate is in use.
+            (Kind::Opaque, ..) => rules.when(&[], [rules.crate_is_live(id)], stays),
+            // `const _: () = { assert!(N > 0); };`
+            (Kind::Statement, ..) => rules.when(&live(item.parent), [], stays),
             _ => {}
         }
         if matches!(item.kind, Kind::Value | Kind::Member | Kind::Statement) {
-            rules.contents(id, item);
+            rules.effects_of_body(id, item);
         }
     }
 }
@@ -53,304 +67,289 @@ fn live(items: impl IntoIterator<Item = ItemId>) -> Vec<Fact> {
     items.into_iter().map(Fact::live).collect()
 }
 
-struct Rules<'r, 'a> {
-    survey: &'r Survey<'a>,
-    facts: &'r mut Facts,
-}
-
-impl Rules<'_, '_> {
+impl Rules<'_> {
     fn when(&mut self, shared: &[Fact], more: impl IntoIterator<Item = Fact>, conclusion: Fact) {
-        self.facts
-            .when(shared.iter().copied().chain(more), conclusion);
+        let premises = shared.iter().copied().chain(more);
+        self.facts.when(premises, conclusion);
     }
 
-    /// What lets code that the compiler has not traced reach an impl, beside its anchors being in
-    /// use: that it handles one of the impl's types, or else its trait.
+    fn crate_is_live(&self, id: ItemId) -> Fact {
+        Fact::live(ItemId::root(self.index.crate_of(id)))
+    }
+
+    /// The types whose use in unchecked code keeps an impl; its trait, if it has no local type.
     fn handles(&self, id: ItemId, header: &Header) -> Vec<ItemId> {
-        let mut types: Vec<_> = header.types().filter_map(Type::item).collect();
+        let mut types = Vec::from_iter(header.types().filter_map(Type::item));
         types.dedup();
-        if types.is_empty() {
-            header.own_trait().into_iter().collect()
-        } else {
-            self.with_twins(id, types)
+        match types.is_empty() {
+            true => Vec::from_iter(header.own_trait()),
+            false => self.with_twins(id, types),
         }
     }
 
-    /// An impl that exists everywhere is also for the types that take the place of its own.
-    fn with_twins(&self, id: ItemId, mut types: Vec<ItemId>) -> Vec<ItemId> {
-        let (index, coverage) = (self.survey.index, &self.survey.coverage);
-        let conditional = types.iter().filter(|&&own| {
-            !coverage.is_everywhere(index, own) && coverage.is_everywhere(index, id)
-        });
-        let twins = conditional.flat_map(|&own| {
-            self.survey
-                .conditional
-                .get(index.items[own].name())
-                .into_iter()
-                .flatten()
-        });
-        let twins: Vec<_> = twins
-            .copied()
-            .filter(|&twin| coverage.is_unbuilt(twin))
-            .collect();
-        types.extend(twins);
-        types
+    /// A plain `impl Block` is also for the `#[cfg(windows)] struct Block` that no build has.
+    fn with_twins(&self, id: ItemId, types: Vec<ItemId>) -> Vec<ItemId> {
+        let coverage = self.coverage;
+        let conditional = types
+            .iter()
+            .filter(|&&own| !coverage.is_everywhere(own) && coverage.is_everywhere(id));
+        let namesakes = conditional
+            .filter_map(|&own| self.evidence.conditional.get(self.index.items[own].name()));
+        let twins = namesakes
+            .flatten()
+            .filter(|&&twin| coverage.is_unbuilt(twin));
+        types.iter().chain(twins).copied().collect()
     }
 
-    /// Bounds keep more of these, and so does every member that runs.
-    fn implementation(&mut self, id: ItemId, header: &Header) {
-        let Some(implemented) = &header.implements else {
-            return;
-        };
-        let (anchors, in_use) = (live(header.anchors()), Vec::from_iter(header.in_use()));
+    /// Code without instances may use any impl of a type that it handles. The impl of an operator
+    /// also needs that operator to be written.
+    fn impl_of_handled_type(&mut self, id: ItemId, header: &Header) {
+        let (anchors, in_use) = (
+            live(header.anchors()),
+            Vec::from_iter(Fact::all_in_use(header)),
+        );
         let name = header.foreign_trait().unwrap_or_default();
-        self.operator_or_any(id, header);
-        let index = self.survey.index;
+        let operator = |code| standard::operator_method(name).map(|method| Named(method, code));
+        for handle in self.handles(id, header) {
+            // `fn never_called(a: Big) { -a; }`
+            let premises = operator(CompilesOnly)
+                .into_iter()
+                .chain([Needed(handle, CompilesOnly)]);
+            self.when(&in_use, premises, Needed(id, CompilesOnly));
+            // `#[cfg(windows)] fn f() -> Big`, where any code may go on to write `-f()`. If the type
+            // has a twin here, running code has shown whether it needs the operator.
+            let twins = operator(Runs).map_or(Vec::new(), |_| self.impls_of_twins(handle, name));
+            let written = operator(if twins.is_empty() { Runs } else { Unchecked });
+            for used in live(twins).into_iter().map(Some).chain([written]) {
+                let premises = used.into_iter().chain([Needed(handle, Unchecked)]);
+                self.when(&anchors, premises, Needed(id, Unchecked));
+            }
+        }
+    }
+
+    /// The impls of a trait for the types that the builds have in the place of `conditional`.
+    fn impls_of_twins(&self, conditional: ItemId, trait_name: &str) -> Vec<ItemId> {
+        let (index, coverage) = (self.index, self.coverage);
+        let key = |it: ItemId| {
+            (
+                index.items[it].name(),
+                index.crate_of(it),
+                coverage.is_everywhere(it),
+            )
+        };
+        let is_twin = |own| key(own) == key(conditional) && !coverage.is_unbuilt(own);
+        let impls = (!coverage.is_everywhere(conditional)).then(|| index.impls_of(trait_name));
+        let twins = impls
+            .into_iter()
+            .flatten()
+            .filter(|(_, it)| it.own_type().is_some_and(is_twin));
+        twins.map(|(id, _)| id).collect()
+    }
+
+    /// The impls that matter although no instance and no bound of the program shows it.
+    fn impl_without_calls(&mut self, id: ItemId, header: &Header) {
+        let (index, stays) = (self.index, Fact::live(id));
+        let (anchors, in_use) = (
+            live(header.anchors()),
+            Vec::from_iter(Fact::all_in_use(header)),
+        );
         for member in header
             .own_trait()
             .into_iter()
             .flat_map(|own| index.members(own))
         {
-            // A constant leaves no instance behind.
+            let name = index.items[member].name();
             match index.items[member].node.kind() {
-                SyntaxKind::CONST => self.when(&in_use, live([member]), Fact::live(id)),
-                SyntaxKind::FN => self.when(
-                    &in_use,
-                    [Fact::Unexplained(index.items[member].name())],
-                    Fact::live(id),
-                ),
+                // `Big::ZERO`, of a trait's constant, leaves no instance.
+                SyntaxKind::CONST => self.when(&in_use, live([member]), stays),
+                // `if false { big.digits() }`
+                SyntaxKind::FN => self.when(&in_use, [Fact::WithoutInstance(name)], stays),
                 _ => {}
             }
         }
-        let item = &index.items[id];
-        let marks_default = || {
-            item.parent.is_some_and(|owner| {
-                self.survey.index.items[owner]
-                    .node
-                    .tokens()
-                    .has_run(&["#", "[", "default"])
-            })
+        let (item, name) = (&index.items[id], header.foreign_trait().unwrap_or_default());
+        let marks_default = |owner: ItemId| {
+            index.items[owner]
+                .node
+                .tokens()
+                .has_run(&["#", "[", "default"])
         };
-        let is_intrinsic = standard::INTRINSIC.contains(&name)
-            || name == "Default" && matches!(item.kind, Kind::Derive(_)) && marks_default();
-        if is_intrinsic
-            || self.survey.coverage.is_unbuilt(id)
-            || matches!(implemented, Type::Unknown(_))
+        let is_derived_default = name == "Default" && matches!(item.kind, Kind::Derive(_));
+        // `impl Drop for Guard`, `#[cfg(windows)] impl Debug for Pipe`, `impl some_macro!() for Big`
+        if standard::INTRINSIC.contains(&name)
+            || is_derived_default && item.parent.is_some_and(marks_default)
+            || self.coverage.is_unbuilt(id)
+            || matches!(header.trait_ref, Some(Type::Unknown(_)))
         {
-            let krate = ItemId::root(self.survey.index.crate_of(id));
-            self.when(&anchors, [Fact::live(krate)], Fact::live(id));
+            self.when(&anchors, [self.crate_is_live(id)], stays);
         }
+        // `HashSet<Key>` calls `hash` and `eq`, and also asks for `Key: Eq`.
+        let key = |it: &Header| (it.self_type.name(), it.own_type());
         for [first, _] in standard::COMPANIONS
             .iter()
             .filter(|[_, second]| *second == name)
         {
-            let impls = self.survey.headers.of_trait(first);
-            for (other, _) in impls.filter(|(_, other)| {
-                other.subject.name() == header.subject.name()
-                    && other.self_type() == header.self_type()
-            }) {
-                self.when(&anchors, [Fact::live(other)], Fact::live(id));
-            }
-        }
-    }
-
-    /// Code without instances may use any impl of a type that it handles. An operator's impl also
-    /// needs the operator to be written somewhere.
-    fn operator_or_any(&mut self, id: ItemId, header: &Header) {
-        let (anchors, in_use) = (live(header.anchors()), Vec::from_iter(header.in_use()));
-        let name = header.foreign_trait().unwrap_or_default();
-        let operator =
-            |code| standard::operator_method(name).map(|method| Fact::Named(method, code));
-        for handle in self.handles(id, header) {
-            let idle = operator(Idle)
-                .into_iter()
-                .chain([Fact::Needed(handle, Idle)]);
-            self.when(&in_use, idle, Fact::Needed(id, Idle));
-            // With `#[cfg(unix)] struct Block` and `#[cfg(windows)] struct Block`, running code
-            // needs the second `impl Not for Block` only if it needs the first.
-            let (index, coverage) = (self.survey.index, &self.survey.coverage);
-            let is_built_twin = |own: ItemId| {
-                index.items[own].name() == index.items[handle].name()
-                    && index.crate_of(own) == index.crate_of(handle)
-                    && !coverage.is_unbuilt(own)
-                    && !coverage.is_everywhere(index, own)
-            };
-            let siblings = self
-                .survey
-                .headers
-                .of_trait(name)
-                .filter(|_| operator(Idle).is_some() && !coverage.is_everywhere(index, handle));
-            let siblings = siblings.filter(|(_, it)| it.self_type().is_some_and(is_built_twin));
-            let mut uses = Vec::from_iter(siblings.map(|(it, _)| Some(Fact::live(it))));
-            uses.push(operator(if uses.is_empty() { Traced } else { Unseen }));
-            for used in uses {
-                let unchecked = used.into_iter().chain([Fact::Needed(handle, Unseen)]);
-                self.when(&anchors, unchecked, Fact::Needed(id, Unseen));
+            for (other, _) in index
+                .impls_of(first)
+                .filter(|(_, it)| key(it) == key(header))
+            {
+                self.when(&anchors, live([other]), stays);
             }
         }
     }
 
     fn inherent_member(&mut self, id: ItemId, header: &Header) {
-        let item = &self.survey.index.items[id];
+        let (item, stays) = (&self.index.items[id], Fact::live(id));
         let (name, anchors) = (item.name(), live(header.anchors()));
-        // The compiler makes no instance of what it evaluates itself, or of what it does not see.
-        let is_untraced =
-            item.body().is_none() || item.is_const_fn() || self.survey.coverage.is_unbuilt(id);
-        let mention = if is_untraced {
-            Fact::Associated(name)
-        } else {
-            Fact::Unexplained(name)
+        // `const N: u8 = ROW.len();` leaves no instance, whatever other `len` has one.
+        if item.body().is_none() || item.is_const_fn() || self.coverage.is_unbuilt(id) {
+            self.when(&anchors, [Fact::OfAnyOwner(name)], stays);
+        }
+        // `if false { row.len() }`
+        else {
+            self.when(&anchors, [Fact::WithoutInstance(name)], stays);
+        }
+        // `impl some_macro!() { fn len(&self) }`
+        let Some(owner) = header.own_type() else {
+            return self.when(&anchors, [Named(name, Runs)], Needed(id, Unchecked));
         };
-        self.when(&anchors, [mention], Fact::live(id));
-        let Some(owner) = header.self_type() else {
-            return self.when(
-                &anchors,
-                [Fact::Named(name, Traced)],
-                Fact::Needed(id, Unseen),
-            );
-        };
+        // `Row::len`
         self.when(
             &anchors,
-            [Fact::Inherent(self.survey.index.items[owner].name(), name)],
-            Fact::live(id),
+            [Fact::OfOwner(self.index.items[owner].name(), name)],
+            stays,
         );
-        self.when(&anchors, [Fact::Contested(name)], Fact::Needed(id, Unseen));
-        self.facts.when(
-            [Fact::Needed(owner, Idle), Fact::Named(name, Idle)],
-            Fact::Needed(id, Idle),
+        // `row.len()`, where another `len` that wins here is missing on the judge.
+        self.when(&anchors, [Fact::MayBeAbsent(name)], Needed(id, Unchecked));
+        // `fn never_called(row: Row) { row.len(); }`
+        self.when(
+            &[Needed(owner, CompilesOnly)],
+            [Named(name, CompilesOnly)],
+            Needed(id, CompilesOnly),
         );
+        // `#[cfg(windows)] fn f() -> Row`, and `f().len()` in any code.
         for owner in self.with_twins(id, vec![owner]) {
-            self.facts.when(
-                [Fact::Needed(owner, Unseen), Fact::Named(name, Traced)],
-                Fact::Needed(id, Unseen),
+            self.when(
+                &[Needed(owner, Unchecked)],
+                [Named(name, Runs)],
+                Needed(id, Unchecked),
             );
         }
     }
 
-    /// A member of the trait `of`.
-    fn declared_member(&mut self, id: ItemId, of: ItemId) {
-        let defined = Fact::Defined(self.survey.index.items[id].name());
-        self.facts.when([Fact::live(of), defined], Fact::live(id));
-        let item = &self.survey.index.items[id];
-        let (name, is_function) = (item.name(), item.node.kind() == SyntaxKind::FN);
-        let is_traced = is_function && !self.survey.coverage.is_unbuilt(id);
-        let mention = if is_traced {
-            Fact::Unexplained(name)
-        } else {
-            Fact::Named(name, Traced)
-        };
-        self.facts.when([Fact::live(of), mention], Fact::live(id));
-        self.facts.when(
-            [
-                Fact::live(of),
-                Fact::Inherent(self.survey.index.items[of].name(), name),
-            ],
-            Fact::live(id),
+    /// A member that the trait `of` declares.
+    fn trait_member(&mut self, id: ItemId, of: ItemId) {
+        let (item, stays) = (&self.index.items[id], Fact::live(id));
+        let (name, has_trait) = (item.name(), [Fact::live(of)]);
+        // `fn main() { impl Shape for Local { fn area(&self) { .. } } }`
+        self.when(&has_trait, [Fact::Defined(name)], stays);
+        match item.is_function() && !self.coverage.is_unbuilt(id) {
+            // `if false { shape.area() }`
+            true => self.when(&has_trait, [Fact::WithoutInstance(name)], stays),
+            // `T::SIDES`
+            false => self.when(&has_trait, [Named(name, Runs)], stays),
+        }
+        // `Shape::area`
+        self.when(
+            &has_trait,
+            [Fact::OfOwner(self.index.items[of].name(), name)],
+            stays,
         );
-        self.facts.when(
-            [Fact::live(of), Fact::Contested(name)],
-            Fact::Needed(id, Unseen),
+        // `impl Shape for Dot { #[cfg(unix)] fn area(&self) { .. } }` leaves Windows the default.
+        self.when(&has_trait, [Fact::MayBeAbsent(name)], Needed(id, Unchecked));
+        // `fn never_called(shape: impl Shape) { shape.area(); }`
+        self.when(
+            &[Needed(of, CompilesOnly)],
+            [Named(name, CompilesOnly)],
+            Needed(id, CompilesOnly),
         );
-        self.facts.when(
-            [Fact::Needed(of, Idle), Fact::Named(name, Idle)],
-            Fact::Needed(id, Idle),
-        );
-        self.facts.when(
-            [Fact::Needed(of, Unseen), Fact::Named(name, Traced)],
-            Fact::Needed(id, Unseen),
+        // `#[cfg(windows)] fn f() -> impl Shape`, and `f().area()` in any code.
+        self.when(
+            &[Needed(of, Unchecked)],
+            [Named(name, Runs)],
+            Needed(id, Unchecked),
         );
     }
 
-    /// A member of `of`, an impl of a trait.
-    fn implemented_member(&mut self, id: ItemId, of: ItemId, header: &Header) {
-        let index = &self.survey.index;
-        let (name, is_function) = (
-            index.items[id].name(),
-            index.items[id].node.kind() == SyntaxKind::FN,
-        );
-        let is_unbuilt = self.survey.coverage.is_unbuilt(id);
-        let declarations: Vec<_> = header
-            .own_trait()
-            .into_iter()
-            .flat_map(|own| index.members_named(own, name))
-            .collect();
+    /// A member of `of`, which is an impl of a trait.
+    fn trait_impl_member(&mut self, id: ItemId, of: ItemId, header: &Header) {
+        let (item, stays) = (&self.index.items[id], Fact::live(id));
+        let (name, is_unbuilt) = (item.name(), self.coverage.is_unbuilt(id));
+        let declarations = self.index.declarations(id);
         if declarations.is_empty() {
             let known = header.foreign_trait().and_then(standard::find);
             let is_required = known.is_none_or(|known| known.required.contains(&name));
-            if !is_function || is_unbuilt || is_required {
-                self.facts.when(live([of]), Fact::live(id));
+            // `impl Iterator for Walk` does not compile without `Item` and `next`.
+            if is_required || is_unbuilt || !item.is_function() {
+                self.when(&[], live([of]), stays);
             }
-            if is_function && is_required {
-                self.facts.when(
-                    header.in_use().chain([Fact::Unexplained(name)]),
+            // `if false { walk.next() }`
+            if is_required && item.is_function() {
+                self.when(
+                    &[Fact::WithoutInstance(name)],
+                    Fact::all_in_use(header),
                     Fact::live(of),
                 );
             }
-            // Code outside the bundle may call any member of its own traits.
-            self.facts
-                .when([Fact::Needed(of, Unseen)], Fact::Needed(id, Unseen));
+            // `#[cfg(windows)] walk.sum()` runs standard code, which may call any member.
+            self.when(&[], [Needed(of, Unchecked)], Needed(id, Unchecked));
         }
         for declaration in declarations {
-            if index.items[declaration].body().is_none() || is_unbuilt {
-                self.facts.when(live([of, declaration]), Fact::live(id));
+            // `trait Shape { fn area(&self); }` has no default to fall back on.
+            if self.index.items[declaration].body().is_none() || is_unbuilt {
+                self.when(&[], live([of, declaration]), stays);
             }
-            self.facts.when(
-                [Fact::Needed(of, Unseen), Fact::Named(name, Traced)],
-                Fact::Needed(id, Unseen),
+            // `#[cfg(windows)] fn f() -> Dot`, and `f().area()` in any code.
+            self.when(
+                &[Needed(of, Unchecked)],
+                [Named(name, Runs)],
+                Needed(id, Unchecked),
             );
         }
-        if !is_function {
-            self.facts.when(
-                [Fact::Needed(of, Idle), Fact::live(id)],
-                Fact::Needed(id, Idle),
+        // `fn never_called(a: Big) { (-a).digits(); }` handles the `Output` of `Neg` too.
+        if !item.is_function() {
+            self.when(
+                &[Needed(of, CompilesOnly)],
+                [stays],
+                Needed(id, CompilesOnly),
             );
         }
-        self.facts.when(
-            live(header.anchors())
-                .into_iter()
-                .chain([Fact::Contested(name)]),
-            Fact::Needed(id, Unseen),
+        // `dot.area()`, where an inherent `area` that wins here is missing on the judge.
+        self.when(
+            &live(header.anchors()),
+            [Fact::MayBeAbsent(name)],
+            Needed(id, Unchecked),
         );
     }
 
-    /// What a function or a constant holds that acts beyond its body.
-    fn contents(&mut self, id: ItemId, item: &Item) {
+    /// What a function or a constant contains that acts beyond its body.
+    fn effects_of_body(&mut self, id: ItemId, item: &Item) {
         use SyntaxKind::{ENUM, IMPL, STRUCT, TRAIT, UNION};
-        let mut words = item
-            .node
-            .tokens()
-            .attributes()
-            .flat_map(|attribute| attribute.meta);
+        // `#[no_mangle] fn hook()`
+        let mut words = item.node.tokens().attributes().flat_map(|it| it.meta);
         if words.any(|word| LINKER_ATTRIBUTES.contains(&word.text)) {
-            self.facts.learn(Fact::Body(id, Unseen));
+            self.facts.learn(Body(id, Unchecked));
         }
-        let declared = item
-            .node
-            .descendants()
-            .filter(|node| matches!(node.kind(), STRUCT | ENUM | UNION | TRAIT));
-        let is_local = |header: Node| {
-            let mut words = header.tokens().iter().take_while(|token| token.text != "{");
+        let nodes = item.node.descendants();
+        let declared = nodes
+            .clone()
+            .filter(|it| matches!(it.kind(), STRUCT | ENUM | UNION | TRAIT));
+        let is_local = |inner: Node| {
+            let mut words = inner.tokens().iter().take_while(|token| token.text != "{");
             words.any(|word| {
                 declared
                     .clone()
-                    .any(|node| node.name().is_some_and(|name| name.text == word.text))
+                    .filter_map(Node::name)
+                    .any(|it| it.text == word.text)
             })
         };
-        let krate = Fact::live(ItemId::root(self.survey.index.crate_of(id)));
-        for node in item
-            .node
-            .descendants()
-            .filter(|&node| node.kind() == IMPL && !is_local(node))
-        {
-            let header = Header::new(&self.survey.index.types_in(id).inside(node), node);
+        // `fn never_called() { impl Debug for Big { .. } }`
+        for inner in nodes.filter(|&node| node.kind() == IMPL && !is_local(node)) {
+            let header = self.index.inner_header(id, inner);
             let anchors = live(header.anchors());
-            self.when(&anchors, [krate], Fact::Body(id, Idle));
+            self.when(&anchors, [self.crate_is_live(id)], Body(id, CompilesOnly));
             for handle in self.handles(id, &header) {
-                self.when(
-                    &anchors,
-                    [Fact::Needed(handle, Unseen)],
-                    Fact::Body(id, Unseen),
-                );
+                self.when(&anchors, [Needed(handle, Unchecked)], Body(id, Unchecked));
             }
         }
     }

@@ -7,28 +7,26 @@
 //! ```
 
 use super::facts::{Code, Fact, Facts};
-use super::headers::{Header, use_of};
-use super::input::Survey;
-use crate::bundle::resolve::{Index, ItemId, Owner, Part, Resolution, Type, written_types};
-use crate::bundle::syntax::SyntaxKind;
+use crate::bundle::evidence::Evidence;
+use crate::bundle::resolve::{Header, Index, ItemId, Owner, Part, Resolution, Type};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 
 pub struct Unchecked<'a> {
-    survey: &'a Survey<'a>,
+    evidence: &'a Evidence<'a>,
     /// The instances whose generic arguments have been handed to unchecked code.
     exposed: FxHashSet<&'static str>,
 }
 
 impl<'a> Unchecked<'a> {
-    pub fn new(survey: &'a Survey<'a>) -> Self {
+    pub fn new(evidence: &'a Evidence<'a>) -> Self {
         let exposed = FxHashSet::default();
-        Self { survey, exposed }
+        Self { evidence, exposed }
     }
 
     /// Treats code that was compiled in part like code that was not compiled at all.
     pub fn mark(&mut self, facts: &mut Facts, id: ItemId, part: Part) {
-        facts.learn(Fact::about(id, part, Code::Unseen));
+        facts.learn(Fact::about(id, part, Code::Unchecked));
         self.expose_arguments(facts, |function| function == id);
     }
 
@@ -37,7 +35,7 @@ impl<'a> Unchecked<'a> {
     ///
     /// `fn run<F: Fn()>(f: F) { #[cfg(windows)] f(); }`
     fn expose_arguments(&mut self, facts: &mut Facts, is_meant: impl Fn(ItemId) -> bool) {
-        let (index, instances) = (self.survey.index, self.survey.instances.all.iter());
+        let (index, instances) = (self.evidence.index, self.evidence.instances.all.iter());
         for instance in
             instances.filter(|it| is_meant(it.function) && index.is_generic(it.function))
         {
@@ -46,14 +44,24 @@ impl<'a> Unchecked<'a> {
             }
             let values = instance.values.iter().map(|(_, value)| value);
             let parts = values.chain(&instance.arguments).flat_map(Type::parts);
-            facts.need(parts.filter_map(Type::item), Code::Unseen);
+            facts.need(parts.filter_map(Type::item), Code::Unchecked);
             // A closure that only unchecked code calls has no instance, and nor has what it calls.
             let is_separator = |letter: char| !letter.is_alphanumeric() && letter != '_';
             let own = index.items[instance.function].name();
             let words = instance.symbol.split(is_separator);
             for word in words.filter(|&word| word != own || instance.symbol.contains("{closure")) {
-                for &function in self.survey.functions.get(word).into_iter().flatten() {
-                    facts.when([Fact::live(function)], Fact::Body(function, Code::Unseen));
+                for &function in self
+                    .evidence
+                    .index
+                    .functions
+                    .get(word)
+                    .into_iter()
+                    .flatten()
+                {
+                    facts.when(
+                        [Fact::live(function)],
+                        Fact::Body(function, Code::Unchecked),
+                    );
                 }
             }
         }
@@ -63,13 +71,13 @@ impl<'a> Unchecked<'a> {
     ///
     /// `#[cfg(unix)] type Word = u64; #[cfg(windows)] type Word = u32;`
     pub fn allow_for_twins(&mut self, facts: &mut Facts, id: ItemId) {
-        let (index, coverage) = (self.survey.index, &self.survey.coverage);
+        let (index, coverage) = (self.evidence.index, &self.evidence.coverage);
         let item = &index.items[id];
         if !coverage.is_unbuilt(id) {
             return;
         }
         let namesakes = self
-            .survey
+            .evidence
             .conditional
             .get(item.name())
             .into_iter()
@@ -94,30 +102,30 @@ impl<'a> Unchecked<'a> {
 
     /// If `Word` is `u64` here and `u32` there, keeps the `u32` impl of each trait used for `u64`.
     fn substitute(&self, facts: &mut Facts, old: &str, new: &str) {
-        let headers = &self.survey.headers;
+        let index = self.evidence.index;
         let is_for = |header: &Header, name| {
             (header.types()).any(|part| part.item().is_none() && part.name() == name)
         };
-        for (id, header) in headers.iter().filter(|(_, header)| is_for(header, new)) {
-            let siblings = (header.implements.iter()).flat_map(|of| headers.of_trait(of.name()));
+        for (id, header) in index.headers().filter(|(_, header)| is_for(header, new)) {
+            let siblings = (header.trait_ref.iter()).flat_map(|of| index.impls_of(of.name()));
             for (sibling, _) in siblings.filter(|(_, sibling)| is_for(sibling, old)) {
                 let premises = header.anchors().chain([sibling]).map(Fact::live);
-                facts.when(premises, Fact::Needed(id, Code::Unseen));
+                facts.when(premises, Fact::Needed(id, Code::Unchecked));
             }
         }
     }
 
     /// The other functions of the same name and crate, and for a member of the same type's name.
     fn twins(&self, id: ItemId) -> Vec<ItemId> {
-        let (index, headers) = (self.survey.index, &self.survey.headers);
+        let index = self.evidence.index;
         let place = |function: ItemId| {
-            let owner = (index.items[function].container).map(|it| match headers.get(it) {
-                Some(header) => header.subject.name(),
+            let owner = (index.items[function].container).map(|it| match index.header(it) {
+                Some(header) => header.self_type.name(),
                 None => index.items[it].name(),
             });
             (index.crate_of(function), owner)
         };
-        let namesakes = self.survey.functions.get(index.items[id].name());
+        let namesakes = self.evidence.index.functions.get(index.items[id].name());
         let namesakes = namesakes.into_iter().flatten().copied();
         Vec::from_iter(namesakes.filter(|&other| other != id && place(other) == place(id)))
     }
@@ -126,18 +134,18 @@ impl<'a> Unchecked<'a> {
     ///
     /// `impl Speed for Cart { #[cfg(unix)] fn speed(&self) { .. } }`
     pub fn allow_for_absence(&mut self, facts: &mut Facts, id: ItemId) {
-        let (item, coverage) = (&self.survey.index.items[id], &self.survey.coverage);
+        let (item, coverage) = (&self.evidence.index.items[id], &self.evidence.coverage);
         let is_at_risk = coverage.is_optional(id)
-            && self.survey.instances.is_running(id)
+            && self.evidence.instances.is_running(id)
             && !self.twins(id).iter().any(|&twin| coverage.is_unbuilt(twin));
         let Some(container) = item.container.filter(|_| is_at_risk) else {
             return;
         };
-        let header = self.survey.headers.get(container);
+        let header = self.evidence.index.header(container);
         if !coverage.is_optional(container) || header.is_some_and(|it| it.foreign_trait().is_none())
         {
-            facts.learn(Fact::Contested(item.name()));
-            facts.need(header.and_then(Header::self_type), Code::Unseen);
+            facts.learn(Fact::MayBeAbsent(item.name()));
+            facts.need(header.and_then(Header::own_type), Code::Unchecked);
             self.expose_arguments(facts, |function| function == id);
         }
     }
@@ -146,7 +154,7 @@ impl<'a> Unchecked<'a> {
     ///
     /// `use portable::*; #[cfg(unix)] fn step() { .. }`
     pub fn allow_for_alternatives(&mut self, facts: &mut Facts, found: &Resolution) {
-        let (index, coverage) = (self.survey.index, &self.survey.coverage);
+        let (index, coverage) = (self.evidence.index, &self.evidence.coverage);
         let has_choice = found.targets.len() + found.members.len() > 1;
         let is_open = |item| coverage.is_unbuilt(item) || has_choice && coverage.is_optional(item);
         if !found.items().any(is_open) {
@@ -157,10 +165,8 @@ impl<'a> Unchecked<'a> {
             Owner::Outside | Owner::Unknown => None,
         });
         let targets = Vec::from_iter(found.own_targets().chain(owners));
-        let certain = targets
-            .iter()
-            .filter(|&&it| coverage.is_everywhere(index, it));
-        facts.need(certain.copied(), Code::Unseen);
+        let certain = targets.iter().filter(|&&it| coverage.is_everywhere(it));
+        facts.need(certain.copied(), Code::Unchecked);
         if targets.iter().any(|&item| index.items[item].is_function()) {
             self.expose_arguments(facts, |function| targets.contains(&function));
         }
@@ -169,13 +175,8 @@ impl<'a> Unchecked<'a> {
 
 /// The types from outside the program that an item hands to the code which uses it.
 fn foreign_types(index: &Index, id: ItemId) -> BTreeSet<&'static str> {
-    use SyntaxKind::{RECORD_FIELD, RET_TYPE, TUPLE_FIELD};
-    let item = &index.items[id];
-    let places = (item.signature_nodes())
-        .filter(|it| matches!(it.kind(), RECORD_FIELD | RET_TYPE | TUPLE_FIELD));
-    let written = places.chain([item.node]).flat_map(written_types);
-    let types = Vec::from_iter(written.map(|written| index.types_in(id).read(written)));
+    let types = index.handed_types(id);
     let parts = types.iter().flat_map(Type::parts);
-    let foreign = parts.filter(|part| part.item().is_none() && use_of(part).is_some());
+    let foreign = parts.filter(|part| part.item().is_none() && part.is_nominal());
     foreign.map(Type::name).collect()
 }

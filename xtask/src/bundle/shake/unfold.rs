@@ -4,28 +4,31 @@
 //! width!(u8 u16 u32 u64);    ->    impl Width for u32 { .. }
 //! ```
 //!
-//! A call stays as written if all of its output is needed and that is not much longer, if
-//! that is much shorter, or if its
-//! output could mean something else as plain text.
+//! A call stays as written in three cases:
+//! - All of its output is needed, and the call with its macro is hardly longer than the output.
+//! - The call with its macro is much shorter than the part of the output that is needed.
+//! - The output could mean something else as plain text.
 
 use super::facts::Fact;
 use super::prune;
-use super::reach::Walk;
+use super::walk::Walk;
 use crate::bundle::macros::{Variables, unwrap_fragments};
 use crate::bundle::resolve::{Expansion, Index, Item, ItemId, Kind, Output};
-use crate::bundle::syntax::{Edits, SyntaxKind, Token, Tokens, TopEntryPoint, Tree};
+use crate::bundle::syntax::{
+    Edits, MacroCall, Node, SyntaxKind, Token, Tokens, TopEntryPoint, Tree,
+};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
 /// Fewer tokens than these are no reason to write a call out.
 const SLIGHT: usize = 100;
-/// Keeping a call whole also keeps what its idle parts mention, so it has to save this many tokens.
+/// Keeping a call whole also keeps what its unused parts mention, so it has to save this many tokens.
 const WORTHWHILE: usize = 600;
 
 /// Marks as whole the calls that have to stay, and returns whether there were any new ones.
 pub fn keep_calls(walk: &mut Walk) -> bool {
-    let index = &walk.survey.index;
-    let is_open = |id| walk.facts.is_live(id) && !walk.facts.holds(Fact::Whole(id));
+    let index = &walk.evidence.index;
+    let is_open = |id| walk.facts.is_live(id) && !walk.facts.contains(Fact::Whole(id));
     let (mut staying, mut by_macro) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
     for (id, item) in index.items().filter(|&(id, _)| is_open(id)) {
         let Kind::Expanded(expansion) = &item.kind else {
@@ -80,14 +83,13 @@ fn has_fragments(call: &Item) -> bool {
 
 /// The innermost call that wrote an item.
 pub fn enclosing_call(walk: &Walk, item: ItemId) -> Option<ItemId> {
-    let items = &walk.index.items;
-    let mut around = std::iter::successors(items[item].parent, |&item| items[item].parent);
-    around.find(|&item| matches!(items[item].kind, Kind::Expanded(_)))
+    let mut around = walk.index.ancestors(item).skip(1);
+    around.find(|&it| matches!(walk.index.items[it].kind, Kind::Expanded(_)))
 }
 
 /// Whether nothing of an item would be cut.
 fn is_intact(walk: &Walk, id: ItemId) -> bool {
-    let (index, item) = (&walk.survey.index, &walk.survey.index.items[id]);
+    let (index, item) = (&walk.evidence.index, &walk.evidence.index.items[id]);
     let is_kept = match &item.kind {
         Kind::Expanded(expansion) => expansion
             .outputs
@@ -108,80 +110,65 @@ fn can_write_out(walk: &Walk, id: ItemId, expansion: &Expansion) -> bool {
         return false;
     };
     // `stringify!` spells a fragment in its own way.
-    let is_respelt = |arguments: &[Token]| {
-        arguments.iter().any(Token::is_invisible) && unwrap_fragments(arguments, true).len() > 1
+    let is_respelt = |inner: MacroCall| {
+        inner.name.text == "stringify"
+            && inner.arguments.iter().any(Token::is_invisible)
+            && unwrap_fragments(inner.arguments, true).len() > 1
     };
-    if output
-        .root
-        .tokens()
-        .macro_calls()
-        .any(|call| call.name.text == "stringify" && is_respelt(call.arguments))
-    {
-        return false;
-    }
+    !output.root.tokens().macro_calls().any(is_respelt) && !needs_hygiene(walk, id, &call, output)
+}
+
+/// Whether a variable of the macro could meet one of the caller's, once both are plain text.
+fn needs_hygiene(walk: &Walk, id: ItemId, call: &MacroCall, output: &Output) -> bool {
     let is_variable = |token: &&Token| {
         !token.text.starts_with(char::is_uppercase)
             && (token.is_identifier() || token.kind == SyntaxKind::LIFETIME_IDENT)
     };
-    let passed: FxHashSet<_> = call
-        .arguments
-        .iter()
-        .filter(is_variable)
-        .map(|token| token.id)
-        .collect();
+    let passed = FxHashSet::from_iter(call.arguments.iter().map(|token| token.id));
     // A macro that calls itself may declare one variable twice over.
-    let (_, own) = rule(walk.index, output);
-    if own.windows(2).any(|pair| {
-        matches!(pair[0].text, "let" | "mut" | "|" | "for") && passed.contains(&pair[1].id)
-    }) {
-        return false;
-    }
-    let mut names: FxHashSet<_> = call
-        .arguments
-        .iter()
-        .filter(is_variable)
-        .map(|token| token.name())
-        .collect();
-    let has_strings = |tokens: &[Token]| {
-        tokens
-            .iter()
-            .any(|token| token.kind == SyntaxKind::STRING && token.text.contains('{'))
+    let declares_passed = |[keyword, name]: &[Token; 2]| {
+        matches!(keyword.text, "let" | "mut" | "|" | "for")
+            && is_variable(&name)
+            && passed.contains(&name.id)
     };
-    let mut meeting = output
-        .root
-        .tokens()
-        .iter()
-        .filter(is_variable)
-        .filter(|token| !passed.contains(&token.id));
-    if !meeting.any(|token| names.remove(token.name())) && !has_strings(output.root.tokens()) {
+    if rule(walk.index, output)
+        .1
+        .array_windows()
+        .any(declares_passed)
+    {
         return true;
+    }
+    let names = FxHashSet::from_iter(call.arguments.iter().filter(is_variable).map(Token::name));
+    let may_meet = |token: &Token| match token.kind {
+        SyntaxKind::STRING => token.text.contains('{'),
+        _ => is_variable(&token) && !passed.contains(&token.id) && names.contains(token.name()),
+    };
+    if !output.root.tokens().iter().any(may_meet) {
+        return false;
     }
     let tokens = prune::output(walk, id);
     let tree = Tree::parse(&tokens, TopEntryPoint::MacroStmts);
-    let passed: FxHashSet<_> = call.arguments.iter().map(|token| token.id).collect();
     // A variable does not reach beyond its function.
+    let is_code = |node: &Node| {
+        matches!(
+            node.kind(),
+            SyntaxKind::FN | SyntaxKind::CONST | SyntaxKind::STATIC
+        )
+    };
     tree.nodes()
-        .filter(|node| {
-            matches!(
-                node.kind(),
-                SyntaxKind::FN | SyntaxKind::CONST | SyntaxKind::STATIC
-            )
-        })
-        .all(|item| {
-            let (tokens, mut renamings) = (item.tokens(), Edits::default());
-            Variables::new(String::new()).separate(
-                tokens,
-                |at| !passed.contains(&tokens[at].id),
-                &[],
-                &mut renamings,
-            );
-            renamings.is_empty()
+        .filter(is_code)
+        .map(Node::tokens)
+        .any(|tokens| {
+            let (mut variables, mut renamings) = (Variables::new(String::new()), Edits::default());
+            let is_private = |at: usize| !passed.contains(&tokens[at].id);
+            variables.separate(tokens, is_private, &[], &mut renamings);
+            !renamings.is_empty()
         })
 }
 
 /// How many tokens some calls of one macro take with the rules that they need, and written out.
 fn lengths(walk: &Walk, calls: &[ItemId]) -> (usize, usize) {
-    let index = &walk.survey.index;
+    let index = &walk.evidence.index;
     let written_out = calls
         .iter()
         .map(|&call| prune::output(walk, call).len())

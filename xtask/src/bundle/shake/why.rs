@@ -8,7 +8,7 @@
 
 use super::facts::{Code, Fact};
 use super::prune;
-use super::reach::Walk;
+use super::walk::Walk;
 use crate::bundle::ids::SOLVER;
 use crate::bundle::record::Graph;
 use crate::bundle::resolve::{ItemId, Kind, Part};
@@ -42,7 +42,7 @@ pub fn explain(walk: &Walk, graph: &Graph, name: &str) -> Result<String> {
         let steps = chain(walk, id);
         text += &format!("`{}` is in the file because\n", label(walk, id));
         let callers = callers(walk, graph, steps[0].1).into_iter();
-        let callers = callers.map(|it| ("calls", it, Fact::Body(it, Code::Traced)));
+        let callers = callers.map(|it| ("calls", it, Fact::Body(it, Code::Runs)));
         for (at, (verb, id, fact)) in callers.chain(steps).enumerate() {
             let verb = if at == 0 { "" } else { verb };
             let place = walk.index.items[id]
@@ -60,7 +60,7 @@ pub fn explain(walk: &Walk, graph: &Graph, name: &str) -> Result<String> {
     }
     Ok(match namesakes.len() {
         0 => format!("`{name}` is not in the file, because nothing needs it\n"),
-        ..=SHOWN => text,
+        1..=SHOWN => text,
         count => format!(
             "{text}{} more items have that name; a longer path picks one\n",
             count - SHOWN
@@ -77,7 +77,7 @@ pub fn heaviest(walk: &Walk) -> String {
     let shown = weights.iter().take(SHOWN).filter(|(bytes, _)| bytes.0 > 0);
     let lines = shown.map(|&(Reverse(bytes), id)| {
         let reason = match chain(walk, id)[..] {
-            _ if walk.survey.instances.is_running(id) => ", which runs".to_owned(),
+            _ if walk.evidence.instances.is_running(id) => ", which runs".to_owned(),
             [.., (_, user, _), (verb, ..)] => format!(": `{}` {verb} it", label(walk, user)),
             [(.., fact)] => remark(walk, id, fact).to_owned(),
             [] => String::new(),
@@ -93,7 +93,7 @@ fn weight(walk: &Walk, id: ItemId) -> usize {
     let bytes = |tokens: &[Token]| tokens.spelling().concat().len();
     let is_call = |&it: &ItemId| matches!(walk.index.items[it].kind, Kind::Expanded(_));
     let mut calls = walk.index.ancestors(id).skip(1).filter(is_call);
-    if calls.any(|call| walk.facts.holds(Fact::Whole(call))) {
+    if calls.any(|call| walk.facts.contains(Fact::Whole(call))) {
         return 0;
     }
     let parts = walk
@@ -119,7 +119,7 @@ fn chain(walk: &Walk, id: ItemId) -> Vec<Step> {
     let body = walk
         .facts
         .has_body(id)
-        .then_some(Fact::Body(id, Code::Traced));
+        .then_some(Fact::Body(id, Code::Runs));
     let last = Some(body.unwrap_or(Fact::live(id)));
     let facts = Vec::from_iter(successors(last, |&fact| walk.facts.cause(fact)));
     let (mut steps, mut verb) = (Vec::<Step>::new(), "calls");
@@ -147,7 +147,7 @@ fn chain(walk: &Walk, id: ItemId) -> Vec<Step> {
 fn is_unchecked(fact: Fact) -> bool {
     matches!(
         fact,
-        Fact::Needed(_, Code::Unseen) | Fact::Body(_, Code::Unseen)
+        Fact::Needed(_, Code::Unchecked) | Fact::Body(_, Code::Unchecked)
     )
 }
 
@@ -156,7 +156,7 @@ fn remark(walk: &Walk, id: ItemId, fact: Fact) -> &'static str {
     let is_root = walk.facts.cause(fact).is_none();
     match fact {
         _ if is_unchecked(fact) => ", where the judge may run code that no build here has",
-        _ if !is_root || walk.survey.instances.is_running(id) => "",
+        _ if !is_root || walk.evidence.instances.is_running(id) => "",
         Fact::Body(..) => ", which the standard library could call in another release",
         Fact::Whole(_) => ", which stays as it is written",
         _ => ", which the compiler asks for",
@@ -165,7 +165,7 @@ fn remark(walk: &Walk, id: ItemId, fact: Fact) -> &'static str {
 
 /// The program's functions on a shortest way of calls from `main` to `function`, if that runs.
 fn callers(walk: &Walk, graph: &Graph, function: ItemId) -> Vec<ItemId> {
-    let instances = walk.survey.instances.all.iter();
+    let instances = walk.evidence.instances.all.iter();
     let functions = FxHashMap::from_iter(instances.map(|it| (it.symbol, it.function)));
     let ways = graph.builds.iter().find_map(|build| {
         // `reachable` lists the symbols breadth first, so the first caller is the nearest to a root.
@@ -193,13 +193,13 @@ fn words(walk: &Walk, id: ItemId) -> Vec<&'static str> {
     let mut words = Vec::new();
     for around in walk.index.ancestors(id) {
         let item = &walk.index.items[around];
-        match (walk.survey.headers.get(around), &item.kind) {
+        match (walk.index.header(around), &item.kind) {
             (Some(header), _) => {
                 words.extend(
                     header
-                        .implements
+                        .trait_ref
                         .iter()
-                        .chain([&header.subject])
+                        .chain([&header.self_type])
                         .map(|it| it.name()),
                 );
             }

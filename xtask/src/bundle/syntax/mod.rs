@@ -7,7 +7,7 @@
 //! ```
 //!
 //! Text is leaked, so that tokens are `Copy` and free of lifetimes. The process is short-lived,
-//! and would hold all of it until the end anyway.
+//! and would keep all of it until the end anyway.
 
 mod edits;
 mod format;
@@ -17,15 +17,13 @@ mod source;
 mod splice;
 mod token;
 mod tree;
-mod views;
 
 pub use edits::Edits;
 pub use format::format_captures;
 pub use nesting::{Bracket, Nesting};
-pub use queries::Tokens;
+pub use queries::{Attribute, ExternCrate, MacroCall, MacroDefinition, Module, Tokens};
 pub use ra_ap_parser::{Edition, PrefixEntryPoint, SyntaxKind, T, TopEntryPoint};
 pub use source::{Origin, Source};
 pub use splice::{each_under_attributes, under_attributes};
 pub use token::{Quoting, Token, TokenId, lex, made, string_literal};
 pub use tree::{Node, Tree, prefix_length};
-pub use views::{Attribute, ExternCrate, MacroCall, MacroDefinition, Module};

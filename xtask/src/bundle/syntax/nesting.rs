@@ -7,13 +7,13 @@ pub enum Bracket<'a> {
     Module(Module<'a>),
     /// Any other pair of braces.
     Block,
-    /// With the name of the macro.
+    /// The brackets of a call of the macro with this name.
     MacroArguments(&'static str),
     MacroRules,
     Other,
 }
 
-/// A walk shows it each token in order, and may pass over whole groups.
+/// The caller passes each token in order, and may skip whole groups.
 pub struct Nesting<'a> {
     tokens: &'a [Token],
     open: Vec<Bracket<'a>>,

@@ -27,7 +27,7 @@ impl MacroCall<'_> {
         let stands_alone = matches!(tokens.before(first), "" | ";" | "{" | "}" | "]")
             && (tokens.is(end, ";") || tokens.is(end - 1, "}"));
         if stands_alone && !is_expression {
-            // An attribute on the call holds for each item or statement that it makes.
+            // An attribute on the call applies to each item or statement that it makes.
             let is_ended = is_items || output.is(output.len() - 1, ";");
             edits.replace(
                 first..end + usize::from(is_ended && tokens.is(end, ";")),

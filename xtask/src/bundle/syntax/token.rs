@@ -38,9 +38,9 @@ pub enum Quoting {
 pub struct Token {
     pub kind: SyntaxKind,
     pub text: &'static str,
-    /// The white space and comments before it.
+    /// The white space and comments before the token.
     pub lead: &'static str,
-    /// `None` when the bundler made it.
+    /// `None` for a token that the bundler wrote.
     pub origin: Option<Origin>,
     pub id: TokenId,
     pub quoting: Quoting,
@@ -186,7 +186,7 @@ fn normalised(kind: SyntaxKind, text: &'static str) -> &'static str {
     }
 }
 
-/// Tokens of the bundler's own.
+/// Synthetic tokens: text that the bundler writes itself, with no origin.
 pub fn made(text: impl Into<String>) -> Vec<Token> {
     lex(text.into().leak(), Edition::Edition2021, |_| None).0
 }

@@ -181,7 +181,7 @@ impl<'a> Node<'a> {
         self.child(SyntaxKind::NAME)?.tokens().first()
     }
 
-    /// Its outer attributes, then the inner ones of its body.
+    /// The node's outer attributes, then the inner ones of its body.
     pub fn attributes(self) -> impl Iterator<Item = Attribute<'a>> {
         let body = self.child(SyntaxKind::ITEM_LIST).into_iter();
         self.children()
@@ -190,7 +190,7 @@ impl<'a> Node<'a> {
             .filter_map(|child| child.tree.tokens.attribute_at(child.range().start))
     }
 
-    /// Its range with the comma that follows, for taking it out of a list.
+    /// The node's range with the comma that follows, for taking it out of a list.
     pub fn range_with_comma(self) -> Range<usize> {
         let Range { start, end } = self.range();
         start..end + usize::from(self.tree.tokens.is(end, ","))

@@ -7,7 +7,7 @@ use crate::bundle::syntax::{
 
 use std::ops::Range;
 
-/// They speak only to lints, to other tools, or to other crates, of which a bundle has none.
+/// The attributes that speak only to lints, to other tools or to other crates.
 const INERT: &[&str] = &[
     "allow",
     "automatically_derived",
@@ -165,7 +165,7 @@ impl Pass<'_> {
 
     fn is_spent(&self, meta: &[Token]) -> bool {
         match meta.text_at(0) {
-            // Its file will not be there, and documents nothing that is still read.
+            // `#[doc = include_str!(..)]` names a file that the judge does not have.
             "doc" if meta.has("!") => true,
             "deny" | "forbid" | "warn" => self.role != Role::Solver,
             // Only a full build raises these, so `--quick` would not notice their return.

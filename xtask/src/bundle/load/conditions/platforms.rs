@@ -48,7 +48,7 @@ pub struct Platforms {
 }
 
 impl Platforms {
-    /// Published crates hold much code for other processors, and nobody reads it. If the builds are
+    /// Published crates have much code for other processors, and nobody reads it. If the builds are
     /// for another processor than the `host`'s, that includes the host's code, which would be kept whole.
     pub fn new(system: Option<System>, unit: &Unit, host: Machine, target: Machine) -> Self {
         let tests_processor = |file| {
@@ -65,7 +65,7 @@ impl Platforms {
         }
     }
 
-    /// That of every judge, and the user's.
+    /// The processor of every judge, and the user's.
     pub fn processors(self) -> Vec<&'static str> {
         let mut processors = vec!["x86_64", self.own.cfg("target_arch")];
         processors.dedup();

@@ -48,7 +48,7 @@ impl<'a, 'r> Expansions<'a, 'r> {
         }
     }
 
-    /// Expands the outermost calls; `None` if there are none. The output may hold further ones.
+    /// Expands the outermost calls; `None` if there are none. The output may contain further ones.
     pub fn splice(&mut self, tokens: &[Token]) -> Option<Vec<Token>> {
         if self.all.is_empty() {
             return None;

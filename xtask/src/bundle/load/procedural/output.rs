@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 const GROUP_START: &str = "<none";
 const GROUP_END: &str = "none>";
 
-/// Whether an operator stands beside an invisible group, such as `$value:expr` makes, that holds
+/// Whether an operator stands beside an invisible group, such as `$value:expr` makes, that has
 /// one too. rustc heeds such a group only if the macro never looked inside, which cannot be told.
 pub fn has_unknown_precedence(pieces: &[Piece]) -> bool {
     use SyntaxKind::{BIN_EXPR, CAST_EXPR, CLOSURE_EXPR, PREFIX_EXPR, RANGE_EXPR, REF_EXPR};

@@ -1,7 +1,7 @@
 //! `const _: () = { .. };`, in which macros and derives like to put their impls.
 
 use super::{Collector, Position};
-use crate::bundle::resolve::index::Macros;
+use crate::bundle::resolve::Macros;
 use crate::bundle::resolve::item::Kind;
 use crate::bundle::syntax::{Node, SyntaxKind};
 use std::iter::successors;

@@ -3,9 +3,11 @@
 use super::{Collector, Position};
 use crate::bundle::ids::CrateId;
 use crate::bundle::macros::unwrap_fragments;
-use crate::bundle::resolve::index::{Binding, ItemId, Macros, Namespace};
 use crate::bundle::resolve::item::{Expansion, Item, Kind, Output};
+use crate::bundle::resolve::macros::is_standard_macro;
 use crate::bundle::resolve::paths::Path;
+use crate::bundle::resolve::scopes::Binding;
+use crate::bundle::resolve::{ItemId, Macros, Namespace};
 use crate::bundle::syntax::{Node, Tokens, TopEntryPoint, Tree};
 use std::rc::Rc;
 
@@ -33,8 +35,9 @@ impl<'a> Collector<'a> {
         }
         for (call, _, position) in std::mem::take(&mut self.waiting) {
             let written = self.index.items[call].call();
-            let is_assertion = written.is_some_and(|call| call.name.text.contains("assert"));
-            match position.is_in_block && is_assertion {
+            // `assert!` and its like declare nothing.
+            let is_standard = written.is_some_and(|call| is_standard_macro(call.name.text));
+            match position.is_in_block && is_standard {
                 true => self.index.items[call].kind = Kind::Statement,
                 false => self.declare_opaque(call),
             }

@@ -3,15 +3,13 @@
 mod blocks;
 mod calls;
 
-use super::Provider;
-use super::index::{
-    Binding, CrateNames, Index, ItemId, MacroCrate, Macros, Namespace, ScopeId, Site,
-};
 use super::item::{Item, Kind};
+use super::scopes::{Binding, CrateNames, MacroCrate, Provider};
+use super::{Index, ItemId, Macros, Namespace, ScopeId, Site};
 use crate::bundle::ids::{CrateId, Id, SOLVER};
 
 use super::paths::{Import, Path, imports};
-use super::references::BUILT_IN_DERIVES;
+use super::standard::BUILT_IN_DERIVES;
 use crate::bundle::load::{Crate, Role};
 use crate::bundle::macros::{Expander, Macro};
 use crate::bundle::syntax::{Module, Node, SyntaxKind, Token, TokenId, Tokens, Tree};
@@ -28,10 +26,7 @@ pub fn index<'a>(crates: &'a [Crate], trees: &'a [Tree]) -> Index<'a> {
         collector.declare_crate(id, tree);
     }
     collector.collect_crate(SOLVER, &mut vec![false; crates.len()]);
-    let mut index = collector.index;
-    index.evaluated_members = index
-        .by_name(|item| item.container.is_some() && (item.is_const_fn() || !item.is_function()));
-    index
+    collector.index
 }
 
 struct Collector<'a> {
@@ -42,16 +37,20 @@ struct Collector<'a> {
     expander: Expander,
 }
 
+/// Where the next item stands.
 #[derive(Clone, Copy)]
 struct Position {
     parent: ItemId,
     /// The impl or trait that the items are members of.
     container: Option<ItemId>,
     site: Site,
+    /// Whether the items are statements of a `const _`.
     is_in_block: bool,
+    /// Whether a `cfg` within the module applies, and whether one on a module around does.
     is_conditional: bool,
     is_in_conditional: bool,
     written_by: Option<ItemId>,
+    /// The number of macro calls around.
     depth: usize,
 }
 
@@ -172,32 +171,9 @@ impl<'a> Collector<'a> {
                 self.derives(item, position);
             }
             (ENUM, _) => self.enumeration(node, position),
-            (TRAIT | IMPL, _) => {
-                let parent = match node.kind() {
-                    TRAIT => self.declare(Kind::Trait, node, position, &[Type]),
-                    _ => self.add(Kind::Impl, node, position),
-                };
-                self.body(
-                    node,
-                    Position {
-                        parent,
-                        container: Some(parent),
-                        is_in_block: false,
-                        ..position
-                    },
-                );
-            }
-            (EXTERN_BLOCK, _) => {
-                let parent = self.add(Kind::ExternBlock, node, position);
-                self.body(
-                    node,
-                    Position {
-                        parent,
-                        is_in_block: false,
-                        ..position
-                    },
-                );
-            }
+            (TRAIT, _) => self.members(Kind::Trait, node, position),
+            (IMPL, _) => self.members(Kind::Impl, node, position),
+            (EXTERN_BLOCK, _) => self.members(Kind::ExternBlock, node, position),
             (USE, _) => {
                 let tree = node.child(USE_TREE).map_or(&[][..], Node::tokens);
                 for import in imports(tree) {
@@ -212,6 +188,18 @@ impl<'a> Collector<'a> {
             _ => {}
         }
         position.site.macros
+    }
+
+    /// A trait, an impl or an `extern` block, and the items within it.
+    fn members(&mut self, kind: Kind<'a>, node: Node<'a>, mut position: Position) {
+        let is_container = !matches!(kind, Kind::ExternBlock);
+        position.parent = match kind {
+            Kind::Trait => self.declare(kind, node, position, &[Namespace::Type]),
+            _ => self.add(kind, node, position),
+        };
+        position.container = is_container.then_some(position.parent);
+        position.is_in_block = false;
+        self.body(node, position);
     }
 
     fn add(&mut self, kind: Kind<'a>, node: Node<'a>, position: Position) -> ItemId {

@@ -10,25 +10,20 @@
 //!
 //! Most of a library is never asked about, so references are found on demand, and remembered.
 
-mod calls;
-mod constants;
-mod mentions;
 mod reader;
 
-pub use constants::{Choice, Form, Inputs};
-pub use mentions::BUILT_IN_DERIVES;
-
-use super::index::{Index, ItemId, Provider};
 use super::lookup::{Owner, Resolution};
 use super::paths::Segment;
+use super::scopes::Provider;
 use super::traits::TraitMember;
 use super::types::Bound;
+use super::{Index, ItemId};
 use crate::bundle::syntax::{Token, TokenId};
 use std::rc::Rc;
 
 /// A part of an item, and how its macro calls are to be read.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Source {
+pub struct ItemPart {
     pub item: ItemId,
     pub part: Part,
     /// Whether to read every rule of a macro, and not only the rule that a call seems to take.
@@ -64,10 +59,8 @@ pub struct References {
     pub operators: Vec<&'static str>,
     /// The members that an impl within the code defines.
     pub defined: Vec<&'static str>,
-    /// `A: Trait` for `<A as Trait>::Name`.
+    /// What no signature and no instance shows, such as `A: Trait` for `<A as Trait>::Name`.
     pub bounds: Vec<Bound>,
-    /// The traits that a body names, if it has items within it that may have them as bounds.
-    pub traits: Vec<ItemId>,
 
     pub calls: Vec<MacroUse>,
     /// Macros, each with the number of a rule that a call takes.
@@ -107,8 +100,39 @@ pub struct PreludeName {
     pub module: TokenId,
 }
 
+/// A constant that chooses a branch, an element or an instance.
+pub struct Choice {
+    pub form: Form,
+    pub inputs: Inputs,
+    /// The methods that are called in the arms, if the constant is the whole condition of an `if`.
+    pub calls: Vec<&'static str>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    /// `if WIDE`: a branch tests the constant itself.
+    Tested,
+    /// `if BITS == 64`, or `TABLE[INDEX]`.
+    Computed,
+    /// `pick::<WIDE>()`, or a pattern: the constant is evaluated before any code is made.
+    Embedded,
+}
+
+/// What the value of some constant code depends on.
+#[derive(Default)]
+pub struct Inputs {
+    /// The program's items that the code may name, and the imports that lead there.
+    pub items: Vec<ItemId>,
+    /// Whether the code names something foreign that the language does not fix, such as `c_long`.
+    pub has_foreign: bool,
+    /// Whether the code names a constant parameter, which a caller may compute from anything.
+    pub has_parameter: bool,
+    /// The last word of each path that stands for a constant.
+    pub names: Vec<&'static str>,
+}
+
 impl Index<'_> {
-    pub fn references(&self, source: Source) -> Rc<References> {
+    pub fn references(&self, source: ItemPart) -> Rc<References> {
         let mut known = self.references.borrow_mut();
         let entry = known.entry(source);
         Rc::clone(entry.or_insert_with(|| Rc::new(reader::read(self, source))))

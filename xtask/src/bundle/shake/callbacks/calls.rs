@@ -6,26 +6,20 @@
 //! helper::<T>          each kept function or constant of that name
 //! ```
 
-use super::{Callbacks, Task, filled};
-use crate::bundle::resolve::{Bound, ItemId, Kind, Type, parameter_names};
-use crate::bundle::shake::evidence::{Instantiation, Owner};
-use crate::bundle::shake::headers::{Values, narrow, trait_values};
+use super::{Callbacks, Task};
+use crate::bundle::evidence::{Instantiation, Owner};
+use crate::bundle::resolve::{Bound, ItemId, Kind, Type, Values, parameter_names, trait_values};
 use std::collections::BTreeSet;
 
 impl Callbacks<'_> {
     /// The value of each parameter that is known in an instance, `Self` included.
     pub(super) fn parameters(&self, instance: &Instantiation) -> Values {
-        let item = &self.survey.index.items[instance.function];
-        let header = item.container.and_then(|it| self.survey.headers.get(it));
-        let mut values = instance.values.clone();
-        values.extend(parameter_names(item.node).zip(instance.arguments.iter().cloned()));
-        values.extend(header.map(|header| ("Self", filled(&header.subject, &instance.values))));
-        values
+        (self.evidence.index).call_values(instance.function, &instance.values, &instance.arguments)
     }
 
     /// Adds the parameters that could be any type. Those of the items inside `id` hide its own.
     pub(super) fn with_unknown_parameters(&self, id: ItemId, known: &Values) -> Values {
-        let (index, item) = (self.survey.index, &self.survey.index.items[id]);
+        let (index, item) = (self.evidence.index, &self.evidence.index.items[id]);
         let inner = item.node.descendants();
         let outer = item.container.map(|container| index.items[container].node);
         let own = outer
@@ -47,12 +41,13 @@ impl Callbacks<'_> {
         let (namesakes, arguments) = (self.named(name), &symbol.arguments);
         let (owner, is_own) = match symbol.owner {
             Owner::Impl(bound) => {
-                let types = Type::Unknown([bound.subject.clone(), bound.by.clone()].into());
+                let types =
+                    Type::Unknown([bound.self_type.clone(), bound.trait_ref.clone()].into());
                 (types, self.call_through_trait(bound, &namesakes, arguments))
             }
-            Owner::Type(subject) => {
-                let is_own = self.call_directly(&subject, &namesakes, arguments);
-                (subject, is_own)
+            Owner::Type(self_type) => {
+                let is_own = self.call_directly(&self_type, &namesakes, arguments);
+                (self_type, is_own)
             }
             Owner::Scope(_) => (
                 Type::ANY,
@@ -74,18 +69,18 @@ impl Callbacks<'_> {
         paths: &BTreeSet<&'static str>,
         values: &Values,
     ) {
-        let by = self.symbols.read_mir_type(object, values);
-        let Some(of) = by.item() else {
+        let trait_ref = self.symbols.read_mir_type(object, values);
+        let Some(of) = trait_ref.item() else {
             for path in paths {
                 let coerced = self.symbols.read_mir_type(path, values);
                 self.expose_parts(&coerced);
-                (self.found.bounds).extend(coerced.item().map(|_| Bound::new(coerced, &by)));
+                (self.found.bounds).extend(coerced.item().map(|_| Bound::new(coerced, &trait_ref)));
             }
             return;
         };
-        for member in self.survey.index.members(of) {
-            let namesakes = self.named(self.survey.index.items[member].name());
-            self.call_through_trait(Bound::new(Type::ANY, &by), &namesakes, &[]);
+        for member in self.evidence.index.members(of) {
+            let namesakes = self.named(self.evidence.index.items[member].name());
+            self.call_through_trait(Bound::new(Type::ANY, &trait_ref), &namesakes, &[]);
         }
     }
 
@@ -94,19 +89,25 @@ impl Callbacks<'_> {
     }
 
     /// Returns whether the function is surely the program's. A free one may have a foreign namesake.
-    fn call_directly(&mut self, subject: &Type, namesakes: &[ItemId], arguments: &[Type]) -> bool {
-        let (survey, mut is_own) = (self.survey, false);
+    fn call_directly(
+        &mut self,
+        self_type: &Type,
+        namesakes: &[ItemId],
+        arguments: &[Type],
+    ) -> bool {
+        let (evidence, mut is_own) = (self.evidence, false);
         for &id in namesakes {
             let call = |values| Task::Call(id, values, arguments.to_vec());
-            let Some(container) = survey.index.items[id].container else {
+            let Some(container) = evidence.index.items[id].container else {
                 self.when(id, call(Values::new()));
                 continue;
             };
-            let header = survey.headers.get(container);
-            let header = header.filter(|_| matches!(subject, Type::Named { .. }));
-            if let Some((header, values)) = header.and_then(|it| Some((it, it.fit(subject, None)?)))
+            let header = evidence.index.header(container);
+            let header = header.filter(|_| matches!(self_type, Type::Named { .. }));
+            if let Some((header, values)) =
+                header.and_then(|it| Some((it, it.fit(self_type, None)?)))
             {
-                self.when(header.self_type().unwrap_or(container), call(values));
+                self.when(header.own_type().unwrap_or(container), call(values));
                 is_own = true;
             }
         }
@@ -120,23 +121,22 @@ impl Callbacks<'_> {
         namesakes: &[ItemId],
         arguments: &[Type],
     ) -> bool {
-        let (index, headers) = (self.survey.index, &self.survey.headers);
+        let index = self.evidence.index;
         // A `dyn Trait` stands for any type that has the trait.
-        if (bound.subject.item()).is_some_and(|it| matches!(index.items[it].kind, Kind::Trait)) {
-            bound.subject = Type::ANY;
+        if (bound.self_type.item()).is_some_and(|it| matches!(index.items[it].kind, Kind::Trait)) {
+            bound.self_type = Type::ANY;
         }
-        let impls = headers.of_trait(bound.by.name());
-        let mut fitting: Vec<_> = impls
-            .filter_map(|(id, header)| Some((id, header.fit(&bound.subject, Some(&bound.by))?)))
-            .collect();
-        narrow(&mut fitting, &bound, |id| headers.get(id));
+        let fitting = index.impls_for(&bound);
         let in_container = |container| {
             let mut members = namesakes.iter().copied();
             members.find(|&member| index.items[member].container == Some(container))
         };
-        let declared = bound.by.item().and_then(|of| Some((of, in_container(of)?)));
-        let is_own = bound.by.item().is_some()
-            || bound.subject.item().is_some()
+        let declared = bound
+            .trait_ref
+            .item()
+            .and_then(|of| Some((of, in_container(of)?)));
+        let is_own = bound.trait_ref.item().is_some()
+            || bound.self_type.item().is_some()
                 && fitting.iter().any(|&(id, _)| in_container(id).is_some());
         for (id, values) in fitting {
             let call = match (in_container(id), declared) {
@@ -144,13 +144,13 @@ impl Callbacks<'_> {
                 (None, Some((of, default))) => {
                     Task::Call(default, trait_values(index, of, &bound), arguments.to_vec())
                 }
-                // It is a derive, or the foreign trait's default method.
-                (None, None) if bound.by.item().is_none() => Task::Offer(id, values),
+                // The impl is a derive, or leaves the method to the foreign trait's default.
+                (None, None) if bound.trait_ref.item().is_none() => Task::Offer(id, values),
                 (None, None) => continue,
             };
             self.when(id, call);
         }
-        if matches!(bound.subject, Type::Named { .. }) {
+        if matches!(bound.self_type, Type::Named { .. }) {
             self.found.bounds.push(bound);
         }
         is_own

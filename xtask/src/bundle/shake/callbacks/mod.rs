@@ -8,19 +8,17 @@
 //! The instances say what the code in the file calls. They do not say what the judge's standard
 //! library, or its build of a provided crate, will call. So a type that is handed to such code is
 //! *exposed*: each of its kept impls of a foreign trait keeps every method, with its body. What those
-//! bodies call in turn is read from their [`mir`], or else found by name.
+//! bodies call in turn is read from their [`Mir`], or else found by name.
 
 mod calls;
-mod mir;
 
-use super::evidence::{Instantiation, Symbols, function_name, paths, split};
 use super::facts::{Code, Fact, Facts};
-use super::headers::{Header, Values, unify};
-use super::input::Survey;
+use crate::bundle::evidence::{Evidence, Instantiation, Mir, Symbols, function_name, paths, split};
 use crate::bundle::load::Role;
-use crate::bundle::resolve::{Bound, Choice, Form, ItemId, Kind, Type, standard, written_types};
-use crate::bundle::syntax::SyntaxKind::{CONST, RECORD_FIELD, STATIC, TUPLE_FIELD, TYPE_ALIAS};
-use mir::Mir;
+use crate::bundle::resolve::{
+    Bound, Choice, Form, Header, ItemId, Kind, Type, Values, standard, unify, written_types,
+};
+use crate::bundle::syntax::SyntaxKind::{CONST, STATIC, TYPE_ALIAS};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
@@ -28,7 +26,7 @@ use std::collections::BTreeSet;
 const INSTANCE_LIMIT: usize = 32;
 
 pub struct Callbacks<'a> {
-    survey: &'a Survey<'a>,
+    evidence: &'a Evidence<'a>,
     symbols: Symbols<'a, 'a>,
     mir: Mir,
     /// By name, all that has MIR: functions, constants and statics.
@@ -45,9 +43,9 @@ pub struct Callbacks<'a> {
 /// What the walk has to add.
 #[derive(Default)]
 pub struct Found {
-    /// These count as running.
+    /// The functions that count as running.
     pub instances: Vec<Instantiation>,
-    /// These have to hold.
+    /// The bounds that have to hold.
     pub bounds: Vec<Bound>,
 }
 
@@ -66,12 +64,12 @@ enum Task {
 }
 
 impl<'a> Callbacks<'a> {
-    pub fn new(survey: &'a Survey<'a>) -> Self {
+    pub fn new(evidence: &'a Evidence<'a>) -> Self {
         let mut callbacks = Self {
-            survey,
-            symbols: Symbols::new(survey.index),
+            evidence,
+            symbols: Symbols::new(evidence.index),
             mir: Mir::default(),
-            code: survey.index.by_name(|item| {
+            code: evidence.index.by_name(|item| {
                 item.body().is_some() || matches!(item.node.kind(), CONST | STATIC)
             }),
             foreign_impls: FxHashMap::default(),
@@ -80,12 +78,12 @@ impl<'a> Callbacks<'a> {
             instance_counts: FxHashMap::default(),
             found: Found::default(),
         };
-        let has_provided = survey
+        let has_provided = evidence
             .index
             .crates
             .iter()
             .any(|it| it.role == Role::Provided);
-        for (id, header) in survey.headers.iter() {
+        for (id, header) in evidence.index.headers() {
             let Some(name) = header.foreign_trait() else {
                 continue;
             };
@@ -99,7 +97,7 @@ impl<'a> Callbacks<'a> {
             }
         }
         // The compiler writes `drop_in_place` itself, and it calls nothing but `Drop`.
-        let foreign = survey.instances.foreign.iter().copied();
+        let foreign = evidence.instances.foreign.iter().copied();
         callbacks.hand_over(foreign.filter(|symbol| function_name(symbol) != "drop_in_place"));
         callbacks
     }
@@ -133,7 +131,7 @@ impl<'a> Callbacks<'a> {
     ///
     /// `if T::NEEDS_DROP { .. }` keeps both arms, and `if WIDE { .. }` only one.
     pub fn follow_all_arms(&mut self, id: ItemId, choices: &[&Choice]) -> bool {
-        let bodies = self.mir.bodies(self.survey.index, id);
+        let bodies = self.mir.bodies(self.evidence.index, id);
         let is_intact = |choice: &&Choice| match choice.form {
             Form::Embedded => false,
             Form::Tested if choice.inputs.names.is_empty() => false,
@@ -148,7 +146,7 @@ impl<'a> Callbacks<'a> {
     }
 
     fn follow_arms(&mut self, id: ItemId, facts: &mut Facts) {
-        let (instances, item) = (&self.survey.instances, &self.survey.index.items[id]);
+        let (instances, item) = (&self.evidence.instances, &self.evidence.index.items[id]);
         if item.is_const_fn() || !item.is_function() {
             self.follow(id, &Values::new(), false, facts);
         }
@@ -160,7 +158,7 @@ impl<'a> Callbacks<'a> {
 
     /// Assumes that these instances may call anything that they were handed, as their names list it.
     fn hand_over(&mut self, symbols: impl Iterator<Item = &'static str>) {
-        let survey = self.survey;
+        let evidence = self.evidence;
         let mut arguments = BTreeSet::new();
         for symbol in symbols {
             let may_be_key = symbol.contains(standard::COLLECTIONS);
@@ -171,16 +169,17 @@ impl<'a> Callbacks<'a> {
             let handed = self.symbols.read_type(path);
             self.expose_parts(&handed);
             for name in standard::ASKED_OF_KEYS.iter().filter(|_| may_be_key) {
-                let by = Type::foreign(name, Vec::new());
-                self.found.bounds.push(Bound::new(handed.clone(), &by));
+                self.found
+                    .bounds
+                    .push(Bound::standard(handed.clone(), name));
             }
-            if handed.item().is_some() || survey.instances.has_symbol(path) {
+            if handed.item().is_some() || evidence.instances.has_symbol(path) {
                 continue;
             }
-            // It is a function or a closure that this release never calls, or a type inside a function.
+            // The argument is a function or a closure that this release never calls, or a type inside a function.
             let segments = split(path, "::");
             for (at, name) in segments.iter().enumerate() {
-                for &id in survey.functions.get(name).into_iter().flatten() {
+                for &id in evidence.index.functions.get(name).into_iter().flatten() {
                     match at + 1 == segments.len() {
                         true => self.when(id, Task::Call(id, Values::new(), Vec::new())),
                         false => self.when(id, Task::Enter(id)),
@@ -202,9 +201,9 @@ impl<'a> Callbacks<'a> {
         let impls = exposed.item().and_then(|it| self.foreign_impls.get(&it));
         for id in impls.cloned().unwrap_or_default() {
             let types = self
-                .survey
-                .headers
-                .get(id)
+                .evidence
+                .index
+                .header(id)
                 .into_iter()
                 .flat_map(Header::types);
             for own in types.filter(|own| own.item() == exposed.item()) {
@@ -217,13 +216,11 @@ impl<'a> Callbacks<'a> {
     }
 
     fn offer(&mut self, id: ItemId, values: &Values) {
-        let (index, item) = (self.survey.index, &self.survey.index.items[id]);
+        let (index, item) = (self.evidence.index, &self.evidence.index.items[id]);
         // A derive only hands its work on to the fields.
         if let (Kind::Derive(_), Some(owner)) = (&item.kind, item.parent) {
-            let nodes = index.items[owner].node.descendants();
-            let fields = nodes.filter(|node| matches!(node.kind(), RECORD_FIELD | TUPLE_FIELD));
-            for field in fields.flat_map(written_types) {
-                self.expose_parts(&filled(&index.types_in(owner).read(field), values));
+            for field in index.field_types(owner) {
+                self.expose_parts(&filled(&field, values));
             }
             return;
         }
@@ -240,7 +237,7 @@ impl<'a> Callbacks<'a> {
     }
 
     fn call(&mut self, id: ItemId, values: Values, arguments: Vec<Type>, facts: &mut Facts) {
-        if self.survey.instances.covers(id, &values, &arguments) {
+        if self.evidence.instances.covers(id, &values, &arguments) {
             return;
         }
         let count = self.instance_counts.entry(id).or_default();
@@ -257,17 +254,17 @@ impl<'a> Callbacks<'a> {
             arguments,
         };
         self.follow(id, &self.parameters(&instance), false, facts);
-        if self.survey.index.items[id].is_function() {
+        if self.evidence.index.items[id].is_function() {
             self.found.instances.push(instance);
         }
     }
 
     /// Reads an item's MIR, or only that of the closures and impls in it.
     fn follow(&mut self, id: ItemId, values: &Values, is_nested_only: bool, facts: &mut Facts) {
-        let bodies = self.mir.bodies(self.survey.index, id);
-        let is_function = self.survey.index.items[id].is_function();
-        if is_function && (bodies.is_empty() || self.survey.coverage.is_unbuilt(id)) {
-            return facts.learn(Fact::Body(id, Code::Unseen));
+        let bodies = self.mir.bodies(self.evidence.index, id);
+        let is_function = self.evidence.index.items[id].is_function();
+        if is_function && (bodies.is_empty() || self.evidence.coverage.is_unbuilt(id)) {
+            return facts.learn(Fact::Body(id, Code::Unchecked));
         }
         let values = self.with_unknown_parameters(id, values);
         for body in bodies.iter().filter(|it| it.is_nested || !is_nested_only) {

@@ -115,9 +115,10 @@ impl Reader<'_> {
             }
             ([qualified], _) if qualified.starts_with('<') => {
                 match split(inside(qualified), " as ")[..] {
-                    [subject, by] => {
-                        Owner::Impl(Bound::new(self.read_type(subject), &self.read_type(by)))
-                    }
+                    [self_type, trait_ref] => Owner::Impl(Bound::new(
+                        self.read_type(self_type),
+                        &self.read_type(trait_ref),
+                    )),
                     _ => Owner::Type(self.read_type(inside(qualified))),
                 }
             }
@@ -205,7 +206,7 @@ impl Reader<'_> {
             (_, Some(first)) if !first.starts_with('<') => {
                 namesakes.clone().find(is_in_module).or(namesakes.min())
             }
-            // It is an associated type.
+            // The path names an associated type.
             _ => return Type::ANY,
         };
         match item {
@@ -306,7 +307,7 @@ mod tests {
 
     #[rstest]
     #[case("&mut [(u8, a::B<'_, 3>); 4]", "&mut [;] () 4 u8 B 3")]
-    #[case("dyn a::Source<u8, Item = i8> + a::Send", "Source u8")]
+    #[case("dyn a::ItemPart<u8, Item = i8> + a::Send", "ItemPart u8")]
     #[case("(fn(u8, u8) -> u8,)", "() fn")]
     fn reads_types(#[case] text: &'static str, #[case] names: &str) {
         let read = Symbols::new(&Index::default()).read_type(text);

@@ -9,9 +9,9 @@
 //! MIR exists for generic code that nothing instantiates, and it spells out every call, implicit ones
 //! too. Its text may change with any release, so a body is only ever read as a bag of paths.
 
+use super::symbols::{paths, split};
 use crate::bundle::ids::CrateId;
 use crate::bundle::resolve::{Index, ItemId};
-use crate::bundle::shake::evidence::{paths, split};
 use crate::bundle::syntax::T;
 use rustc_hash::FxHashMap;
 
@@ -19,7 +19,7 @@ use rustc_hash::FxHashMap;
 #[derive(Clone, Copy)]
 pub struct Body {
     pub text: &'static str,
-    /// Whether it stands inside the item that it was found by.
+    /// Whether the body stands inside the item that it was found by.
     pub is_nested: bool,
     /// The path segment before the item's name, such as `<impl at lib.rs:6:1: 6:30>`.
     owner: &'static str,

@@ -1,6 +1,7 @@
 //! Typed views of a run of tokens. Every range and index is one of that run.
 
-use super::{Token, Tokens, made};
+use super::Tokens;
+use crate::bundle::syntax::{Token, made};
 use std::ops::Range;
 
 /// `#[meta]` or `#![meta]`.
@@ -26,7 +27,7 @@ impl<'a> Attribute<'a> {
     }
 
     pub fn argument_range(&self) -> Range<usize> {
-        // It ends in `)]`.
+        // The attribute ends in `)]`.
         let end = self.range.end - 2;
         end - self.arguments().len()..end
     }
@@ -59,7 +60,7 @@ impl MacroCall<'_> {
         self.range.end - 1 - self.arguments.len()..self.range.end - 1
     }
 
-    /// Whether it calls the standard library's macro of that name, unless that is shadowed.
+    /// Whether this is a call of the standard library's macro of that name, unless that is shadowed.
     pub fn is_standard(&self, name: &str) -> bool {
         let head = self.path.text_at(usize::from(self.path.is(0, "::")));
         self.name.text == name && (self.path.len() == 1 || matches!(head, "std" | "core"))

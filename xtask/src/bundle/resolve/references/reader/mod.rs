@@ -1,29 +1,32 @@
 //! Resolves the paths, imports and members that a piece of code mentions.
 
-use super::calls::PendingCall;
-use super::mentions::{Mentions, Within};
-use super::{MacroUse, Part, PreludeName, References, Source, constants};
+mod calls;
+mod constants;
+mod mentions;
+
+use super::{ItemPart, MacroUse, Part, PreludeName, References};
 use crate::bundle::macros::{Expander, Macro, TextualScope};
-use crate::bundle::resolve::index::{Index, ItemId, Namespace, Provider, Site};
 use crate::bundle::resolve::item::Kind;
-use crate::bundle::resolve::local_imports::LocalImports;
-use crate::bundle::resolve::lookup::{Owner, Resolution};
+use crate::bundle::resolve::lookup::{LocalImports, Owner, Resolution};
 use crate::bundle::resolve::paths::{Import, Path, Segment};
-use crate::bundle::resolve::standard;
+use crate::bundle::resolve::scopes::Provider;
 use crate::bundle::resolve::traits::TraitsInScope;
 use crate::bundle::resolve::types::{Type, parameter_names};
+use crate::bundle::resolve::{Index, ItemId, Namespace, Site, standard};
 use crate::bundle::syntax::{Node, SyntaxKind, Token, TokenId, Tokens};
+use calls::PendingCall;
+use mentions::{Mentions, Within};
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
 /// The item's own tokens, or those that one macro call adds to them.
-pub struct Piece<'a> {
-    pub tokens: &'a [Token],
-    pub mentions: Mentions<'a>,
+struct Piece<'a> {
+    tokens: &'a [Token],
+    mentions: Mentions<'a>,
     /// The syntax trees of the tokens.
-    pub roots: Vec<Node<'a>>,
+    roots: Vec<Node<'a>>,
     /// The arguments of the call whose value this piece is.
-    pub value_of: Option<&'a [Token]>,
+    value_of: Option<&'a [Token]>,
 }
 
 impl Piece<'_> {
@@ -40,30 +43,33 @@ impl Piece<'_> {
     }
 }
 
-pub struct Reader<'a> {
-    pub index: &'a Index<'a>,
-    pub source: Source,
-    pub site: Site,
-    pub found: References,
-    pub pieces: Vec<Piece<'a>>,
+struct Reader<'a> {
+    index: &'a Index<'a>,
+    source: ItemPart,
+    site: Site,
+    found: References,
+    /// The traits that a body names.
+    traits: Vec<ItemId>,
+    pieces: Vec<Piece<'a>>,
     /// A macro does not hide its items from the caller, so all pieces share these two.
-    pub imports: LocalImports,
-    pub macros: TextualScope<'a, Macro<'a>>,
-    pub pending: Vec<PendingCall<'a>>,
-    pub expander: Expander,
+    imports: LocalImports,
+    macros: TextualScope<'a, Macro<'a>>,
+    pending: Vec<PendingCall<'a>>,
+    expander: Expander,
     /// The macros all of whose rules have been read, by their first token.
-    pub read_whole: FxHashSet<*const Token>,
+    read_whole: FxHashSet<*const Token>,
     /// The variables and generic parameters, and any word that an unexpanded call could make one.
-    pub variables: FxHashSet<&'static str>,
+    variables: FxHashSet<&'static str>,
 }
 
-pub fn read(index: &Index, source: Source) -> References {
+pub fn read(index: &Index, source: ItemPart) -> References {
     let item = &index.items[source.item];
     let mut reader = Reader {
         index,
         source,
         site: item.site,
         found: References::default(),
+        traits: Vec::new(),
         pieces: Vec::new(),
         imports: LocalImports::default(),
         macros: TextualScope::EMPTY,
@@ -122,7 +128,7 @@ impl<'a> Reader<'a> {
         constants::note(self, &pieces);
     }
 
-    pub fn declare_variables(&mut self, roots: impl IntoIterator<Item = Node<'a>>) {
+    fn declare_variables(&mut self, roots: impl IntoIterator<Item = Node<'a>>) {
         use SyntaxKind::{CONST_PARAM, IDENT_PAT, TYPE_PARAM};
         let nodes = roots.into_iter().flat_map(Node::subtree);
         let declarations =
@@ -160,13 +166,18 @@ impl<'a> Reader<'a> {
             }
         }
         pieces.iter().for_each(|piece| self.unresolved(piece));
-        if all().all(|it| it.defined.is_empty()) {
-            self.found.traits.clear();
+        // `fn f(a: Big) { fn g(_: impl Digits) {} g(a) }` has a bound that no item of the index shows.
+        for &of in self
+            .traits
+            .iter()
+            .filter(|_| all().any(|it| !it.defined.is_empty()))
+        {
+            (self.found.bounds).extend(self.index.bounds_on_signature(self.source.item, of));
         }
         self.settle_members(is_body && all().any(|it| it.declares_alias));
     }
 
-    pub fn resolve(&self, path: &Path, namespace: Namespace) -> Resolution {
+    fn resolve(&self, path: &Path, namespace: Namespace) -> Resolution {
         (self.index).resolve_with(self.site, &self.imports, path, namespace)
     }
 
@@ -236,7 +247,7 @@ impl<'a> Reader<'a> {
                 let traits = found
                     .own_targets()
                     .filter(|&it| matches!(kind(it), Kind::Trait));
-                self.found.traits.extend(traits);
+                self.traits.extend(traits);
             }
             // A bare word cannot mean a crate or a module, so it is a variable of the same name.
             let is_module = |&item: &ItemId| matches!(kind(item), Kind::Module(_));
@@ -273,7 +284,7 @@ impl<'a> Reader<'a> {
         !found.targets.is_empty() && verdicts.all(|is_plain| is_plain)
     }
 
-    pub fn add_path(&mut self, path: &Path, found: Resolution, module: Option<TokenId>) {
+    fn add_path(&mut self, path: &Path, found: Resolution, module: Option<TokenId>) {
         self.found.members.extend(&found.members);
         if let Some(provider) = found.prelude {
             self.prelude_name(path, provider, module);
@@ -283,7 +294,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn prelude_name(&mut self, path: &Path, provider: Provider, module: Option<TokenId>) {
+    fn prelude_name(&mut self, path: &Path, provider: Provider, module: Option<TokenId>) {
         self.found.prelude_names.push(PreludeName {
             name: path.segments[0],
             provider,
@@ -292,7 +303,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A member whose owner is not known.
-    pub fn member(&mut self, name: &'static str) {
+    fn member(&mut self, name: &'static str) {
         self.found.members.push((Owner::Unknown, name));
     }
 

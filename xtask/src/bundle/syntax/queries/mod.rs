@@ -1,10 +1,14 @@
-//! Shapes that can be told from tokens alone, and so also inside macros, where no grammar holds.
+//! Shapes that can be told from tokens alone, and so also inside macros, where no grammar applies.
 
-use super::{Attribute, ExternCrate, MacroCall, MacroDefinition, Module, T, Token};
+mod views;
+
+pub use views::{Attribute, ExternCrate, MacroCall, MacroDefinition, Module};
+
+use super::{T, Token};
 use std::iter::successors;
 use std::ops::Range;
 
-/// Queries on a run of tokens. An index past either end, wrapped or not, holds nothing.
+/// Queries on a run of tokens. An index past either end, wrapped or not, gives empty text.
 pub trait Tokens: AsRef<[Token]> {
     fn text_at(&self, index: usize) -> &'static str {
         self.as_ref().get(index).map_or("", |token| token.text)

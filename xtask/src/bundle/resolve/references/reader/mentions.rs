@@ -1,23 +1,11 @@
-//! Lists the names that a piece of code mentions. It reads tokens, not a tree, so that the
-//! arguments of the standard macros count like any other code.
+//! Lists the names that a piece of code mentions. This reads tokens and not a tree, so that it also
+//! works on a macro's rules and on arguments that are not Rust.
 
 use crate::bundle::resolve::paths::{Import, Path, imports};
+use crate::bundle::resolve::standard::BUILT_IN_DERIVES;
 use crate::bundle::syntax::{
     Attribute, MacroDefinition, Nesting, SyntaxKind, T, Token, TokenId, Tokens, format_captures,
 };
-
-/// The traits that the compiler itself derives.
-pub const BUILT_IN_DERIVES: &[&str] = &[
-    "Clone",
-    "Copy",
-    "Debug",
-    "Default",
-    "Eq",
-    "Hash",
-    "Ord",
-    "PartialEq",
-    "PartialOrd",
-];
 
 /// The `mod`s and macro calls within a piece of code that a mention stands in.
 #[derive(Clone, Copy, Default)]
@@ -43,7 +31,7 @@ pub struct Call<'a> {
     pub within: Within,
 }
 
-/// It leaves out what stands in the arguments of a macro call or in the rules of a macro.
+/// What stands in the arguments of a macro call, or in the rules of a macro, is left out.
 #[derive(Default)]
 pub struct Mentions<'a> {
     pub paths: Vec<(Path, Within)>,
@@ -51,15 +39,15 @@ pub struct Mentions<'a> {
     pub imports: Vec<(Import, Within)>,
     /// `.name(..)` and `<..>::name`, and the members that impls within the code define.
     pub members: Vec<&'static str>,
-    /// The functions, constants and types that it defines, which may be a trait's members.
+    /// The functions, constants and types that the code defines, which may be a trait's members.
     pub defined: Vec<&'static str>,
     /// The traits after `dyn`.
     pub objects: Vec<Path>,
     /// The path that the type starts with, and the trait, of each `<T as Trait>::Name`.
     pub qualifiers: Vec<(Path, Path)>,
-    /// The predicates of its `cfg` attributes.
+    /// The predicates of the code's `cfg` attributes.
     pub predicates: Vec<&'a [Token]>,
-    /// The modules and macros that it declares.
+    /// The modules and macros that the code declares.
     pub modules: Vec<&'static str>,
     pub macros: Vec<MacroDefinition<'a>>,
     pub declares_alias: bool,
@@ -136,7 +124,7 @@ impl<'a> Mentions<'a> {
         next
     }
 
-    /// Returns where it ends, unless it is to be read as code.
+    /// Returns where the attribute ends, unless it is to be read as code.
     fn attribute(&mut self, attribute: Attribute<'a>, within: Within) -> Option<usize> {
         match attribute.name() {
             "cfg" => self.predicates.push(attribute.arguments()),
@@ -188,7 +176,7 @@ impl<'a> Mentions<'a> {
             {
                 return end;
             }
-            // It may bind or bound an associated type.
+            // `Iterator<Item = u8>` names an associated type.
             "<" | ","
                 if name.starts_with(char::is_uppercase)
                     && matches!(tokens.text_at(end), "=" | ":" | "<") =>
@@ -212,19 +200,24 @@ impl<'a> Mentions<'a> {
         match tokens.before(start) {
             "dyn" => self.objects.push(path.clone()),
             "as" if qualifies_a_type(&tokens[end..]) => {
-                let mut depth = 1;
-                let open = tokens[..start].iter().rposition(|token| {
-                    depth += i32::from(token.text == ">") - i32::from(token.text == "<");
-                    depth == 0
-                });
-                let subject = Path::leading(&tokens[open.map_or(start, |open| open + 1)..start]);
-                self.qualifiers.push((subject, path.clone()));
+                self.qualifiers
+                    .push((qualified_type(&tokens[..start]), path.clone()));
             }
             _ => {}
         }
         self.paths.push((path, within));
         end
     }
+}
+
+/// The path that `T` starts with, given all up to the end of `<T as`.
+fn qualified_type(before: &[Token]) -> Path {
+    let mut depth = 1;
+    let open = before.iter().rposition(|token| {
+        depth += i32::from(token.text == ">") - i32::from(token.text == "<");
+        depth == 0
+    });
+    Path::leading(&before[open.map_or(before.len(), |open| open + 1)..])
 }
 
 /// Whether what follows the trait of a `<T as Trait` leads to a type or a constant.

@@ -1,52 +1,14 @@
-//! The program's items and scopes.
+//! The index's crates, scopes and items, and the plain questions about them.
 
 use super::item::{Item, Kind};
-use super::lookup::Resolution;
-use super::references::{References, Source};
-use super::traits::TraitsInScope;
-use crate::bundle::ids::{CrateId, Id, id};
+use super::{ByName, Index, ItemId, Macros, Namespace, ScopeId, Site};
+use crate::bundle::ids::{CrateId, Id};
 use crate::bundle::load::{Conditions, Role};
-use crate::bundle::macros::{Macro, TextualScope};
+use crate::bundle::macros::Macro;
 use crate::bundle::record::Unit;
 use crate::bundle::syntax::{SyntaxKind, Token, TokenId};
 use rustc_hash::FxHashMap;
-use std::cell::{Cell, RefCell};
 use std::iter::successors;
-use std::rc::Rc;
-
-id!(ItemId);
-id!(ScopeId);
-
-impl ItemId {
-    /// A crate's root module. The roots come first, in the crates' order.
-    pub fn root(krate: CrateId) -> Self {
-        Self::new(krate.position())
-    }
-}
-
-impl ScopeId {
-    pub fn root(krate: CrateId) -> Self {
-        Self::new(krate.position())
-    }
-}
-
-#[derive(Default)]
-pub struct Index<'a> {
-    pub items: Vec<Item<'a>>,
-    pub scopes: Vec<Scope>,
-    pub crates: Vec<CrateNames<'a>>,
-    children: Vec<Vec<ItemId>>,
-    pub(super) macros: FxHashMap<ItemId, &'a Macro<'a>>,
-    /// What each explicit import resolves to in each namespace; `None` while that is worked out.
-    pub(super) resolved_imports: RefCell<FxHashMap<ItemId, Option<Rc<[Resolution; 3]>>>>,
-    pub(super) resolved_globs: FxHashMap<ItemId, Resolution>,
-    /// By name, the constants, `const fn`s and types of impls and traits.
-    pub(super) evaluated_members: FxHashMap<&'static str, Vec<ItemId>>,
-    pub(super) references: RefCell<FxHashMap<Source, Rc<References>>>,
-    pub(super) traits: RefCell<FxHashMap<ScopeId, Rc<TraitsInScope>>>,
-    /// An `extern crate` that competes for a name, under a condition that the judge decides.
-    pub undecided: Cell<Option<Token>>,
-}
 
 /// What stands behind a name that a module sees without importing it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,20 +42,11 @@ pub struct CrateNames<'a> {
 /// A `#[macro_use] extern crate`.
 pub struct MacroCrate {
     pub provider: Provider,
-    /// The macros that it takes, if not all.
+    /// The macros that the attribute lists, if not all.
     pub listed: Vec<&'static str>,
-    /// Its first token, if only the judge's compiler can tell that it applies.
+    /// The crate's name, if only the judge's compiler can tell that the declaration applies.
     pub undecided: Option<Token>,
 }
-
-/// A place to resolve names from.
-#[derive(Clone, Copy)]
-pub struct Site {
-    pub scope: ScopeId,
-    pub macros: Macros,
-}
-
-pub type Macros = TextualScope<'static, ItemId>;
 
 pub struct Scope {
     pub krate: CrateId,
@@ -111,19 +64,8 @@ pub struct Scope {
 pub struct Binding {
     pub item: ItemId,
     pub namespaces: &'static [Namespace],
-    /// The module that it is visible within; `None` for `pub`.
+    /// The module that the name is visible within; `None` for `pub`.
     pub within: Option<ScopeId>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Namespace {
-    Type,
-    Value,
-    Macro,
-}
-
-impl Namespace {
-    pub const ALL: [Self; 3] = [Self::Type, Self::Value, Self::Macro];
 }
 
 impl<'a> Index<'a> {
@@ -156,12 +98,12 @@ impl<'a> Index<'a> {
         successors(Some(item), |&item| self.items[item].parent)
     }
 
-    /// In the order of their tokens.
+    /// The items directly within another, in the order of their tokens.
     pub fn children(&self, parent: ItemId) -> &[ItemId] {
         &self.children[parent]
     }
 
-    /// Those of an impl or a trait, wherever macros wrote them.
+    /// The members of an impl or a trait, wherever macros wrote them.
     pub fn members(&self, container: ItemId) -> Vec<ItemId> {
         let children = self.children(container).iter();
         let members = children.flat_map(|&child| match self.items[child].kind {
@@ -171,17 +113,8 @@ impl<'a> Index<'a> {
         members.collect()
     }
 
-    pub fn members_named(&self, container: ItemId, name: &str) -> Vec<ItemId> {
-        let mut members = self.members(container);
-        members.retain(|&member| self.items[member].name() == name);
-        members
-    }
-
     /// The items of one sort, by name.
-    pub fn by_name(
-        &self,
-        is_wanted: impl Fn(&Item) -> bool,
-    ) -> FxHashMap<&'static str, Vec<ItemId>> {
+    pub fn by_name(&self, is_wanted: impl Fn(&Item) -> bool) -> ByName {
         let mut named = FxHashMap::<_, Vec<_>>::default();
         for (id, item) in self.items().filter(|(_, item)| is_wanted(item)) {
             named.entry(item.name()).or_default().push(id);
@@ -193,7 +126,7 @@ impl<'a> Index<'a> {
         self.macros.get(&definition).copied()
     }
 
-    /// That of the module in which an item stands, or of its crate.
+    /// The name of the module in which an item stands, or of its crate.
     pub fn module_name(&self, item: ItemId) -> &'static str {
         let module = &self.scopes[self.module_of(self.items[item].site.scope)];
         match (module.parent, module.owner) {

@@ -1,11 +1,10 @@
 //! Finds the items that the compiler's instances were made from.
 
-use super::Coverage;
-use super::symbols::{Owner, Symbol, Symbols, function_name};
+use super::coverage::Coverage;
+use super::symbols::{Owner, Symbols, function_name};
 use crate::bundle::ids::{CrateId, Id};
 use crate::bundle::record::Instance;
-use crate::bundle::resolve::{Bound, Index, Item, ItemId, Kind, Type};
-use crate::bundle::shake::headers::{Headers, Values, narrow, trait_values};
+use crate::bundle::resolve::{Bound, Index, Item, ItemId, Kind, Type, Values, trait_values};
 use crate::bundle::syntax::{Source, T, Token, Tokens};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
@@ -15,7 +14,7 @@ use std::path::Path;
 pub struct Instantiation {
     pub function: ItemId,
     pub symbol: &'static str,
-    /// What the parameters of its impl or trait are.
+    /// What the parameters of the function's impl or trait are.
     pub values: Values,
     pub arguments: Vec<Type>,
 }
@@ -23,9 +22,9 @@ pub struct Instantiation {
 #[derive(Default)]
 pub struct Instances {
     pub all: Vec<Instantiation>,
-    /// What their names show to hold, as `<A as Ord>::max` does for `A: Ord`.
+    /// The bounds that the names prove, as `<A as Ord>::max` does for `A: Ord`.
     pub bounds: Vec<Bound>,
-    /// The functions and constants that hold an impl which runs, whether or not they run themselves.
+    /// The functions and constants that contain an impl which runs, whether or not they run themselves.
     pub hosts: Vec<ItemId>,
     /// The names of the instances of foreign code that were handed one of the program's types.
     pub foreign: Vec<&'static str>,
@@ -43,27 +42,15 @@ struct Line {
 }
 
 impl Line {
-    fn holds(&self, token: &Token) -> bool {
-        let origin = token
-            .origin
-            .filter(|origin| self.bytes.contains(&origin.offset));
-        origin.is_some_and(|origin| origin.source.path == self.source.path)
+    fn contains(&self, token: &Token) -> bool {
+        (token.origin)
+            .is_some_and(|it| self.bytes.contains(&it.offset) && it.source.path == self.source.path)
     }
 }
 
 impl Instances {
-    pub fn new(
-        index: &Index,
-        headers: &Headers,
-        coverage: &Coverage,
-        functions: &FxHashMap<&str, Vec<ItemId>>,
-        instances: &[Instance],
-    ) -> Self {
-        let crates: Vec<_> = index
-            .crates
-            .iter()
-            .map(|krate| format!("{}::", krate.name))
-            .collect();
+    pub fn new(index: &Index, coverage: &Coverage, instances: &[Instance]) -> Self {
+        let crates = Vec::from_iter(index.crates.iter().map(|it| format!("{}::", it.name)));
         let (symbols, mut lines) = (Symbols::new(index), Lines::new(index));
         let (mut found, mut strays) = (Self::default(), Vec::new());
         for instance in instances {
@@ -82,24 +69,21 @@ impl Instances {
                 found.bounds.push(bound.clone());
             }
             let Some(line) = line else { continue };
-            let namesakes = functions.get(name).into_iter().flatten().copied();
-            let namesakes: Vec<_> = namesakes.filter(|&id| !coverage.is_unbuilt(id)).collect();
-            let sources = sources(index, headers, &namesakes, &symbol, &line);
-            if sources.is_empty() && is_for_outer_type(&symbol, text, &crates) {
+            let namesakes = index.functions.get(name).into_iter().flatten().copied();
+            let namesakes = Vec::from_iter(namesakes.filter(|&id| !coverage.is_unbuilt(id)));
+            let sources = sources(index, &namesakes, &symbol.owner, &line);
+            if sources.is_empty() && is_for_outer_type(&symbol.owner, text, &crates) {
                 strays.push(line);
             }
             for (function, values) in sources {
-                found
-                    .running
-                    .entry(function)
-                    .or_default()
-                    .push(found.all.len());
                 if instance.would_swell_recursion
                     && values.is_empty()
                     && symbol.arguments.is_empty()
                 {
                     found.out_of_line.insert(function);
                 }
+                let places = found.running.entry(function).or_default();
+                places.push(found.all.len());
                 found.all.push(Instantiation {
                     function,
                     symbol: text,
@@ -121,7 +105,7 @@ impl Instances {
         self.running.contains_key(&function)
     }
 
-    /// Whether it is not generic, and its frame must not be inlined into a recursion.
+    /// Whether a function is not generic, and its frame must not be inlined into a recursion.
     pub fn stays_out_of_line(&self, function: ItemId) -> bool {
         self.out_of_line.contains(&function)
     }
@@ -144,82 +128,76 @@ impl Instances {
     }
 
     /// Whether any instance, of the standard library too, has this name.
-    pub fn explains(&self, name: &str) -> bool {
+    pub fn has_name(&self, name: &str) -> bool {
         self.names.contains(name)
     }
 }
 
-/// Those of the `namesakes` that the instance may be of. A macro writes many on one line, and where
-/// its arguments supply a part of the signature, the compiler may name a line of those.
+/// The `namesakes` that an instance may be of. A macro writes many on one line, and where its
+/// arguments supply a part of the signature, the compiler may name the line of an argument.
 fn sources(
     index: &Index,
-    headers: &Headers,
     namesakes: &[ItemId],
-    symbol: &Symbol,
+    owner: &Owner,
     line: &Line,
 ) -> Vec<(ItemId, Values)> {
-    let fit = |id: ItemId| {
-        let container = index.items[id].container;
-        let values = match (
-            &symbol.owner,
-            container.map(|container| (container, headers.get(container))),
-        ) {
-            (Owner::Scope(name), None) if index.module_name(id) == *name => Values::new(),
-            (Owner::Type(subject), Some((_, Some(header)))) => header.fit(subject, None)?,
-            (Owner::Impl(bound), Some((_, Some(header)))) => {
-                header.fit(&bound.subject, Some(&bound.by))?
-            }
-            (Owner::Impl(bound), Some((of, None))) if index.items[of].name() == bound.by.name() => {
-                trait_values(index, of, bound)
-            }
-            _ => return None,
-        };
-        Some((id, values))
-    };
+    let fit = |&id: &ItemId| Some((id, values_in(index, id, owner)?));
     // Where an attribute macro writes a new body, the compiler names the line of the attribute.
     let is_on_line = |&id: &ItemId| {
         let item = &index.items[id];
-        let to_brace = &item.node.tokens()[..=item.head().len()];
-        to_brace.iter().any(|token| line.holds(token))
+        item.node.tokens()[..=item.head().len()]
+            .iter()
+            .any(|token| line.contains(token))
     };
-    let on_line: Vec<_> = namesakes.iter().copied().filter(is_on_line).collect();
-    let mut fitting: Vec<_> = on_line.iter().copied().filter_map(fit).collect();
-    if let Owner::Impl(bound) = &symbol.owner {
-        narrow(&mut fitting, bound, |id| {
-            headers.get(index.items[id].container?)
-        });
-    }
-    if !fitting.is_empty() {
-        return fitting;
-    }
-    let is_generated = |&id: &ItemId| {
+    let on_line = Vec::from_iter(namesakes.iter().copied().filter(is_on_line));
+    let fitting = Vec::from_iter(on_line.iter().filter_map(fit));
+    let is_generated = |&&id: &&ItemId| {
         let item = &index.items[id];
         item.written_by.is_some() || item.head().iter().any(|token| token.origin.is_none())
     };
-    let elsewhere = namesakes
-        .iter()
-        .copied()
-        .filter(is_generated)
-        .filter_map(fit);
-    let is_nested = |&id: &ItemId| {
-        index.items[id].container.is_some() == matches!(symbol.owner, Owner::Scope(_))
-    };
-    match on_line.is_empty() {
-        true => elsewhere.collect(),
-        false => on_line
-            .into_iter()
-            .filter(|id| !is_nested(id))
+    let is_member = !matches!(owner, Owner::Scope(_));
+    match owner {
+        _ if on_line.is_empty() => namesakes
+            .iter()
+            .filter(is_generated)
+            .filter_map(fit)
+            .collect(),
+        _ if fitting.is_empty() => (on_line.into_iter())
+            .filter(|&id| index.items[id].container.is_some() == is_member)
             .map(|id| (id, Values::new()))
             .collect(),
+        Owner::Impl(bound) => index.most_specific(fitting, bound),
+        _ => fitting,
     }
 }
 
-/// Whether it belongs to an impl for a type that is not local to a function.
-fn is_for_outer_type(symbol: &Symbol, text: &str, crates: &[String]) -> bool {
-    let (Owner::Type(subject) | Owner::Impl(Bound { subject, .. })) = &symbol.owner else {
+/// The values of the parameters of a function's impl or trait, if it can belong to `owner`.
+fn values_in(index: &Index, function: ItemId, owner: &Owner) -> Option<Values> {
+    match (
+        owner,
+        index.items[function].container,
+        index.header_around(function),
+    ) {
+        (Owner::Scope(name), None, _) => (index.module_name(function) == *name).then(Values::new),
+        (Owner::Type(self_type), _, Some(header)) => header.fit(self_type, None),
+        (Owner::Impl(bound), _, Some(header)) => {
+            header.fit(&bound.self_type, Some(&bound.trait_ref))
+        }
+        (Owner::Impl(bound), Some(of), None)
+            if index.items[of].name() == bound.trait_ref.name() =>
+        {
+            Some(trait_values(index, of, bound))
+        }
+        _ => None,
+    }
+}
+
+/// Whether the instance `text` belongs to an impl for a type that is not local to a function.
+fn is_for_outer_type(owner: &Owner, text: &str, crates: &[String]) -> bool {
+    let (Owner::Type(self_type) | Owner::Impl(Bound { self_type, .. })) = owner else {
         return false;
     };
-    subject.item().is_some() || !crates.iter().any(|krate| text[1..].starts_with(krate))
+    self_type.item().is_some() || !crates.iter().any(|krate| text[1..].starts_with(krate))
 }
 
 /// The functions and constants within which a function stands on one of `lines`, or is written by a macro.
@@ -230,7 +208,7 @@ fn hosts(index: &Index, lines: &[Line]) -> Vec<ItemId> {
     let mut macros = FxHashSet::default();
     let writes = |tokens: &[Token], macros: &FxHashSet<&str>| {
         let mut keywords = tokens.iter().filter(|token| token.kind == T![fn]);
-        keywords.any(|keyword| lines.iter().any(|line| line.holds(keyword)))
+        keywords.any(|keyword| lines.iter().any(|line| line.contains(keyword)))
             || !macros.is_empty()
                 && tokens
                     .macro_calls()

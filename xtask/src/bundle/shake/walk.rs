@@ -2,15 +2,14 @@
 
 use super::bounds::Solver;
 use super::callbacks::Callbacks;
-use super::evidence::Instantiation;
 use super::facts::{Code, Fact, Facts};
-use super::input::Survey;
 use super::rules;
 use super::unchecked::Unchecked;
+use crate::bundle::evidence::{Evidence, Instantiation};
 use crate::bundle::ids::{CrateId, Id, SOLVER};
 use crate::bundle::load::Role;
 use crate::bundle::resolve::{
-    Index, ItemId, Kind, Owner, Part, References, Resolution, Source, TraitMember,
+    Index, ItemId, ItemPart, Kind, Owner, Part, References, Resolution, TraitMember, Type,
 };
 
 /// How far the walk trusts what the compiler has told.
@@ -24,7 +23,7 @@ pub enum Caution {
 }
 
 pub struct Walk<'a> {
-    pub survey: &'a Survey<'a>,
+    pub evidence: &'a Evidence<'a>,
     pub index: &'a Index<'a>,
     pub facts: Facts,
     caution: Caution,
@@ -35,47 +34,68 @@ pub struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     /// Starts from the roots: the whole solver, and every function that has an instance.
-    pub fn new(survey: &'a Survey<'a>, caution: Caution) -> Self {
+    pub fn new(evidence: &'a Evidence<'a>, caution: Caution) -> Self {
         let mut walk = Self {
-            survey,
-            index: survey.index,
+            evidence,
+            index: evidence.index,
             facts: Facts::default(),
             caution,
-            solver: Solver::new(survey),
-            callbacks: Callbacks::new(survey),
-            unchecked: Unchecked::new(survey),
+            solver: Solver::new(evidence.index),
+            callbacks: Callbacks::new(evidence),
+            unchecked: Unchecked::new(evidence),
         };
-        rules::add(survey, &mut walk.facts);
-        for (krate, names) in CrateId::enumerate(&survey.index.crates) {
+        rules::add(evidence, &mut walk.facts);
+        for (krate, names) in CrateId::enumerate(&evidence.index.crates) {
             let is_loaded = matches!(names.role, Role::Dependency | Role::OwnLibrary);
             if krate == SOLVER || is_loaded && caution == Caution::Everything {
                 walk.facts.learn(Fact::Whole(ItemId::root(krate)));
             }
         }
-        let instances = &survey.instances;
+        let instances = &evidence.instances;
         instances.all.iter().for_each(|it| walk.add_instance(it));
         for bound in &instances.bounds {
             walk.solver.offer_impls(&mut walk.facts, bound);
         }
         for &host in &instances.hosts {
-            walk.facts.learn(Fact::Body(host, Code::Idle));
+            walk.facts.learn(Fact::Body(host, Code::CompilesOnly));
         }
         walk
     }
 
     /// Keeps a function that runs, and the impls that its bounds ask for.
     fn add_instance(&mut self, instance: &Instantiation) {
-        let runs = Fact::Body(instance.function, Code::Traced);
+        let runs = Fact::Body(instance.function, Code::Runs);
         self.facts.learn(runs);
         self.facts.current = Some(runs);
-        self.solver.require_for_instance(&mut self.facts, instance);
+        let Instantiation {
+            function,
+            values,
+            arguments,
+            ..
+        } = instance;
+        // Nothing may name a type that is only ever inferred, as the `R` of `T: Cheap<R>`.
+        let is_built = |it: &&Type| {
+            !it.item()
+                .is_some_and(|it| self.evidence.coverage.is_unbuilt(it))
+        };
+        for (_, value) in self.index.call_values(*function, values, arguments) {
+            self.facts.extend(
+                value
+                    .parts()
+                    .into_iter()
+                    .filter(is_built)
+                    .filter_map(Fact::use_of),
+            );
+        }
+        let bounds = self.index.call_obligations(*function, values, arguments);
+        self.solver.require(&mut self.facts, bounds);
         self.facts.current = None;
     }
 
     /// Acts on all that has been learnt, until nothing new follows.
     pub fn run(&mut self) {
         loop {
-            while let Some(fact) = self.facts.next_news() {
+            while let Some(fact) = self.facts.next_unvisited() {
                 match fact {
                     Fact::Needed(item, code) => self.visit(item, code),
                     Fact::Body(function, code) => self.visit_body(function, code),
@@ -88,16 +108,14 @@ impl<'a> Walk<'a> {
                 return;
             };
             found.instances.iter().for_each(|it| self.add_instance(it));
-            for bound in found.bounds {
-                self.solver.require(&mut self.facts, bound);
-            }
+            self.solver.require(&mut self.facts, found.bounds);
         }
     }
 
     /// The parts of an item that are in the file, if it is kept.
-    pub fn kept_parts(&self, id: ItemId) -> impl Iterator<Item = Source> + use<> {
+    pub fn kept_parts(&self, id: ItemId) -> impl Iterator<Item = ItemPart> + use<> {
         let has_signature = match self.index.items[id].kind {
-            Kind::Expanded(_) => self.facts.holds(Fact::Whole(id)),
+            Kind::Expanded(_) => self.facts.contains(Fact::Whole(id)),
             _ => self.facts.is_live(id),
         };
         let signature = has_signature.then(|| self.source(id, Part::Signature));
@@ -105,40 +123,42 @@ impl<'a> Walk<'a> {
         signature.into_iter().chain(body)
     }
 
-    fn source(&self, item: ItemId, part: Part) -> Source {
-        let is_unchecked = self.facts.holds(Fact::about(item, part, Code::Unseen));
-        Source {
+    fn source(&self, item: ItemId, part: Part) -> ItemPart {
+        let is_unchecked = self
+            .facts
+            .contains(Fact::about(item, part, Code::Unchecked));
+        ItemPart {
             item,
             part,
-            all_rules: is_unchecked || self.least(item) == Code::Unseen,
+            all_rules: is_unchecked || self.least(item) == Code::Unchecked,
         }
     }
 
     /// The least that an item's code counts as.
     fn least(&self, item: ItemId) -> Code {
-        match self.caution != Caution::Bold || self.survey.coverage.is_unbuilt(item) {
-            true => Code::Unseen,
-            false => Code::Traced,
+        match self.caution != Caution::Bold || self.evidence.coverage.is_unbuilt(item) {
+            true => Code::Unchecked,
+            false => Code::Runs,
         }
     }
 
     /// Whether the part is also needed as code that is less known, which keeps more.
     fn is_covered(&self, id: ItemId, part: Part, code: Code) -> bool {
-        let mut others = [Code::Idle, Code::Unseen].into_iter();
-        others.any(|other| other > code && self.facts.holds(Fact::about(id, part, other)))
+        let mut others = [Code::CompilesOnly, Code::Unchecked].into_iter();
+        others.any(|other| other > code && self.facts.contains(Fact::about(id, part, other)))
     }
 
     fn visit(&mut self, id: ItemId, code: Code) {
         let item = &self.index.items[id];
-        self.facts.need(item.parent, Code::Traced);
+        self.facts.need(item.parent, Code::Runs);
         match &item.kind {
-            Kind::Export(definition) => return self.facts.need([*definition], Code::Traced),
+            Kind::Export(definition) => return self.facts.need([*definition], Code::Runs),
             Kind::Expanded(_) if self.caution == Caution::Everything => {
                 return self.facts.learn(Fact::Whole(id));
             }
             // The look-ups that pass through any other import keep what they find there.
             Kind::Import(import) if import.name == "*" => {
-                return self.follow(id, Part::Signature, Code::Traced);
+                return self.follow(id, Part::Signature, Code::Runs);
             }
             Kind::Block
             | Kind::Expanded(_)
@@ -148,9 +168,14 @@ impl<'a> Walk<'a> {
             | Kind::Module(_) => return,
             _ => {}
         }
-        if code == Code::Traced {
-            self.solver.require_for_item(&mut self.facts, id);
-            self.facts.need(self.survey.declarations(id), Code::Traced);
+        if code == Code::Runs {
+            let bounds = self.index.item_obligations(id);
+            // `type Sum<A, B> = <A as Add<B>>::Output;` may use any impl of `Add`.
+            for bound in bounds.iter().filter(|_| matches!(item.kind, Kind::Alias)) {
+                self.solver.offer_impls(&mut self.facts, bound);
+            }
+            self.solver.require(&mut self.facts, bounds);
+            self.facts.need(self.index.declarations(id), Code::Runs);
             self.unchecked.allow_for_absence(&mut self.facts, id);
         }
         self.facts.learn(Fact::Needed(id, self.least(id)));
@@ -161,13 +186,13 @@ impl<'a> Walk<'a> {
             return;
         }
         match item.kind {
-            Kind::Opaque => self.follow(id, Part::Signature, code.max(Code::Idle)),
+            Kind::Opaque => self.follow(id, Part::Signature, code.max(Code::CompilesOnly)),
             _ => self.follow(id, Part::Signature, code),
         }
         if item.body().is_some() {
             self.choose_body(id, code);
         }
-        if code == Code::Unseen {
+        if code == Code::Unchecked {
             self.unchecked.allow_for_twins(&mut self.facts, id);
         }
     }
@@ -176,15 +201,15 @@ impl<'a> Walk<'a> {
     fn choose_body(&mut self, id: ItemId, code: Code) {
         let item = &self.index.items[id];
         let hides_type = item.hidden_types().next().is_some() || item.node.has_qualifier("async");
-        let runs = self.survey.instances.is_running(id);
+        let runs = self.evidence.instances.is_running(id);
         let is_same_everywhere =
-            runs && !hides_type && !self.index.is_generic(id) && self.least(id) == Code::Traced;
+            runs && !hides_type && !self.index.is_generic(id) && self.least(id) == Code::Runs;
         let body = match code {
-            Code::Unseen if !is_same_everywhere => Code::Unseen,
+            Code::Unchecked if !is_same_everywhere => Code::Unchecked,
             // `fn f() -> impl Iterator { .. }` has no type without its body.
-            _ if hides_type && !runs => Code::Idle,
+            _ if hides_type && !runs => Code::CompilesOnly,
             // `const N: u8 = f();` runs `f` while compiling, and leaves no instance.
-            _ if item.is_const_fn() => Code::Traced,
+            _ if item.is_const_fn() => Code::Runs,
             _ => return,
         };
         self.facts.learn(Fact::Body(id, body));
@@ -204,16 +229,16 @@ impl<'a> Walk<'a> {
         if item.written_by.is_none() && self.index.imports_procedural_macro(id) {
             return;
         }
-        self.facts.need([id], Code::Traced);
+        self.facts.need([id], Code::Runs);
         for &child in self.index.children(id) {
             self.facts.learn(Fact::Whole(child));
         }
         match item.kind {
             Kind::Import(_) | Kind::Expanded(_) | Kind::Macro(_) => {
-                self.follow(id, Part::Signature, Code::Traced);
+                self.follow(id, Part::Signature, Code::Runs);
             }
             _ if item.body().is_some() && !self.facts.has_body(id) => {
-                self.facts.learn(Fact::Body(id, Code::Idle));
+                self.facts.learn(Fact::Body(id, Code::CompilesOnly));
             }
             _ => {}
         }
@@ -222,17 +247,17 @@ impl<'a> Walk<'a> {
     /// Keeps what a part of an item refers to, where that part is such `code`.
     fn follow(&mut self, id: ItemId, part: Part, code: Code) {
         let found = self.index.references(self.source(id, part));
-        let (is_checked, coverage) = (self.least(id) != Code::Unseen, &self.survey.coverage);
+        let (is_checked, coverage) = (self.least(id) != Code::Unchecked, &self.evidence.coverage);
         let facts = &mut self.facts;
         // In `let map = read();` the word is no use of `fn map`, which has no instance.
         let runs = |it: &&Resolution| {
             it.own_targets()
-                .any(|it| self.survey.instances.is_running(it))
+                .any(|it| self.evidence.instances.is_running(it))
         };
         let functions = found
             .maybe_variables
             .iter()
-            .filter(|it| code != Code::Traced || runs(it));
+            .filter(|it| code != Code::Runs || runs(it));
         for meanings in found.paths.iter().chain(functions) {
             let meanings = meanings.limited_to(|other| coverage.can_meet(id, other));
             facts.need(meanings.items(), code);
@@ -246,22 +271,14 @@ impl<'a> Walk<'a> {
             .imported
             .iter()
             .filter(|&&it| coverage.can_meet(id, it));
-        facts.need(
-            imported.copied(),
-            if is_opaque { code } else { Code::Traced },
-        );
-        facts.need(found.implied.iter().copied(), Code::Traced);
+        facts.need(imported.copied(), if is_opaque { code } else { Code::Runs });
+        facts.need(found.implied.iter().copied(), Code::Runs);
 
-        facts.extend(found.words.iter().map(|word| Fact::Foreign(word)));
+        facts.extend(found.words.iter().map(|word| Fact::ForeignType(word)));
         facts.extend(found.defined.iter().map(|name| Fact::Defined(name)));
         facts.extend(found.rules.iter().map(|&(of, rule)| Fact::Rule(of, rule)));
-        for bound in &found.bounds {
-            self.solver.require(facts, bound.clone());
-        }
-        for &of in &found.traits {
-            self.solver.require_of_signature(facts, id, of);
-        }
-        if code != Code::Unseen && !self.is_fully_known(id, &found) {
+        self.solver.require(facts, found.bounds.clone());
+        if code != Code::Unchecked && !self.is_fully_known(id, &found) {
             self.unchecked.mark(&mut self.facts, id, part);
         }
         self.follow_members(&found, part, code);
@@ -269,44 +286,45 @@ impl<'a> Walk<'a> {
 
     /// Whether the compiler has shown all that the code may call on the judge's machine.
     fn is_fully_known(&mut self, id: ItemId, found: &References) -> bool {
-        let (index, coverage) = (self.index, &self.survey.coverage);
+        let coverage = &self.evidence.coverage;
         let (portable, open): (Vec<_>, _) = found
             .choices
             .iter()
-            .partition(|it| coverage.is_portable(index, it));
+            .partition(|it| coverage.is_portable(it));
         // `if DEBUG { a.len() }` has to compile, though only other code has an instance of a `len`.
         let calls = portable.iter().flat_map(|choice| &choice.calls);
-        self.facts.extend(calls.map(|name| Fact::Unexplained(name)));
-        !coverage.has_open_condition(index, id, found)
+        self.facts
+            .extend(calls.map(|name| Fact::WithoutInstance(name)));
+        !coverage.has_open_condition(id, found)
             && (open.is_empty() || self.callbacks.follow_all_arms(id, &open))
     }
 
     fn follow_members(&mut self, found: &References, part: Part, code: Code) {
-        let instances = &self.survey.instances;
-        let is_unexplained = |name| part == Part::Body && !instances.explains(name);
+        let instances = &self.evidence.instances;
+        let lacks_instance = |name| part == Part::Body && !instances.has_name(name);
         for &(owner, name) in &found.members {
             self.facts.learn(Fact::Named(name, code));
             self.facts.extend(match owner {
-                Owner::Item(owner) => Some(Fact::Inherent(self.index.items[owner].name(), name)),
-                Owner::Unknown => Some(Fact::Associated(name)),
+                Owner::Item(owner) => Some(Fact::OfOwner(self.index.items[owner].name(), name)),
+                Owner::Unknown => Some(Fact::OfAnyOwner(name)),
                 Owner::Outside => None,
             });
-            (self.facts).extend(is_unexplained(name).then_some(Fact::Unexplained(name)));
+            (self.facts).extend(lacks_instance(name).then_some(Fact::WithoutInstance(name)));
         }
         (self.facts).extend(found.operators.iter().map(|name| Fact::Named(name, code)));
         for member in &found.trait_members {
-            self.keep_in_scope(member, code, is_unexplained(member.name));
+            self.keep_in_scope(member, code, lacks_instance(member.name));
         }
     }
 
     /// Keeps a trait and its imports, for code that names a member of it.
-    fn keep_in_scope(&mut self, member: &TraitMember, code: Code, is_unexplained: bool) {
+    fn keep_in_scope(&mut self, member: &TraitMember, code: Code, lacks_instance: bool) {
         let mut involved = member.route.iter().chain(&member.item);
-        let is_unbuilt = involved.any(|&item| self.survey.coverage.is_unbuilt(item));
-        let code = if is_unbuilt { Code::Unseen } else { code };
+        let is_unbuilt = involved.any(|&item| self.evidence.coverage.is_unbuilt(item));
+        let code = if is_unbuilt { Code::Unchecked } else { code };
         // An instance shows whether running code calls the method of this very trait.
         let has_instances = |&item: &ItemId| {
-            code == Code::Traced && !is_unexplained && self.index.items[item].is_function()
+            code == Code::Runs && !lacks_instance && self.index.items[item].is_function()
         };
         let premise = member.item.filter(has_instances).map(Fact::live);
         for &item in member.route.iter() {

@@ -1,14 +1,14 @@
 //! Follows the macro calls within a piece of code, and notes the rules that they take.
 
-use super::MacroUse;
 use super::mentions::{Call, Mentions};
-use super::reader::{Piece, Reader};
+use super::{Piece, Reader};
 use crate::bundle::load::Role;
 use crate::bundle::macros::{Macro, unwrap_fragments};
-use crate::bundle::resolve::index::{ItemId, Namespace, Provider};
 use crate::bundle::resolve::item::Expansion;
 use crate::bundle::resolve::macros::is_standard_macro;
 use crate::bundle::resolve::paths::Path;
+use crate::bundle::resolve::scopes::Provider;
+use crate::bundle::resolve::{ItemId, MacroUse, Namespace};
 use crate::bundle::syntax::{T, Token, TokenId, Tokens, TopEntryPoint, Tree, made};
 
 pub struct PendingCall<'a> {
@@ -234,7 +234,7 @@ fn as_plain_code(name: &str, mut arguments: Vec<Token>) -> Vec<Token> {
     let [open, middle, close] = match name {
         "assert" | "debug_assert" => ["if (", ") {} [", "]"],
         "matches" => ["match (", ") {", "=> {} }"],
-        // Its values are made when the program runs, unlike those of real statics.
+        // A thread's values are made when the program runs, unlike those of real statics.
         "thread_local" => {
             let keywords = arguments.iter_mut().filter(|token| token.text == "static");
             keywords.for_each(|keyword| keyword.kind = T![let]);

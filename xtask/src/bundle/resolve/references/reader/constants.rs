@@ -9,46 +9,14 @@
 //! ```
 
 use super::mentions::{Mentions, Within};
-use super::reader::{Piece, Reader};
-use crate::bundle::resolve::foreign;
-use crate::bundle::resolve::index::{ItemId, Namespace};
+use super::{Piece, Reader};
 use crate::bundle::resolve::item::Kind;
 use crate::bundle::resolve::lookup::{Owner, Target};
 use crate::bundle::resolve::paths::{Path, Segment};
+use crate::bundle::resolve::{Choice, Form, Inputs, ItemId, Namespace, standard};
 use crate::bundle::syntax::SyntaxKind::*;
 use crate::bundle::syntax::{Node, Token, Tokens};
 use rustc_hash::FxHashMap;
-
-/// A constant that chooses a branch, an element or an instance.
-pub struct Choice {
-    pub form: Form,
-    pub inputs: Inputs,
-    /// The methods that are called in the arms, if the constant is the whole condition of an `if`.
-    pub calls: Vec<&'static str>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Form {
-    /// `if WIDE`: a branch tests the constant itself.
-    Tested,
-    /// `if BITS == 64`, or `TABLE[INDEX]`.
-    Computed,
-    /// `pick::<WIDE>()`, or a pattern: the constant is evaluated before any code is made.
-    Embedded,
-}
-
-/// What the value of some constant code depends on.
-#[derive(Default)]
-pub struct Inputs {
-    /// The program's items that the code may name, and the imports that lead there.
-    pub items: Vec<ItemId>,
-    /// Whether it names something outside the program that the language does not fix, as `c_long`.
-    pub has_foreign: bool,
-    /// Whether it names a constant parameter, which a caller may compute from anything.
-    pub has_parameter: bool,
-    /// The last word of each path that stands for a constant.
-    pub names: Vec<&'static str>,
-}
 
 struct Finder<'r, 'a> {
     reader: &'r Reader<'a>,
@@ -62,7 +30,7 @@ struct Finder<'r, 'a> {
 }
 
 /// Fills in what the reader's references say about constants.
-pub fn note(reader: &mut Reader, pieces: &[Piece]) {
+pub(super) fn note(reader: &mut Reader, pieces: &[Piece]) {
     let item = &reader.index.items[reader.source.item];
     let roots = || pieces.iter().flat_map(|piece| piece.roots.iter().copied());
     let nodes = Vec::from_iter(roots().flat_map(Node::subtree));
@@ -269,7 +237,7 @@ impl<'r, 'a> Finder<'r, 'a> {
         let is_fixed = path
             .segments
             .iter()
-            .any(|it| foreign::is_same_everywhere(it.name));
+            .any(|it| standard::is_same_everywhere(it.name));
         inputs.has_foreign |= items.is_empty() && !is_variable && !is_fixed;
         inputs
             .items
