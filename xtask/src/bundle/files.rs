@@ -65,15 +65,17 @@ pub fn lock_file(folder: &Path) -> Result<File> {
 /// Clears away the temporary folders that interrupted runs left in `scratch`, unless another run
 /// is at work there. The lock that is returned keeps other runs from clearing away ours.
 pub fn enter_scratch(scratch: &Path) -> Result<File> {
-    let lock = lock_file(scratch)?;
-    if lock.try_lock().is_ok() {
+    let sweep = lock_file(scratch)?;
+    if sweep.try_lock().is_ok() {
         for entry in fs::read_dir(scratch)?.flatten() {
             if entry.file_name().to_string_lossy().starts_with(".tmp") {
                 _ = fs::remove_dir_all(entry.path());
             }
         }
-        lock.unlock()?;
     }
+    // Closing the file frees its lock. Wine refuses `unlock`.
+    drop(sweep);
+    let lock = lock_file(scratch)?;
     lock.lock_shared()?;
     Ok(lock)
 }

@@ -1,8 +1,8 @@
 //! `cargo xtask bundle`: writes a program and its dependencies as one file.
 //!
-//! The stages, in order: [`record`], [`load`], [`resolve`], [`shake`], [`link`], [`mod@print`] and
-//! [`check`]. [`pipeline`] runs them. They share [`syntax`], [`ir`] and [`mod@editions`], and [`judge`]
-//! holds the file to its judge.
+//! The stages, in order: [`record`], [`load`], [`resolve`], [`evidence`], [`shake`], [`link`],
+//! [`mod@print`] and [`check`]. [`pipeline`] runs them. They share [`syntax`], [`ir`], [`rustc`] and
+//! [`mod@editions`], and [`judge`] fits the file to its judge.
 
 mod check;
 mod clipboard;
