@@ -3,12 +3,13 @@
 use super::Trial;
 use super::relaxed::{Destructors, Standard};
 use crate::bundle::editions::{MovedDrops, Rewrites, Site};
-use crate::bundle::ir::{Flow, Instruction, Location, Memory, Program, Symbol};
+use crate::bundle::ir::{Flow, Instruction, Memory, Program, Symbol};
 use crate::bundle::ir::{without_arguments, without_modules};
 use crate::bundle::print::Printed;
-use crate::bundle::record::Graph;
+use crate::bundle::record::{Graph, Unit};
 use crate::bundle::syntax::Edition;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 
 /// Adds every rewrite that may mend the failed `trials`, and returns whether any is new.
@@ -18,33 +19,27 @@ pub fn rewrite(
     graph: &Graph,
     rewrites: &mut Rewrites,
 ) -> bool {
-    let editions = printed
-        .sizes
-        .iter()
-        .map(|&(id, _)| graph.units[id].edition());
-    if editions.clone().all(|own| own == rewrites.edition) {
+    let units = printed.sizes.iter().map(|&(id, _)| &graph.units[id]);
+    let editions = BTreeSet::from_iter(units.map(Unit::edition));
+    let bundle = rewrites.edition;
+    if editions.iter().all(|&own| own == bundle) {
         return false;
     }
-    let edition_of = |file: &Path| graph.unit_of(file).map(|unit| unit.edition());
+    let edition_of = |file: &Path| graph.unit_of(file).map(Unit::edition);
     let mut is_changed = false;
-    if editions.max() > Some(rewrites.edition) {
-        for (site, since) in graph
-            .builds
-            .iter()
-            .flat_map(|it| by_value_iterations(&it.program))
-        {
-            let crosses =
-                rewrites.edition < since && edition_of(&site.location.file) >= Some(since);
-            is_changed |= crosses && rewrites.iterate_by_value(&site);
+    let builds = graph
+        .builds
+        .iter()
+        .filter(|_| editions.last() > Some(&bundle));
+    for (site, since) in builds.flat_map(|build| by_value_iterations(&build.program)) {
+        if bundle < since && edition_of(&site.location.file) >= Some(since) {
+            is_changed |= rewrites.iterate_by_value(&site);
         }
     }
-    for trial in trials {
-        is_changed |= rewrites.add(trial.compiled.rewrites(printed));
-        for difference in &trial.differences {
-            is_changed |= rewrites.restore_drops(&difference.drops, edition_of);
-        }
-    }
-    is_changed
+    is_changed |= rewrites.add(trials.iter().flat_map(|it| it.compiled.rewrites(printed)));
+    let differences = trials.iter().flat_map(|trial| &trial.differences);
+    let functions = Vec::from_iter(differences.map(|difference| &difference.drops));
+    rewrites.restore_drops(&functions, edition_of) || is_changed
 }
 
 /// Each call of `into_iter` on an array or a boxed slice, and the first edition in which the
@@ -57,21 +52,12 @@ fn by_value_iterations(program: &Program) -> Vec<(Site, Edition)> {
         (receiver.starts_with("<[").then_some(Edition::Edition2021))
             .or(is_boxed_slice.then_some(Edition::Edition2024))
     };
-    let live = program.live().iter().copied();
-    let methods: FxHashMap<_, _> = live
-        .clone()
-        .filter_map(|it| Some((it, since(it)?)))
-        .collect();
     let mut found = Vec::new();
-    for caller in live {
-        if program
-            .references(caller)
-            .iter()
-            .any(|it| methods.contains_key(it))
-        {
-            let body = program.body(caller);
-            found.extend(body.instructions().filter_map(|call| {
-                let edition = *methods.get(&call.callee()?)?;
+    for &caller in program.live().iter().filter(|it| !it.is_standard()) {
+        let mut callees = program.references(caller).into_iter();
+        if callees.any(|callee| since(callee).is_some()) {
+            found.extend(program.body(caller).instructions().filter_map(|call| {
+                let edition = since(call.callee()?)?;
                 Some((site(caller, call, "into_iter")?, edition))
             }));
         }
@@ -94,13 +80,9 @@ pub fn moved_drops(
         _ => None,
     };
     let dropped_by = |call: &Instruction| {
-        let callee = call
-            .callee()
-            .filter(|&it| !destructors.is_unobservable(it))?;
-        Some((
-            temporary(call.value(0))?,
-            without_modules(&standard.dropped_type(callee)?),
-        ))
+        let (callee, slot) = (call.callee()?, temporary(call.value(0))?);
+        let dropped = without_modules(&standard.dropped_type(callee)?);
+        (!destructors.is_unobservable(callee)).then_some((slot, dropped))
     };
     let types: FxHashMap<_, _> = body.instructions().filter_map(dropped_by).collect();
 
@@ -118,10 +100,7 @@ pub fn moved_drops(
     }
     let nodes = FxHashSet::from_iter(body.instructions().filter_map(|it| it.location));
     let lines = nodes.into_iter().filter_map(|node| function.locate(node));
-    found.lines.extend(FxHashSet::from_iter(
-        lines.map(|at| Location { column: 0, ..at }),
-    ));
-    found.lines.sort_by_key(|at| at.line);
+    found.lines.extend(lines);
     found
 }
 

@@ -9,9 +9,24 @@
 //! ```
 
 use super::Rewrite;
-use super::file::File;
-use crate::bundle::syntax::{Token, Tokens};
+use super::file::{File, Site};
+use crate::bundle::ir::Location;
+use crate::bundle::syntax::{Origin, Token, Tokens};
+use std::collections::BTreeSet;
 use std::ops::Range;
+
+/// What the IR of Cargo's build says about a function that differs in the bundle.
+#[derive(Default)]
+pub struct MovedDrops {
+    /// Where it makes each temporary whose destructor can be observed.
+    pub temporaries: Vec<Site>,
+    /// Those of them that have the type at fault, or all of them if that type is not known.
+    pub suspects: Vec<Site>,
+    /// Where each of its instructions is written.
+    pub lines: Vec<Location>,
+    /// Where the difference is.
+    pub origins: Vec<Origin>,
+}
 
 /// The rewrites of one file, in one direction.
 pub struct Drops<'a> {
@@ -30,27 +45,77 @@ enum Group {
 }
 
 impl Drops<'_> {
-    /// Rewrites the `if let` that starts at a token.
-    pub fn if_let(&self, start: usize) -> Option<Rewrite> {
-        let if_let = IfLet::at(&self.file.tokens, start)?;
-        Some(match self.is_to_2024 {
-            true => if_let.as_match(self.file),
-            false => if_let.without_else(self.file),
+    /// The rewrites of the code around each temporary. An `if let` is rewritten for any of them.
+    /// A block is rewritten only for a suspect, since a `let` may change what types are inferred.
+    pub fn likely(&self, functions: &[&MovedDrops]) -> Vec<Rewrite> {
+        let tokens = |site| self.file.tokens_at(site);
+        let all = functions
+            .iter()
+            .flat_map(|it| &it.temporaries)
+            .flat_map(tokens);
+        let suspects = functions
+            .iter()
+            .flat_map(|it| &it.suspects)
+            .flat_map(tokens);
+        let mut rewrites = self.if_lets(all.filter_map(|at| self.if_let_around(at)));
+        rewrites.extend(suspects.flat_map(|at| self.blocks_around(at)));
+        rewrites
+    }
+
+    /// A temporary that is made in a macro's argument is far from the code that drops it. These
+    /// rewrite every `if let` of the functions, and the blocks that end at the differences.
+    pub fn unlikely(&self, functions: &[&MovedDrops]) -> Vec<Rewrite> {
+        let file = self.file;
+        let lines = functions.iter().flat_map(|it| &it.lines);
+        let origins = functions.iter().flat_map(|it| &it.origins);
+        let here = origins.filter(|it| it.source.path == file.source.path);
+        let ends = here.filter_map(|origin| file.token_at(origin.offset as usize));
+        let mut rewrites = self.if_lets(lines.flat_map(|line| file.line(line)));
+        rewrites.extend(ends.filter_map(|end| self.block_ending_at(end)));
+        rewrites
+    }
+
+    /// Rewrites each `if let` that starts at one of these tokens, together with the later ones in
+    /// its chain of `else`s. They all end at one brace, which can be replaced only once.
+    fn if_lets(&self, starts: impl Iterator<Item = usize>) -> Vec<Rewrite> {
+        let (file, tokens) = (self.file, &self.file.tokens);
+        let firsts = BTreeSet::from_iter(starts).into_iter();
+        let rewrites = firsts
+            .filter_map(|start| IfLet::at(tokens, start))
+            .map(|first| {
+                let (mut rewrite, mut closing) = (Vec::new(), "_".to_owned());
+                let trees = tokens[first.start..first.end].trees();
+                for if_let in trees.filter_map(|tree| IfLet::at(tokens, first.start + tree.start)) {
+                    // Only `if` may follow an `else` without braces.
+                    let open = if tokens.before(if_let.start) == "else" {
+                        "{ "
+                    } else {
+                        ""
+                    };
+                    closing += if open.is_empty() { " }" } else { " } }" };
+                    rewrite.extend(match self.is_to_2024 {
+                        true => if_let.as_match(file, open),
+                        false => if_let.without_else(file, open),
+                    });
+                }
+                rewrite.push(file.surround(first.end - 1, &closing));
+                rewrite
+            });
+        rewrites.collect()
+    }
+
+    /// The start of the `if let` whose value has the temporary that is made at a token.
+    fn if_let_around(&self, at: usize) -> Option<usize> {
+        let tokens = &self.file.tokens;
+        let mut around = [at].into_iter().chain(self.file.groups_around(at));
+        around.find_map(|at| {
+            let start = keyword_before(tokens, at)?;
+            (at < IfLet::at(tokens, start)?.block.start).then_some(start)
         })
     }
 
-    /// Rewrites the `if let` whose value has the temporary that is made at a token.
-    pub fn if_let_around(&self, at: usize) -> Option<Rewrite> {
-        let tokens = &self.file.tokens;
-        let mut around = [at].into_iter().chain(self.file.groups_around(at));
-        self.if_let(around.find_map(|at| {
-            let start = keyword_before(tokens, at)?;
-            (at < IfLet::at(tokens, start)?.block.start).then_some(start)
-        })?)
-    }
-
     /// Rewrites each block whose last expression has the temporary that is made at a token.
-    pub fn blocks_around(&self, mut at: usize) -> Vec<Rewrite> {
+    fn blocks_around(&self, mut at: usize) -> Vec<Rewrite> {
         let (tokens, mut rewrites) = (&self.file.tokens, Vec::new());
         for open in self.file.groups_around(at) {
             // A condition drops its own temporaries, and so does a rewritten `if let`.
@@ -77,7 +142,7 @@ impl Drops<'_> {
     }
 
     /// Rewrites the block that ends at a token, or right after it.
-    pub fn block_ending_at(&self, at: usize) -> Option<Rewrite> {
+    fn block_ending_at(&self, at: usize) -> Option<Rewrite> {
         let tokens = &self.file.tokens;
         let close = [at, at + 1].into_iter().find(|&it| tokens.is(it, "}"))?;
         self.block(tokens.opener(close)?)
@@ -90,7 +155,7 @@ impl Drops<'_> {
             return None;
         } else if !self.is_to_2024 {
             let named = file.replace(last..last, "let value = ");
-            return Some(vec![named, file.surround(close, "; value _")]);
+            return Some(vec![named, file.replace(close..close, "; value ")]);
         }
         // A block can only lose its braces, so it must be an operand without statements.
         let is_operand = matches!(
@@ -214,11 +279,10 @@ impl IfLet {
         })
     }
 
-    /// A `match` keeps its temporaries to its end.
-    fn as_match(&self, file: &File) -> Rewrite {
+    /// A `match` keeps its temporaries to its end. The caller closes it.
+    fn as_match(&self, file: &File, open: &str) -> Rewrite {
         let pattern = file.start(self.start + 2) as usize..file.start(self.equals) as usize;
         let pattern = &file.source.text[pattern];
-        let (open, close) = self.braces(file);
         vec![
             file.replace(self.start..self.equals + 1, format!("{open}match")),
             file.replace(
@@ -226,13 +290,11 @@ impl IfLet {
                 format!("{{ {pattern}=> {{"),
             ),
             file.replace(self.otherwise..self.otherwise + 1, "_ =>"),
-            file.surround(self.end - 1, &format!("_ }}{close}")),
         ]
     }
 
     /// The `if let` becomes a statement of its own, which drops its temporaries before the rest.
-    fn without_else(&self, file: &File) -> Rewrite {
-        let (open, close) = self.braces(file);
+    fn without_else(&self, file: &File, open: &str) -> Rewrite {
         let label = format!("'if_let_{}", self.start);
         let mut rewrite = vec![
             file.replace(self.start..self.start + 1, format!("{open}{label}: {{ if")),
@@ -241,7 +303,6 @@ impl IfLet {
                 format!("{{ break {label} ({{"),
             ),
             file.replace(self.otherwise..self.otherwise + 1, ") };"),
-            file.surround(self.end - 1, &format!("_ }}{close}")),
         ];
         let jumps = (self.block.start..self.end).filter_map(|at| self.label_jump(file, at));
         rewrite.extend(jumps.flatten());
@@ -266,13 +327,5 @@ impl IfLet {
                 file.surround(at, &format!("_ 'loop_{keyword}")),
             ],
         })
-    }
-
-    /// Only `if` may follow an `else` without braces.
-    fn braces(&self, file: &File) -> (&'static str, &'static str) {
-        match file.tokens.before(self.start) {
-            "else" => ("{ ", " }"),
-            _ => ("", ""),
-        }
     }
 }

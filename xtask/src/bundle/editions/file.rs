@@ -5,7 +5,7 @@ use crate::bundle::ir::Location;
 use crate::bundle::place::Place;
 use crate::bundle::syntax::{Edition, Origin, Source, Token, lex};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// A place that the IR points to.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -17,6 +17,8 @@ pub struct Site {
 
 /// A source file as it is on disk.
 pub struct File {
+    /// As the IR spells it.
+    path: PathBuf,
     pub source: &'static Source,
     pub tokens: Vec<Token>,
     /// The offset at which each line starts.
@@ -34,6 +36,7 @@ impl File {
         };
         let later_lines = text.match_indices('\n').map(|(end, _)| mark + end + 1);
         Some(Self {
+            path: path.to_owned(),
             source,
             tokens: lex(text, Edition::Edition2018, origin).0,
             lines: [mark].into_iter().chain(later_lines).collect(),
@@ -60,16 +63,20 @@ impl File {
         start.copied().unwrap_or(self.source.text.len())
     }
 
-    /// The tokens that start in a line.
-    pub fn line(&self, line: u32) -> Range<usize> {
-        self.count_before(self.line_start(line))..self.count_before(self.line_start(line + 1))
+    /// The tokens that start in the line of a location, if that is in this file.
+    pub fn line(&self, location: &Location) -> Range<usize> {
+        let first = |line| self.count_before(self.line_start(line));
+        match location.file == self.path {
+            true => first(location.line)..first(location.line + 1),
+            false => 0..0,
+        }
     }
 
     /// The token at `site`, or without a column each one that it may mean.
     pub fn tokens_at(&self, Site { location, name }: &Site) -> Vec<usize> {
-        let Some(column) = location.column.checked_sub(1) else {
-            let all = self.line(location.line);
-            return all.filter(|&at| self.tokens[at].name() == name).collect();
+        let line = self.line(location);
+        let Some(column) = location.column.checked_sub(1).filter(|_| !line.is_empty()) else {
+            return line.filter(|&at| self.tokens[at].name() == name).collect();
         };
         let start = self.line_start(location.line);
         let letter = self.source.text[start..]

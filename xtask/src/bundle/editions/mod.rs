@@ -15,12 +15,12 @@ mod reader;
 mod repairs;
 mod respell;
 
+pub use drops::MovedDrops;
 pub use file::Site;
 pub use reader::Reader;
 
-use super::ir::Location;
 use super::place::Place;
-use super::syntax::{Edition, Origin};
+use super::syntax::Edition;
 use crate::judges::{Judge, Release};
 use drops::Drops;
 use file::File;
@@ -42,19 +42,6 @@ pub struct Replacement {
 
 /// Replacements that make sense only together.
 pub type Rewrite = Vec<Replacement>;
-
-/// What the IR of Cargo's build says about a function that differs in the bundle.
-#[derive(Default)]
-pub struct MovedDrops {
-    /// Where it makes each temporary whose destructor can be observed.
-    pub temporaries: Vec<Site>,
-    /// Those of them that have the type at fault, or all of them if that type is not known.
-    pub suspects: Vec<Site>,
-    /// Each line that has some of its code.
-    pub lines: Vec<Location>,
-    /// Where the difference is.
-    pub origins: Vec<Origin>,
-}
 
 /// The changes to the sources for a bundle in one edition.
 pub struct Rewrites {
@@ -86,10 +73,8 @@ impl Rewrites {
         let mut is_changed = false;
         for mut rewrite in rewrites {
             if !self.has_use_bounds {
-                rewrite = rewrite
-                    .iter()
-                    .find_map(repairs::capture_by_trait)
-                    .unwrap_or(rewrite);
+                let by_trait = rewrite.iter().find_map(repairs::capture_by_trait);
+                rewrite = by_trait.unwrap_or(rewrite);
             }
             if rewrite.iter().any(|new| self.collides(new)) {
                 continue;
@@ -102,43 +87,22 @@ impl Rewrites {
         is_changed
     }
 
-    /// Rewrites all the code of one function that may have moved a drop. `edition_of` gives the
+    /// Rewrites all the code that may have moved a drop in these `functions`. `edition_of` gives the
     /// edition of a source file. Returns whether any rewrite was new.
     pub fn restore_drops(
         &mut self,
-        function: &MovedDrops,
+        functions: &[&MovedDrops],
         edition_of: impl Fn(&Path) -> Option<Edition>,
     ) -> bool {
         let is_to_2024 = self.edition.at_least_2024();
-        let paths = function.lines.iter().map(|line| &line.file);
-        let (mut likely, mut unlikely) = (Vec::new(), Vec::new());
-        for path in BTreeSet::from_iter(paths) {
-            let crosses = edition_of(path).is_some_and(|own| own.at_least_2024() != is_to_2024);
-            let Some(file) = &crosses.then(|| File::read(path)).flatten() else {
-                continue;
-            };
-            let drops = Drops { file, is_to_2024 };
-            let tokens = |sites: &[Site]| {
-                let here = sites.iter().filter(|site| site.location.file == *path);
-                Vec::from_iter(here.flat_map(|site| file.tokens_at(site)))
-            };
-            let (all, suspects) = (tokens(&function.temporaries), tokens(&function.suspects));
-            // Rewriting an `if let` is always safe, but a `let` may change what types are inferred.
-            likely.extend(all.iter().filter_map(|&at| drops.if_let_around(at)));
-            likely.extend(suspects.iter().flat_map(|&at| drops.blocks_around(at)));
-
-            // A temporary that is made in a macro's argument is far from the code that drops it.
-            let lines = function.lines.iter().filter(|line| line.file == *path);
-            let starts = lines.flat_map(|location| file.line(location.line));
-            unlikely.extend(starts.filter_map(|start| drops.if_let(start)));
-            let ends = function
-                .origins
-                .iter()
-                .filter(|it| it.source.path == file.source.path);
-            let ends = ends.filter_map(|origin| file.token_at(origin.offset as usize));
-            unlikely.extend(ends.filter_map(|end| drops.block_ending_at(end)));
-        }
-        self.add(likely) || self.add(unlikely)
+        let crosses = |own: Edition| own.at_least_2024() != is_to_2024;
+        let lines = functions.iter().flat_map(|function| &function.lines);
+        let paths = BTreeSet::from_iter(lines.map(|line| &*line.file)).into_iter();
+        let paths = paths.filter(|path| edition_of(path).is_some_and(crosses));
+        let files = Vec::from_iter(paths.filter_map(File::read));
+        let each = files.iter().map(|file| Drops { file, is_to_2024 });
+        self.add(each.clone().flat_map(|drops| drops.likely(functions)))
+            || self.add(each.flat_map(|drops| drops.unlikely(functions)))
     }
 
     /// Has the `.into_iter()` at `site` take its receiver by value, as in the code's own edition.

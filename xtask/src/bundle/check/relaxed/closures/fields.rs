@@ -67,32 +67,23 @@ impl<'a> Fields<'a> {
         let Word::Local(local) = value else {
             return routes;
         };
-        // A closure can also be passed behind a `dyn`, or stored as a pointer to what it captures.
-        let may_be_closure = user.is_indirect_call()
-            || user
-                .globals()
-                .any(|it| it.is_vtable() || it.path().contains(MARK));
+        // A closure may be only a pointer to what it captures, or be passed behind a `dyn`.
+        let pointer_store = [Word::Text("store"), Word::Text("ptr"), value];
+        let tells_of_closure = |it: Symbol| it.is_vtable() || it.path().contains(MARK);
         match flow.definition(local) {
-            _ if user
-                .words
-                .starts_with(&[Word::Text("store"), Word::Text("ptr"), value]) =>
-            {
-                routes.clear();
-            }
+            _ if user.words.starts_with(&pointer_store) => routes.clear(),
             Some(pair) if pair.opcode() == "insertvalue" => routes.push(route(1, vec![0])),
-            None if !may_be_closure => {
-                let written = flow
-                    .producers(local)
-                    .filter_map(|it| flow.written_range(it));
-                let starts =
-                    BTreeSet::from_iter(written.take(MEMBER_LIMIT).map(|(start, _)| start));
-                routes.extend(starts.into_iter().map(|start| route(0, vec![start, 0])));
+            None if !user.is_indirect_call() && !user.globals().any(tells_of_closure) => {
+                let writers = flow.producers(local).take(MEMBER_LIMIT);
+                let ranges = BTreeSet::from_iter(writers.filter_map(|it| flow.written_range(it)));
+                routes.extend(ranges.iter().map(|&(start, _)| route(0, vec![start, 0])));
             }
             _ => {}
         }
         routes
     }
 
+    /// Traces the operands within their functions, and further if that does not show them equal.
     fn may_agree(&self, queries: &Both<Query>) -> bool {
         let trace = |is_deep| [0, 1].map(|it| self.tracers[it].trace(queries[it].clone(), is_deep));
         let (path, near) = (queries[0].function.path(), trace(false));

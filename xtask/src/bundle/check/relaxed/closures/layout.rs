@@ -28,22 +28,19 @@ pub fn compare(relaxed: &Relaxed, functions: Both<Symbol>, bodies: Both<&Body>) 
         aligned: Vec::new(),
     };
     let skipped = |side: usize, instruction: &Instruction| flows[side].only_moves(instruction);
-    let outcome = walk::walk(relaxed, &mut matcher, skipped, |it, pair| {
-        layout.agree(it, pair)
-    })
-    .and_then(|()| constants::compare(relaxed, &mut matcher))
-    .and_then(|()| operands::compare(&flows, &layout.pairs));
+    let same = |matcher: &mut Matcher, pair| layout.agree(matcher, pair);
+    let outcome = walk::walk(relaxed, &mut matcher, skipped, same)
+        .and_then(|()| constants::compare(relaxed, &mut matcher))
+        .and_then(|()| operands::compare(&flows, &layout.pairs));
 
     let passes_one_on = |(obligation, _): &(Obligation, _)| match *obligation {
         Obligation::Symbols(callees) => layout.have_other_signatures(callees),
         Obligation::TypeIds(_) => false,
     };
-    let referred = programs[0].references(functions[0]);
+    let mut named = programs[0].references(functions[0]).into_iter();
     let is_near = is_maker
-        || referred
-            .into_iter()
-            .chain([functions[0]])
-            .any(|it| closures.are_in(it))
+        || closures.are_in(functions[0])
+        || named.any(|other| closures.are_in(other))
         || matcher.obligations.iter().any(passes_one_on);
     is_near.then(|| {
         outcome?;
@@ -63,16 +60,14 @@ fn without_alignment(instruction: &Instruction) -> Vec<Word> {
 /// Up to the first operand that may be a closure, each operand is where it was.
 fn leading_numbers(pair: Both<&Instruction>) -> Vec<Both<Word>> {
     let [cargo, bundle] = pair.map(Instruction::inputs);
-    let numbers = cargo
-        .into_iter()
-        .zip(bundle)
-        .map_while(|operands| match operands {
-            (&[kind, cargo], &[other, bundle]) if kind == other && kind != Word::Text("ptr") => {
-                Some([cargo, bundle])
-            }
-            _ => None,
-        });
-    numbers.collect()
+    let both_numbers = |operands: (&[Word], &[Word])| match operands {
+        (&[kind, cargo], &[other, bundle]) if kind == other && kind != Word::Text("ptr") => {
+            Some([cargo, bundle])
+        }
+        _ => None,
+    };
+    let operands = cargo.into_iter().zip(bundle);
+    operands.map_while(both_numbers).collect()
 }
 
 /// How a local gets its value.
@@ -120,9 +115,8 @@ impl<'a> Layout<'a> {
         {
             self.aligned.push(([cargo, bundle].map(Word::Local), pair));
         }
-        let variable = words
-            .iter()
-            .filter(|it| it.iter().any(|it| matches!(it, Word::Local(_))));
+        let has_local = |words: &&Both<Word>| words.iter().any(|it| matches!(it, Word::Local(_)));
+        let variable = words.iter().filter(has_local);
         self.aligned.extend(variable.map(|&words| (words, pair)));
         words.into_iter().all(|words| self.words(matcher, words))
     }
