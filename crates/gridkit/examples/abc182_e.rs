@@ -2,11 +2,10 @@
 //! block.
 //! <https://atcoder.jp/contests/abc182/tasks/abc182_e>
 
-use gridkit::{input, Grid, Step};
-use proconio::marker::Usize1;
+use gridkit::{input, positions, Grid, Step};
 
 fn main() {
-    input! { size: (usize, usize), n: usize, m: usize, bulbs: [(Usize1, Usize1); n], blocks: [(Usize1, Usize1); m] }
+    input! { size: (usize, usize), n: usize, m: usize, bulbs: with positions!(n), blocks: with positions!(m) }
     let mut map = Grid::filled(size, b'.');
     bulbs.into_iter().for_each(|pos| map[pos] = b'B');
     blocks.into_iter().for_each(|pos| map[pos] = b'#');

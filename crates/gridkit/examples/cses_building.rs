@@ -7,9 +7,8 @@ fn main() {
     input! { forest: with grid!() }
     let bars = forest.scan([Step::UP], 0, |&cell, [above]| u16::from(cell == b'.') * (above + 1));
     // The stack holds the rectangles that can still grow to the right.
-    let mut best = 0;
+    let (mut growing, mut best) = (vec![], 0);
     for row in bars.rows() {
-        let mut growing = vec![];
         for (right, &height) in row.iter().chain(&[0]).enumerate() {
             let mut left = right;
             while let Some(&(start, taller)) = growing.last().filter(|&&(_, top)| top >= height) {

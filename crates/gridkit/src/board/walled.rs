@@ -1,6 +1,7 @@
 //! A grid on a board, for the searches that the caller writes.
 
 use super::Board;
+use crate::bits::{full_span, Bits};
 use crate::{Grid, Pos, Space, Step};
 use std::ops::{Index, IndexMut};
 
@@ -28,12 +29,14 @@ pub struct Cell(u32);
 /// assert_eq!(bfs.known_distance(hill.cell((1, 0))), Some(3));
 /// ```
 ///
-/// **Never step on from a cell of the wall.** That could lead to the far side of the grid, and
-/// only a build with debug assertions checks for it.
+/// # Panics
+/// If a step starts in the wall, since it could lead to the far side of the grid.
 #[derive(Clone, Debug)]
 pub struct Walled<T> {
     board: Board,
     cells: Vec<T>,
+    /// The cells that are not in the wall.
+    inside: Bits,
 }
 
 impl<T: Clone> Grid<T> {
@@ -41,11 +44,12 @@ impl<T: Clone> Grid<T> {
     #[inline(always)]
     pub fn walled(&self, wall: T) -> Walled<T> {
         let board = Board::new(self.shape, &[Step::new(1, 1) * THICKNESS]);
-        let mut cells = vec![wall; board.size];
+        let (mut cells, mut inside) = (vec![wall; board.size], Bits::new(board.size));
         for (row, start) in self.rows().zip(board.row_starts()) {
             cells[start..][..row.len()].clone_from_slice(row);
+            inside.add_span(start, full_span(row.len()));
         }
-        Walled { board, cells }
+        Walled { board, cells, inside }
     }
 }
 
@@ -63,9 +67,7 @@ impl<T> Walled<T> {
     /// The position of `cell`, or `None` if it is in the wall. This takes a division.
     #[inline]
     pub fn pos(&self, cell: Cell) -> Option<Pos> {
-        let pos =
-            (cell.0 as usize >= self.board.origin).then(|| self.board.position(cell.0 as usize));
-        pos.filter(|&pos| self.board.shape.contains(pos))
+        self.inside.has(cell.0 as usize).then(|| self.board.position(cell.0 as usize))
     }
 
     /// The cell that `step` leads to from `cell`. It may be in the wall.
@@ -88,7 +90,7 @@ impl<T> Walled<T> {
         steps.iter().map(move |step| Cell(cell.0.wrapping_add(board.offset(step) as u32)))
     }
 
-    /// Costs nothing in an optimised build, if `steps` are constant.
+    /// The compiler removes the loop if `steps` are constant.
     #[inline(always)]
     #[track_caller]
     fn check(&self, cell: Cell, steps: &[Step]) {
@@ -98,7 +100,7 @@ impl<T> Walled<T> {
                 "a step could jump the wall, which is two cells thick"
             );
         }
-        debug_assert!(self.pos(cell).is_some(), "a step starts in the wall");
+        assert!(self.inside.has(cell.0 as usize), "a step starts in the wall");
     }
 }
 

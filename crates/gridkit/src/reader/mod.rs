@@ -111,6 +111,31 @@ macro_rules! pos {
     };
 }
 
+/// Reads `count` positions inside proconio's `input!`, as a `Vec<Pos>`. Like [`pos!`], it counts
+/// from 1 unless a second argument gives another start.
+///
+/// ```
+/// use gridkit::{positions, Pos};
+/// use proconio::{input, source::once::OnceSource};
+///
+/// input! { from OnceSource::from("2  1 1  1 3  4 5"), n: usize, walls: with positions!(n), more: with positions!(1, 0) }
+/// assert_eq!((walls, more), (vec![Pos::ORIGIN, Pos::new(0, 2)], vec![Pos::new(4, 5)]));
+/// ```
+#[macro_export]
+macro_rules! positions {
+    ($count:expr) => {
+        $crate::positions!($count, 1)
+    };
+    ($count:expr, $first:expr) => {
+        $crate::readable!(
+            ($count, $first),
+            (usize, i32),
+            ::std::vec::Vec<$crate::Pos>,
+            $crate::reader::read_positions
+        )
+    };
+}
+
 /// A value that `input!` reads by calling `$read` with `$given`, the words and any `$extra`.
 #[doc(hidden)]
 #[macro_export]
@@ -190,6 +215,15 @@ pub fn read_table<S, T: FromStr>(
 pub fn read_pos<S>(first: i32, source: &mut S, next: impl NextWord<S>) -> Pos {
     let (row, col): (i32, i32) = pair("a position", source, &next);
     Pos::new(row - first, col - first)
+}
+
+/// What `positions!` reads.
+pub fn read_positions<S>(
+    (count, first): (usize, i32),
+    source: &mut S,
+    next: impl NextWord<S>,
+) -> Vec<Pos> {
+    (0..count).map(|_| read_pos(first, source, &next)).collect()
 }
 
 #[inline(always)]

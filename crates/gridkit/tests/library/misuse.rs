@@ -118,10 +118,8 @@ fn a_step_through_the_wall() {
     let corner = walled.cell(Pos::ORIGIN);
     let jump = panic_of(|| walled.step(corner, Step::LEFT * 3));
     assert_eq!(jump, "a step could jump the wall, which is two cells thick");
-    if cfg!(debug_assertions) {
-        let onward = panic_of(|| walled.step(walled.step(corner, Step::LEFT), Step::LEFT));
-        assert_eq!(onward, "a step starts in the wall");
-    }
+    let onward = panic_of(|| walled.step(walled.step(corner, Step::LEFT), Step::LEFT));
+    assert_eq!(onward, "a step starts in the wall");
 }
 
 #[test]
