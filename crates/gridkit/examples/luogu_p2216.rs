@@ -7,5 +7,5 @@ fn main() {
     input! { h: usize, w: usize, n: usize, table: with grid!(h, w, i32) }
     let least = table.clone().into_windows(n, n, i32::min);
     let most = table.into_windows(n, n, i32::max);
-    println!("{}", -least.zip_map(&most, |least, most| least - most).max());
+    println!("{}", most.zip_map(&least, |most, least| most - least).min());
 }

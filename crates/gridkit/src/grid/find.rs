@@ -49,6 +49,15 @@ impl<T> Grid<T> {
         self.cells.chunks(224).map(|block| usize::from(count(block))).sum()
     }
 
+    /// The least value.
+    #[inline]
+    pub fn min(&self) -> T
+    where
+        T: Ord + Copy,
+    {
+        self.values().fold(self.cells[0], |least, &value| least.min(value))
+    }
+
     /// The greatest value.
     #[inline]
     pub fn max(&self) -> T

@@ -13,24 +13,6 @@ impl<T> Grid<T> {
         &self.cells[self.place((row, 0).into())..][..self.width()]
     }
 
-    /// Like [`Grid::row`], to change it.
-    #[inline]
-    #[track_caller]
-    pub fn row_mut(&mut self, row: usize) -> &mut [T] {
-        let start = self.place((row, 0).into());
-        &mut self.cells[start..][..self.shape.width()]
-    }
-
-    /// The values in the column numbered `col` from the left, from the top.
-    ///
-    /// # Panics
-    /// If there is no such column.
-    #[inline]
-    #[track_caller]
-    pub fn column(&self, col: usize) -> impl DoubleEndedIterator<Item = &T> + Clone {
-        self.cells[self.place((0, col).into())..].iter().step_by(self.width())
-    }
-
     /// Calls `edit` with each line that runs from edge to edge along `step`, as a slice in that
     /// order, and keeps its changes. Lines come in the reading order of their first cells. Takes
     /// O(area) time.

@@ -104,6 +104,7 @@ impl<T> Grid<T> {
     }
 }
 
+/// The test for a byte of `alphabet`.
 pub fn one_of<const N: usize>(alphabet: &[u8; N]) -> impl Fn(u8) -> bool + Copy + '_ {
     move |byte| alphabet.iter().fold(false, |any, &known| any | (known == byte))
 }

@@ -56,7 +56,7 @@ impl<T> Grid<T> {
                 last = rule(&values[col], known);
                 line[col] = last;
             }
-            results.row_mut(row).copy_from_slice(line);
+            results.cells[row * width..][..width].copy_from_slice(line);
             std::mem::swap(&mut this_row, &mut last_row);
         }
         results

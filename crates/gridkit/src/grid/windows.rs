@@ -31,7 +31,7 @@ impl<T: Copy> Grid<T> {
         let mut running = self.row(0).to_vec();
         slide(&mut self.cells, &mut running, height, &combine);
         for row in 0..shape.height() {
-            slide(self.row_mut(row), &mut [running[0]], width, &combine);
+            slide(&mut self.cells[row * cols..][..cols], &mut [running[0]], width, &combine);
             self.cells.copy_within(row * cols..row * cols + shape.width(), row * shape.width());
         }
         self.cells.truncate(shape.area());

@@ -5,10 +5,10 @@
 
 mod stdin;
 
+pub use crate::grid::one_of;
 pub use stdin::Words;
 
 use crate::error::or_panic;
-use crate::grid::one_of;
 use crate::{Grid, GridError, Pos, Shape};
 use std::{any::type_name, fmt::Display, str::FromStr};
 
@@ -83,7 +83,7 @@ macro_rules! try_grid {
             (usize, usize),
             ::std::result::Result<$crate::Grid<u8>, $crate::GridError>,
             $crate::reader::checked_map,
-            $alphabet
+            $crate::reader::one_of($alphabet)
         )
     };
 }
@@ -166,7 +166,7 @@ pub fn read_map<S>(
     next: impl NextWord<S>,
 ) -> Grid<u8> {
     let size = size.unwrap_or_else(|| pair("the grid's size", source, &next));
-    or_panic(known_map(size, source, next, |_| true))
+    or_panic(checked_map(size, source, next, |_| true))
 }
 
 /// What `grid!(..)` reads.
@@ -175,16 +175,7 @@ pub fn read_rest<S>((): (), source: &mut S, next: impl NextWord<S>) -> Grid<u8> 
 }
 
 /// What `try_grid!` reads.
-pub fn checked_map<S, const N: usize>(
-    size: (usize, usize),
-    source: &mut S,
-    next: impl NextWord<S>,
-    alphabet: &[u8; N],
-) -> Result<Grid<u8>, GridError> {
-    known_map(size, source, next, one_of(alphabet))
-}
-
-fn known_map<S>(
+pub fn checked_map<S>(
     (rows, cols): (usize, usize),
     source: &mut S,
     next: impl NextWord<S>,

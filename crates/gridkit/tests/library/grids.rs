@@ -16,6 +16,7 @@ fn finding_agrees_with_a_scan() {
             assert_eq!(grid.count(value), scan().count());
         }
         let bytes = grid.map(|_| u8::MAX - case.rng.u8(..9));
+        assert_eq!(Some(&bytes.min()), bytes.values().min());
         assert_eq!(Some(&bytes.max()), bytes.values().max());
         assert_eq!(bytes.sum(), bytes.values().map(|&byte| i64::from(byte)).sum::<i64>());
     });
@@ -82,12 +83,11 @@ fn editing() {
 }
 
 #[test]
-fn rows_columns_and_pairs_of_grids() {
+fn rows_and_pairs_of_grids() {
     let mut table = Grid::from(vec![vec![1, 2, 3], vec![4, 5, 6]]);
     table.values_mut().for_each(|value| *value *= 10);
-    table.row_mut(1).reverse();
+    table.rows_mut().skip(1).for_each(<[_]>::reverse);
     assert_eq!((table.height(), table.width(), table.row(1)), (2, 3, &[60, 50, 40][..]));
-    assert!(table.column(2).eq(&[30, 40]));
     assert_eq!((table.at((1, 0)), table.at((0, 3))), (Some(60), None));
     let gaps = table.zip_map(&table.flipped_vertically(), |a, b| a - b);
     assert_eq!(gaps, Grid::from(vec![vec![-50, -30, -10], vec![50, 30, 10]]));

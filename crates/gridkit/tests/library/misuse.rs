@@ -95,7 +95,6 @@ fn panics_of_whole_grid_methods() {
     let scan = |from: [Step; 2]| grid.scan(from, 0, |_, _| 0);
     let messages = [
         panic_of(|| grid.row(2)),
-        panic_of(|| grid.column(3).count()),
         panic_of(|| grid.zip_map(&other, |a, b| a + b)),
         panic_of(|| grid.to_bits(|_| true) & other.to_bits(|_| true)),
         panic_of(|| grid.islands(ORTHOGONAL, |_| true).fold(&other, 0, |a, b| a + b)),
