@@ -101,7 +101,6 @@ impl Symbol {
     }
 
     /// The size in bytes of each of a function's stack slots, from `alloca [24 x i8]`.
-    #[allow(dead_code)]
     pub fn stack_slots(self) -> impl Iterator<Item = u64> {
         let types = self.text().split(" = alloca [").skip(1);
         types.filter_map(|rest| rest.split_once(" x i8]")?.0.parse().ok())

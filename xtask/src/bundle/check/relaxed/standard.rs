@@ -18,7 +18,8 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 const PROBE: &str = include_str!("probe.txt");
-const FLAGS: [&str; 3] = [
+const FLAGS: [&str; 4] = [
+    "--cap-lints=allow",
     "--crate-type=lib",
     "-Cdebug-assertions=on",
     "-Coverflow-checks=off",
@@ -154,7 +155,10 @@ impl Standard {
     }
 
     pub fn learn(probe: &Program) -> Result<Self> {
-        let function = |name| probe.find(name).context("the probe lacks a function");
+        let function = |name| {
+            let found = probe.find(&format!("probe_{name}"));
+            found.context("the probe lacks a function")
+        };
         let below = probe.reachable(vec![function("destructor")?]).into_iter();
         let mut destructors = below.filter_map(|symbol| {
             let path = symbol.path();
