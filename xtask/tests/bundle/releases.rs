@@ -111,6 +111,84 @@ fn with_other_calls(text: &str) -> String {
        impl<T: Say> Drop for Guard<T> { fn drop(&mut self) { self.0.say() } }
        pub fn add<T: Say>(guard: Guard<T>, n: u8) -> u8 { let sum = n + 1; std::mem::forget(guard); sum }"#
 )]
+#[case::conversions_and_what_mir_does_not_name(
+    r#"#[derive(Clone, Copy, PartialEq, Eq, PartialOrd)] struct Own(kit::Frac);
+       impl Ord for Own { fn cmp(&self, other: &Self) -> std::cmp::Ordering { self.0.compare(kit::same(other.0)) } }
+       let own = Own(kit::Frac(2)).min(Own(kit::Frac(1))); println!("{}", own.0.0);
+       /* other: println!("{:?}", own.cmp(&own)); */"#,
+    r#"mod rational {
+           #[derive(Clone, Copy, PartialEq, Eq, PartialOrd)] pub struct Rational(pub u8);
+           impl From<Rational> for u8 { fn from(value: Rational) -> u8 { value.0 } }
+           struct Fault;
+           impl From<()> for Fault { fn from(_: ()) -> Self { println!("fault"); Self } }
+           fn fails() -> Result<u8, Fault> { Err(())? }
+           fn one() -> u8 { 1 }
+           fn two() -> u8 { 2 }
+           thread_local! { static ONE: u8 = one(); }
+           impl Rational {
+               pub fn compare(self, other: Self) -> std::cmp::Ordering {
+                   const TWO: fn() -> u8 = two;
+                   let own: u8 = self.into();
+                   (own + ONE.with(|one| *one) + fails().unwrap_or(TWO())).cmp(&other.0)
+               }
+           }
+           pub fn identity(value: Rational) -> Rational { value }
+       }
+       pub use rational::{Rational as Frac, identity as same};"#
+)]
+#[case::impls_inside_functions(
+    r#"use kit::Best;
+       println!("{} {}", [2u8, 1].best(), kit::make(2).min(kit::make(1)).0);
+       /* other: println!("{:?}", kit::make(2).cmp(&kit::make(1))); */"#,
+    r#"use std::cmp::Ordering;
+       fn first(a: u8, b: u8) -> Ordering { a.cmp(&b) }
+       fn second(a: u8, b: u8) -> Ordering { a.cmp(&b) }
+       #[derive(PartialEq, Eq, PartialOrd)] pub struct Outer(pub u8);
+       #[allow(unknown_lints, non_local_definitions)]
+       pub fn make(n: u8) -> Outer {
+           impl Ord for Outer { fn cmp(&self, other: &Self) -> Ordering { first(self.0, other.0) } }
+           Outer(n)
+       }
+       pub trait Best { fn best(&self) -> u8; }
+       impl Best for [u8] {
+           fn best(&self) -> u8 {
+               #[derive(PartialEq, Eq, PartialOrd)] struct Local(u8);
+               impl Ord for Local { fn cmp(&self, other: &Self) -> Ordering { second(self.0, other.0) } }
+               Local(self[0]).min(Local(self[1])).0
+           }
+       }"#
+)]
+#[case::method_that_std_has_too(
+    r#"use kit::Count; println!("{} {}", kit::ones(7u32), 7u64.count_ones() + 7u64.wide() as u32);
+       /* other: println!("{}", Count::count_ones(7u64)); */"#,
+    r#"pub trait Count: Sized { fn wide(self) -> u64; fn count_ones(self) -> u32 { 0 } }
+       impl Count for u32 { fn wide(self) -> u64 { self.into() } }
+       impl Count for u64 { fn wide(self) -> u64 { self } fn count_ones(self) -> u32 { 64 } }
+       pub fn ones<T: Count + Copy>(n: T) -> u64 { u64::from(n.count_ones()) + n.wide() }"#
+)]
+#[case::collection_without_an_instance(
+    r#"static GRAPH: kit::Graph = kit::Graph::new(); println!("{}", GRAPH.size);
+       /* other: println!("{:?}", kit::Edge(1).cmp(&kit::Edge(2))); */"#,
+    r#"#[derive(PartialEq, Eq, PartialOrd, Ord)] pub struct Edge(pub u32);
+       pub struct Graph { pub seen: std::collections::BTreeSet<Edge>, pub size: usize }
+       impl Graph { pub const fn new() -> Self { Self { seen: std::collections::BTreeSet::new(), size: 1 } } }"#
+)]
+#[case::large_frame_under_a_virtual_call(
+    r#"trait Node { fn total(&self, all: &[Box<dyn Node>]) -> usize; }
+       impl Node for usize {
+           fn total(&self, all: &[Box<dyn Node>]) -> usize {
+               let below = all.get(*self).map_or(0, |next| next.total(all));
+               below ^ kit::digits(self + below)
+           }
+       }
+       let chain = || 0.total(&Vec::from_iter((1..20_000usize).map(|next| Box::new(next) as Box<dyn Node>)));
+       println!("{}", std::thread::Builder::new().stack_size(8 << 20).spawn(chain).unwrap().join().unwrap());"#,
+    "pub fn digits(mut n: usize) -> usize {
+         let (mut digits, mut count) = ([0u8; 1024], 0);
+         while n > 0 { (digits[count], n, count) = ((n % 10) as u8, n / 10, count + 1); }
+         (0..count).map(|at| usize::from(digits[at] * digits[count - 1 - at])).sum()
+     }"
+)]
 #[case::large_frame_under_recursion(
     r#"fn down(n: usize, text: &[u8]) -> usize { if n == 0 { 0 } else { kit::distinct(&text[n % 3..]) ^ down(n - 1, text).rotate_left(1) } }
        let thread = std::thread::Builder::new().stack_size(8 << 20);
@@ -127,6 +205,7 @@ fn is_right_on_another_release(#[case] main: &str, #[case] library: &str) {
     assert!(!made.stderr.contains("kept whole"), "{}", made.stderr);
     let bundle = made.stdout;
     assert!(!bundle.to_lowercase().contains("unreached"), "{bundle}");
+    assert!(!bundle.contains("Ordering { crate::__cut() }"), "{bundle}");
 
     let compilers = std::env::var_os("JUDGE_COMPILERS");
     for rustc in compilers.iter().flat_map(std::env::split_paths) {

@@ -28,7 +28,8 @@ pub struct Instances {
     pub hosts: Vec<ItemId>,
     /// The names of the instances of foreign code that were handed one of the program's types.
     pub foreign: Vec<&'static str>,
-    names: FxHashSet<&'static str>,
+    /// The name of each function, and whether foreign code has one of that name.
+    names: FxHashMap<&'static str, bool>,
     symbols: FxHashSet<&'static str>,
     out_of_line: FxHashSet<ItemId>,
     /// Where each function's instances stand in `all`.
@@ -56,8 +57,8 @@ impl Instances {
         for instance in instances {
             let text = &*instance.symbol.clone().leak();
             let name = function_name(text);
-            found.names.insert(name);
             let line = lines.get(&instance.file, instance.line);
+            *found.names.entry(name).or_default() |= line.is_none();
             let is_related = line.is_some() || crates.iter().any(|krate| text.contains(krate));
             if is_related && found.symbols.insert(text) && line.is_none() {
                 found.foreign.push(text);
@@ -129,7 +130,12 @@ impl Instances {
 
     /// Whether any instance, of the standard library too, has this name.
     pub fn has_name(&self, name: &str) -> bool {
-        self.names.contains(name)
+        self.names.contains_key(name)
+    }
+
+    /// Whether there are instances of this name, and all of them are the program's.
+    pub fn is_only_own_name(&self, name: &str) -> bool {
+        self.names.get(name) == Some(&false)
     }
 }
 

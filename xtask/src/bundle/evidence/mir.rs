@@ -13,19 +13,54 @@ use super::symbols::{paths, split};
 use crate::bundle::ids::CrateId;
 use crate::bundle::resolve::{Index, ItemId};
 use crate::bundle::syntax::T;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::OnceCell;
+use std::rc::Rc;
 
 /// A function or a constant, or a closure or a method that is declared inside one.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Body {
-    pub text: &'static str,
+    definition: Rc<Definition>,
     /// Whether the body stands inside the item that it was found by.
     pub is_nested: bool,
     /// The path segment before the item's name, such as `<impl at lib.rs:6:1: 6:30>`.
     owner: &'static str,
 }
 
+struct Definition {
+    text: &'static str,
+    operands: OnceCell<Vec<&'static str>>,
+    types: OnceCell<Vec<&'static str>>,
+}
+
 impl Body {
+    /// The paths in the statements, among which are all the functions and constants that they use.
+    pub fn operands(&self) -> &[&'static str] {
+        (self.definition.operands).get_or_init(|| self.paths(|line| !line.starts_with("let ")))
+    }
+
+    /// The paths in the types of the variables, if there is a trait object among them.
+    pub fn types(&self) -> &[&'static str] {
+        let has_object = || self.definition.text.contains("dyn ");
+        self.definition.types.get_or_init(|| match has_object() {
+            true => self.paths(|line| line.starts_with("let ") || line.starts_with("fn ")),
+            false => Vec::new(),
+        })
+    }
+
+    fn lines(&self) -> impl Iterator<Item = &'static str> {
+        let lines = self.definition.text.lines().map(str::trim_start);
+        lines.filter(|line| !line.starts_with("debug "))
+    }
+
+    /// Each path once, without the numbered variables.
+    fn paths(&self, is_wanted: impl Fn(&&str) -> bool) -> Vec<&'static str> {
+        let is_variable = |path: &str| path.trim_end_matches(char::is_numeric) == "_";
+        let mut seen = FxHashSet::default();
+        let all = self.lines().filter(is_wanted).flat_map(paths);
+        Vec::from_iter(all.filter(|path| !is_variable(path) && seen.insert(*path)))
+    }
+
     /// Whether the code names a constant, and if `is_tested`, as the very value that it branches on.
     pub fn uses(&self, constant: &str, is_tested: bool) -> bool {
         let start = if is_tested {
@@ -33,8 +68,9 @@ impl Body {
         } else {
             "const "
         };
-        let lines = self.text.lines().skip(1).map(str::trim_start);
-        let operands = (lines.filter(|line| !line.starts_with("debug ")))
+        let operands = self
+            .lines()
+            .skip(1)
             .filter_map(|line| line.split_once(start));
         operands
             .flat_map(|(_, rest)| paths(rest))
@@ -53,7 +89,7 @@ impl Mir {
         let (item, krate) = (&index.items[id], index.crate_of(id));
         let read = || by_name(&index.crates[krate].unit.mir);
         let known = self.0.entry(krate).or_insert_with(read);
-        let named = |name| known.get(name).into_iter().flatten().copied();
+        let named = |name| known.get(name).into_iter().flatten().cloned();
 
         let container = item.container.map(|container| &index.items[container]);
         let is_in_impl = container.is_some_and(|container| container.name().is_empty());
@@ -89,12 +125,17 @@ fn by_name(files: &[&'static str]) -> FxHashMap<&'static str, Vec<Body>> {
         let header = text.lines().next().unwrap_or_default();
         let path = paths(header).find(|word| !matches!(*word, "fn" | "const" | "static" | "mut"));
         let segments = split(path.unwrap_or_default(), "::");
+        let definition = Rc::new(Definition {
+            text,
+            operands: OnceCell::new(),
+            types: OnceCell::new(),
+        });
         for (at, name) in segments.iter().enumerate() {
             let next = segments.get(at + 1);
             // A plain name after it shows a module or a trait.
             if next.is_none_or(|next| next.starts_with(['{', '<']) || *next == "promoted") {
                 let body = Body {
-                    text,
+                    definition: Rc::clone(&definition),
                     is_nested: next.is_some(),
                     owner: at.checked_sub(1).map_or("", |before| segments[before]),
                 };

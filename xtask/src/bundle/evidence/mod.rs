@@ -13,7 +13,7 @@ mod symbols;
 pub use coverage::Coverage;
 pub use instances::{Instances, Instantiation};
 pub use mir::Mir;
-pub use symbols::{Owner, Symbols, function_name, paths, split};
+pub use symbols::{Owner, Symbols, by_exported_name, function_name, split};
 
 use super::record::Instance;
 use super::resolve::{ByName, Index};

@@ -1,7 +1,7 @@
 //! Reads paths and types as rustc prints them: in the demangled name of an instance, such as
 //! `<kit::Big as core::ops::Add<u32>>::add`, and in MIR, which shortens that to `<Big as Add<u32>>::add`.
 
-use crate::bundle::resolve::{Bound, Index, ItemId, Kind, Type};
+use crate::bundle::resolve::{Bound, Index, Item, ItemId, Kind, Namespace, Type};
 use rustc_hash::FxHashMap;
 
 pub struct Symbol {
@@ -15,6 +15,17 @@ pub enum Owner {
     Scope(&'static str),
     Type(Type),
     Impl(Bound),
+}
+
+impl Owner {
+    /// One type that has all the types in the owner as its parts.
+    pub fn types(&self) -> Type {
+        match self {
+            Self::Scope(_) => Type::ANY,
+            Self::Type(owner) => owner.clone(),
+            Self::Impl(it) => Type::Unknown(vec![it.self_type.clone(), it.trait_ref.clone()]),
+        }
+    }
 }
 
 /// The function's bare name. A closure or a shim has one in braces.
@@ -46,7 +57,8 @@ struct Reader<'r> {
 
 impl<'i, 'a> Symbols<'i, 'a> {
     pub fn new(index: &'i Index<'a>) -> Self {
-        let declared = index.by_name(|item| matches!(item.kind, Kind::Type(_) | Kind::Trait));
+        let is_declaration = |item: &Item| matches!(item.kind, Kind::Type(_) | Kind::Trait);
+        let declared = by_exported_name(index, Namespace::Type, is_declaration);
         Self { index, declared }
     }
 
@@ -73,12 +85,17 @@ impl<'i, 'a> Symbols<'i, 'a> {
 
     /// The program's types, functions and closures among the arguments in an instance's name.
     pub fn own_arguments(&self, symbol: &'static str) -> Vec<&'static str> {
-        let is_own = |path: &&str| {
-            let start = path
-                .trim_start_matches("dyn ")
-                .trim_start_matches(['<', '&']);
+        let starts_in_own_crate = |path: &str| {
+            let start = path.trim_start_matches("dyn ").trim_start_matches('&');
             let krate = start.split_once("::").map_or("", |(krate, _)| krate);
             self.index.crates.iter().any(|own| own.name == krate)
+        };
+        // `<[f64] as kit::Best>::best::Local` is the program's by its trait.
+        let is_own = |path: &&str| match path.starts_with('<') {
+            true => {
+                (split(inside(split(path, "::")[0]), " as ").into_iter()).any(starts_in_own_crate)
+            }
+            false => starts_in_own_crate(path),
         };
         let (mut own, mut closure_end) = (Vec::new(), symbol.as_ptr());
         for path in paths(symbol).skip(1).filter(is_own) {
@@ -214,6 +231,26 @@ impl Reader<'_> {
             None => Type::foreign(name, arguments),
         }
     }
+}
+
+/// The items of one sort by name, and by each name that a `use` gives them. MIR calls another crate's
+/// item by the name that it is exported under.
+pub fn by_exported_name(
+    index: &Index,
+    namespace: Namespace,
+    is_wanted: impl Fn(&Item) -> bool,
+) -> FxHashMap<&'static str, Vec<ItemId>> {
+    let mut named = index.by_name(&is_wanted);
+    for (id, item) in index.items() {
+        let renaming = item.import().filter(|it| it.name != it.path.last().name);
+        if let Some(import) = renaming.filter(|it| !matches!(it.name, "*" | "_")) {
+            let targets = index.follow(id, namespace).0;
+            let own = targets.iter().filter_map(|target| target.item());
+            let wanted = own.filter(|&it| is_wanted(&index.items[it]));
+            named.entry(import.name).or_default().extend(wanted);
+        }
+    }
+    named
 }
 
 /// Every path in `text`, those among another's arguments too. A trait object keeps its `dyn`.

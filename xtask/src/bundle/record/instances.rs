@@ -8,7 +8,7 @@ use std::path::PathBuf;
 /// A stack slot of at most this many bytes ends up in registers.
 const SMALL_SLOT: u64 = 32;
 /// A frame is large from this many bytes, in the function and in all that could be inlined into it.
-const LARGE_FRAME: u64 = 256;
+const LARGE_FRAME: u64 = 128;
 
 /// A function or closure that the program can reach, with its type parameters filled in.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -31,7 +31,7 @@ impl Graph {
             PathBuf::clone(entry.or_insert_with_key(|file| files::canonical(file)))
         };
         let large = large_frames_below_recursion(&self.builds[0]);
-        let reachable = self.builds.iter().flat_map(|build| &build.reachable);
+        let reachable = self.builds.iter().flat_map(|build| build.program.live());
         let instances = reachable.filter_map(|function| {
             Some(Instance {
                 would_swell_recursion: large.contains(function),
@@ -60,7 +60,7 @@ impl Instance {
 
 fn large_frames_below_recursion(build: &Build) -> FxHashSet<ir::Symbol> {
     let references = |&symbol: &ir::Symbol| (symbol, build.program.references(symbol));
-    let callees: FxHashMap<_, _> = build.reachable.iter().map(references).collect();
+    let callees: FxHashMap<_, _> = build.program.live().iter().map(references).collect();
     let has_large_frame = |&function: &ir::Symbol| {
         let (mut seen, mut pending, mut bytes) = (FxHashSet::default(), vec![function], 0);
         while let Some(next) = pending.pop().filter(|_| bytes < LARGE_FRAME) {
@@ -76,7 +76,8 @@ fn large_frames_below_recursion(build: &Build) -> FxHashSet<ir::Symbol> {
     below.filter(has_large_frame).collect()
 }
 
-/// These are what is left once every symbol without callers has been taken away, again and again.
+/// These are what is left once every function without callers has been taken away, again and again.
+/// A vtable is never taken away, since a recursion through it shows no call.
 fn on_or_below_a_cycle(
     callees: &FxHashMap<ir::Symbol, Vec<ir::Symbol>>,
 ) -> impl Iterator<Item = ir::Symbol> {
@@ -92,8 +93,9 @@ fn on_or_below_a_cycle(
         for callee in &callees[symbol] {
             let count = callers.entry(*callee).or_default();
             *count -= 1;
-            free.extend((*count == 0).then_some(callee));
+            free.extend((*count == 0 && callee.is_function()).then_some(callee));
         }
     }
-    (callers.into_iter()).filter_map(|(symbol, count)| (count > 0).then_some(symbol))
+    (callers.into_iter())
+        .filter_map(|(symbol, count)| (count > 0 && symbol.is_function()).then_some(symbol))
 }

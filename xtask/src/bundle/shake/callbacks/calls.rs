@@ -6,10 +6,9 @@
 //! helper::<T>          each kept function or constant of that name
 //! ```
 
-use super::{Callbacks, Task};
+use super::{Callbacks, Caller, Task};
 use crate::bundle::evidence::{Instantiation, Owner};
 use crate::bundle::resolve::{Bound, ItemId, Kind, Type, Values, parameter_names, trait_values};
-use std::collections::BTreeSet;
 
 impl Callbacks<'_> {
     /// The value of each parameter that is known in an instance, `Self` included.
@@ -33,47 +32,35 @@ impl Callbacks<'_> {
             .collect()
     }
 
-    /// Notes what a body may call by `path`, given the `values` of its parameters.
-    pub(super) fn mention(&mut self, path: &'static str, values: &Values) {
-        let Some((name, symbol)) = self.symbols.read_mir_path(path, values) else {
-            return;
-        };
+    /// Notes what a body may call by `path`, given the `values` of its parameters. Returns the
+    /// path's last name.
+    pub(super) fn mention(&mut self, path: &'static str, values: &Values) -> Option<&'static str> {
+        let (name, symbol) = self.symbols.read_mir_path(path, values)?;
         let (namesakes, arguments) = (self.named(name), &symbol.arguments);
-        let (owner, is_own) = match symbol.owner {
-            Owner::Impl(bound) => {
-                let types =
-                    Type::Unknown([bound.self_type.clone(), bound.trait_ref.clone()].into());
-                (types, self.call_through_trait(bound, &namesakes, arguments))
-            }
-            Owner::Type(self_type) => {
-                let is_own = self.call_directly(&self_type, &namesakes, arguments);
-                (self_type, is_own)
-            }
-            Owner::Scope(_) => (
-                Type::ANY,
-                self.call_directly(&Type::ANY, &namesakes, arguments),
-            ),
+        let owner = symbol.owner.types();
+        let is_own = match symbol.owner {
+            Owner::Impl(bound) => self.call_through_trait(bound, &namesakes, arguments),
+            _ => self.call_directly(&owner, &namesakes, arguments),
         };
-        if !is_own {
-            arguments
-                .iter()
-                .chain([&owner])
-                .for_each(|it| self.expose_parts(it));
+        for handed in arguments.iter().chain([&owner]).filter(|_| !is_own) {
+            self.expose_parts(handed, Caller::Uninstantiated);
+            self.ask_of_keys(handed);
         }
+        Some(name)
     }
 
     /// A body that names `dyn Trait` may put any of its types behind it, for other code to call.
     pub(super) fn make_object(
         &mut self,
         object: &'static str,
-        paths: &BTreeSet<&'static str>,
+        paths: &[&'static str],
         values: &Values,
     ) {
         let trait_ref = self.symbols.read_mir_type(object, values);
         let Some(of) = trait_ref.item() else {
             for path in paths {
                 let coerced = self.symbols.read_mir_type(path, values);
-                self.expose_parts(&coerced);
+                self.expose_parts(&coerced, Caller::Instantiated);
                 (self.found.bounds).extend(coerced.item().map(|_| Bound::new(coerced, &trait_ref)));
             }
             return;
@@ -84,7 +71,7 @@ impl Callbacks<'_> {
         }
     }
 
-    fn named(&self, name: &str) -> Vec<ItemId> {
+    pub(super) fn named(&self, name: &str) -> Vec<ItemId> {
         self.code.get(name).cloned().unwrap_or_default()
     }
 

@@ -11,16 +11,20 @@
 //! bodies call in turn is read from their [`Mir`], or else found by name.
 
 mod calls;
+mod exposure;
 
 use super::facts::{Code, Fact, Facts};
-use crate::bundle::evidence::{Evidence, Instantiation, Mir, Symbols, function_name, paths, split};
-use crate::bundle::load::Role;
-use crate::bundle::resolve::{
-    Bound, Choice, Form, Header, ItemId, Kind, Type, Values, standard, unify, written_types,
+use crate::bundle::evidence::{
+    Evidence, Instantiation, Mir, Symbols, by_exported_name, function_name,
 };
-use crate::bundle::syntax::SyntaxKind::{CONST, STATIC, TYPE_ALIAS};
+use crate::bundle::resolve::{
+    Bound, Choice, Form, Header, Item, ItemId, ItemPart, Kind, Namespace, Part, Resolution, Type,
+    Values,
+};
+use crate::bundle::syntax::SyntaxKind::{CONST, IMPL, STATIC};
+use crate::bundle::syntax::Tokens;
+use exposure::asked_of_keys;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::BTreeSet;
 
 /// After so many instances a function is taken for any types, which ends polymorphic recursion.
 const INSTANCE_LIMIT: usize = 32;
@@ -36,6 +40,7 @@ pub struct Callbacks<'a> {
     /// Each task waits until an item is kept.
     waiting: Vec<(ItemId, Task)>,
     seen: FxHashSet<(ItemId, Task)>,
+    followed: FxHashSet<(ItemId, Values, bool)>,
     instance_counts: FxHashMap<ItemId, usize>,
     found: Found,
 }
@@ -49,10 +54,23 @@ pub struct Found {
     pub bounds: Vec<Bound>,
 }
 
+/// The foreign code that a type is handed to.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Caller {
+    /// It has an instance, which shows the conversions that it makes in any release.
+    Instantiated,
+    /// Only MIR shows that it may run.
+    Uninstantiated,
+}
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Task {
     /// Foreign code has a value of this type.
-    Expose(Type),
+    Expose(Type, Caller),
+    /// This method of a trait's impl may run, once the impl is kept.
+    Override(ItemId),
+    /// The collections in this item's type may ask something of their keys.
+    AskOfKeys(ItemId),
     /// Foreign code may call this impl, with these values for its parameters.
     Offer(ItemId, Values),
     /// This function may run, with these values for its impl's parameters, and these for its own.
@@ -69,37 +87,61 @@ impl<'a> Callbacks<'a> {
             evidence,
             symbols: Symbols::new(evidence.index),
             mir: Mir::default(),
-            code: evidence.index.by_name(|item| {
-                item.body().is_some() || matches!(item.node.kind(), CONST | STATIC)
-            }),
+            code: by_exported_name(evidence.index, Namespace::Value, has_mir),
             foreign_impls: FxHashMap::default(),
             waiting: Vec::new(),
             seen: FxHashSet::default(),
+            followed: FxHashSet::default(),
             instance_counts: FxHashMap::default(),
             found: Found::default(),
         };
-        let has_provided = evidence
-            .index
-            .crates
-            .iter()
-            .any(|it| it.role == Role::Provided);
         for (id, header) in evidence.index.headers() {
-            let Some(name) = header.foreign_trait() else {
-                continue;
-            };
-            let is_offered = has_provided || !standard::is_called_alike(name);
-            for anchor in header.anchors().filter(|_| is_offered) {
+            for anchor in header
+                .anchors()
+                .filter(|_| header.foreign_trait().is_some())
+            {
                 callbacks.foreign_impls.entry(anchor).or_default().push(id);
             }
-            // Overflow checks add paths of unwinding, and so drops, that no build here has.
-            if name == "Drop" {
-                callbacks.when(id, Task::Offer(id, Values::new()));
-            }
+        }
+        for (id, item) in evidence.index.items() {
+            callbacks.add_roots(id, item);
         }
         // The compiler writes `drop_in_place` itself, and it calls nothing but `Drop`.
         let foreign = evidence.instances.foreign.iter().copied();
         callbacks.hand_over(foreign.filter(|symbol| function_name(symbol) != "drop_in_place"));
         callbacks
+    }
+
+    /// Notes what another release may call in an item, whatever the instances say.
+    fn add_roots(&mut self, id: ItemId, item: &Item) {
+        let (index, header) = (self.evidence.index, self.evidence.index.header_around(id));
+        // Overflow checks add paths of unwinding, and so drops, that no build here has.
+        if item.is_function() && header.and_then(Header::foreign_trait) == Some("Drop") {
+            self.when(item.container.unwrap_or(id), Task::call(id));
+        }
+        // `impl Roots for u64 { fn isqrt(self) }` runs in a release that has no `u64::isqrt` yet.
+        // Without the override, the trait's default would silently run there.
+        let is_for_foreign = item.is_function() && header.is_some_and(|it| it.own_type().is_none());
+        if is_for_foreign && !self.evidence.instances.is_only_own_name(item.name()) {
+            for declaration in index.declarations(id) {
+                let has_default = index.items[declaration].body().is_some();
+                (self.waiting).extend(has_default.then_some((declaration, Task::Override(id))));
+            }
+        }
+        // `fn make() -> Total { impl Ord for Total { .. } .. }`
+        let body = item.body().filter(|body| body.tokens().has("impl"));
+        if body.is_some_and(|body| body.descendants().any(|node| node.kind() == IMPL)) {
+            self.when(id, Task::Enter(id));
+        }
+        // `static HEAP: BinaryHeap<Edge> = BinaryHeap::new();` leaves no instance.
+        if matches!(item.kind, Kind::Value | Kind::Member | Kind::Type(_))
+            && item
+                .head()
+                .iter()
+                .any(|word| asked_of_keys(word.text).is_some())
+        {
+            self.when(id, Task::AskOfKeys(id));
+        }
     }
 
     /// Follows what has become possible with the items kept so far. Returns `None` once nothing has.
@@ -109,7 +151,15 @@ impl<'a> Callbacks<'a> {
         due.first()?;
         for (_, task) in due {
             match task {
-                Task::Expose(exposed) => self.expose(&exposed),
+                Task::Expose(exposed, caller) => self.expose(&exposed, caller),
+                Task::Override(id) => {
+                    let of = self.evidence.index.items[id].container;
+                    self.when(of.unwrap_or(id), Task::call(id));
+                }
+                Task::AskOfKeys(id) => {
+                    let types = self.evidence.index.handed_types(id);
+                    types.iter().for_each(|it| self.ask_of_keys(it));
+                }
                 Task::Offer(id, values) => self.offer(id, &values),
                 Task::Call(id, values, arguments) => self.call(id, values, arguments, facts),
                 Task::FollowArms(id) => self.follow_arms(id, facts),
@@ -156,86 +206,6 @@ impl<'a> Callbacks<'a> {
         self.hand_over(instances.of(id).map(|instance| instance.symbol));
     }
 
-    /// Assumes that these instances may call anything that they were handed, as their names list it.
-    fn hand_over(&mut self, symbols: impl Iterator<Item = &'static str>) {
-        let evidence = self.evidence;
-        let mut arguments = BTreeSet::new();
-        for symbol in symbols {
-            let may_be_key = symbol.contains(standard::COLLECTIONS);
-            let own = self.symbols.own_arguments(symbol).into_iter();
-            arguments.extend(own.map(|path| (path, may_be_key)));
-        }
-        for (path, may_be_key) in arguments {
-            let handed = self.symbols.read_type(path);
-            self.expose_parts(&handed);
-            for name in standard::ASKED_OF_KEYS.iter().filter(|_| may_be_key) {
-                self.found
-                    .bounds
-                    .push(Bound::standard(handed.clone(), name));
-            }
-            if handed.item().is_some() || evidence.instances.has_symbol(path) {
-                continue;
-            }
-            // The argument is a function or a closure that this release never calls, or a type inside a function.
-            let segments = split(path, "::");
-            for (at, name) in segments.iter().enumerate() {
-                for &id in evidence.index.functions.get(name).into_iter().flatten() {
-                    match at + 1 == segments.len() {
-                        true => self.when(id, Task::Call(id, Values::new(), Vec::new())),
-                        false => self.when(id, Task::Enter(id)),
-                    }
-                }
-            }
-        }
-    }
-
-    fn expose_parts(&mut self, handed: &Type) {
-        for part in handed.parts() {
-            if let Some(item) = part.item() {
-                self.when(item, Task::Expose(part.clone()));
-            }
-        }
-    }
-
-    fn expose(&mut self, exposed: &Type) {
-        let impls = exposed.item().and_then(|it| self.foreign_impls.get(&it));
-        for id in impls.cloned().unwrap_or_default() {
-            let types = self
-                .evidence
-                .index
-                .header(id)
-                .into_iter()
-                .flat_map(Header::types);
-            for own in types.filter(|own| own.item() == exposed.item()) {
-                let mut values = Values::new();
-                if unify(own, exposed, &mut values) {
-                    self.when(id, Task::Offer(id, values));
-                }
-            }
-        }
-    }
-
-    fn offer(&mut self, id: ItemId, values: &Values) {
-        let (index, item) = (self.evidence.index, &self.evidence.index.items[id]);
-        // A derive only hands its work on to the fields.
-        if let (Kind::Derive(_), Some(owner)) = (&item.kind, item.parent) {
-            for field in index.field_types(owner) {
-                self.expose_parts(&filled(&field, values));
-            }
-            return;
-        }
-        for member in index.members(id) {
-            let node = index.items[member].node;
-            if node.kind() == TYPE_ALIAS {
-                for meaning in written_types(node) {
-                    self.expose_parts(&filled(&index.types_in(member).read(meaning), values));
-                }
-            } else if index.items[member].body().is_some() {
-                self.when(id, Task::Call(member, values.clone(), Vec::new()));
-            }
-        }
-    }
-
     fn call(&mut self, id: ItemId, values: Values, arguments: Vec<Type>, facts: &mut Facts) {
         if self.evidence.instances.covers(id, &values, &arguments) {
             return;
@@ -261,27 +231,58 @@ impl<'a> Callbacks<'a> {
 
     /// Reads an item's MIR, or only that of the closures and impls in it.
     fn follow(&mut self, id: ItemId, values: &Values, is_nested_only: bool, facts: &mut Facts) {
+        let values = self.with_unknown_parameters(id, values);
+        if !self.followed.insert((id, values.clone(), is_nested_only)) {
+            return;
+        }
         let bodies = self.mir.bodies(self.evidence.index, id);
         let is_function = self.evidence.index.items[id].is_function();
         if is_function && (bodies.is_empty() || self.evidence.coverage.is_unbuilt(id)) {
             return facts.learn(Fact::Body(id, Code::Unchecked));
         }
-        let values = self.with_unknown_parameters(id, values);
+        let mut names = FxHashSet::default();
         for body in bodies.iter().filter(|it| it.is_nested || !is_nested_only) {
-            let paths: BTreeSet<_> = body.text.lines().flat_map(paths).collect();
-            let objects = paths.iter().filter(|path| path.starts_with("dyn "));
-            for object in objects {
-                self.make_object(object, &paths, &values);
+            for object in body.types().iter().filter(|it| it.starts_with("dyn ")) {
+                self.make_object(object, body.types(), &values);
             }
-            paths.iter().for_each(|path| self.mention(path, &values));
+            names.extend((body.operands().iter()).filter_map(|it| self.mention(it, &values)));
+        }
+        if !is_nested_only {
+            self.follow_source(id, &names, facts);
+        }
+    }
+
+    /// Follows what the source names and the MIR does not: a `thread_local!`, or the value of a
+    /// constant inside the body.
+    fn follow_source(&mut self, id: ItemId, in_mir: &FxHashSet<&str>, facts: &mut Facts) {
+        let index = self.evidence.index;
+        let found = index.references(ItemPart {
+            item: id,
+            part: index.items[id]
+                .body()
+                .map_or(Part::Signature, |_| Part::Body),
+            all_rules: false,
+        });
+        for target in found.paths.iter().flat_map(Resolution::own_targets) {
+            match &index.items[target] {
+                item if has_mir(item) && in_mir.contains(item.name()) => {}
+                item if has_mir(item) => self.when(target, Task::call(target)),
+                item if matches!(item.kind, Kind::Opaque | Kind::Value) && !item.is_function() => {
+                    facts.need([target], Code::Unchecked);
+                }
+                _ => {}
+            }
         }
     }
 }
 
-/// `written` with these values for its parameters, and any type for the others.
-fn filled(written: &Type, values: &Values) -> Type {
-    written.with(values).map(&mut |part| match part {
-        Type::Parameter(_) | Type::Projection(..) => Type::ANY,
-        known => known,
-    })
+impl Task {
+    /// The function may run with any types.
+    fn call(function: ItemId) -> Self {
+        Self::Call(function, Values::new(), Vec::new())
+    }
+}
+
+fn has_mir(item: &Item) -> bool {
+    item.body().is_some() || matches!(item.node.kind(), CONST | STATIC)
 }
