@@ -54,14 +54,6 @@ fn main() {
     project
         .cargo(&["build", "--release", "--bins", "--examples"])
         .succeeds();
-    let xtask = |arguments: &[&str]| {
-        let mut command = project.command(env!("CARGO"), &["run", "--quiet", "--profile=xtask"]);
-        command.args(["--manifest-path", env!("CARGO_MANIFEST_PATH")]);
-        command.args(["--target-dir", concat!(env!("CARGO_TARGET_TMPDIR"), "/..")]);
-        command.arg("--").args(arguments);
-        command
-    };
-
     for count in [100, 1000] {
         for case in 0..count {
             project.write_case(
@@ -80,14 +72,27 @@ fn main() {
         race(
             &project,
             &format!("test, {count} fixtures"),
-            [xtask(&["test", "sum"]), oj],
+            [xtask(&project, &["test", "sum"]), oj],
             |_| {},
         );
     }
-    let ours = xtask(&["stress", "sum", "--rounds", "1000"]);
+    let ours = xtask(&project, &["stress", "sum", "--rounds", "1000"]);
     let shell = project.command("bash", &["-c", SHELL_LOOP]);
     race(&project, "stress, 1000 rounds", [ours, shell], |_| {});
 
+    race_edits(&project);
+}
+
+/// Starts xtask as `cargo xtask` does.
+fn xtask(project: &Project, arguments: &[&str]) -> Command {
+    let mut command = project.command(env!("CARGO"), &["run", "--quiet", "--profile=xtask"]);
+    command.args(["--manifest-path", env!("CARGO_MANIFEST_PATH")]);
+    command.args(["--target-dir", concat!(env!("CARGO_TARGET_TMPDIR"), "/..")]);
+    command.arg("--").args(arguments);
+    command
+}
+
+fn race_edits(project: &Project) {
     let gridkit = concat!(env!("CARGO_MANIFEST_DIR"), "/../crates/gridkit");
     let dependencies = format!("[dependencies]\ngridkit.path = '{gridkit}'\nproconio = '0.6'");
     project.add_problem("maze", &dependencies, MAZE);
@@ -99,16 +104,16 @@ fn main() {
     let mut oj = project.command("bash", &["-c", BUILD_AND_TEST]);
     oj.env("XDG_CACHE_HOME", project.path("cache"));
     race(
-        &project,
+        project,
         "edit and test",
-        [xtask(&["test", "maze"]), oj],
+        [xtask(project, &["test", "maze"]), oj],
         edit,
     );
     let builds = [
-        xtask(&["test", "maze"]),
-        xtask(&["test", "maze", "--release"]),
+        xtask(project, &["test", "maze"]),
+        xtask(project, &["test", "maze", "--release"]),
     ];
-    race(&project, "the same, or --release", builds, edit);
+    race(project, "the same, or --release", builds, edit);
 }
 
 /// Runs the two commands in turn, and prints their median times. `prepare` comes before each

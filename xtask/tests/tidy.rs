@@ -166,8 +166,8 @@ fn modules_of<'a>(files: impl Iterator<Item = (&'a Path, &'a str)>) -> BTreeMap<
     files.map(module).collect()
 }
 
-fn own_modules() -> BTreeMap<Module, Source> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+fn modules_in(folder: &str) -> BTreeMap<Module, Source> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
     let paths = WalkDir::new(&root)
         .into_iter()
         .map(|entry| entry.unwrap().into_path());
@@ -183,19 +183,17 @@ fn own_modules() -> BTreeMap<Module, Source> {
 }
 
 #[test]
-#[ignore = "the bundler has circles yet"]
 fn no_modules_import_each_other() {
-    let mut modules = own_modules();
+    let mut modules = modules_in("src");
     modules.retain(|module, _| module.last().is_none_or(|name| name != "tests"));
     let circles = circles(&modules);
     assert!(circles.is_empty(), "{}", circles.join("\n"));
 }
 
 #[test]
-#[ignore = "the bundler has long functions yet"]
 fn no_function_is_long() {
     let mut long = Vec::new();
-    for (module, source) in own_modules() {
+    for (module, source) in ["src", "tests", "benches"].into_iter().flat_map(modules_in) {
         for (name, lines) in source
             .functions
             .iter()

@@ -174,7 +174,10 @@ fn run_cases(program: Program, executable: &Path, judge: Option<&'static Judge>)
         report.merge(Report::of(&outcome));
     }
     anstream::eprintln!("{}{report}", report.comment());
-    if has_differed {
+    if has_differed && problem.lender.is_some() {
+        let name = program.name();
+        eprintln!("if {name} solves another problem, give it a case or a `url` of its own");
+    } else if has_differed {
         let (xtask, name) = (terminal::invocation(), program.name());
         eprintln!(
             "to look for an overflow too, run `{xtask} test {name}`\n\

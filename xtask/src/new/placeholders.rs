@@ -10,6 +10,9 @@ use ra_ap_parser::{Edition, LexedStr, SyntaxKind};
 const PLACEHOLDERS: [&str; 2] = ["{{title}}", "{{url}}"];
 
 pub fn fill(path: &Utf8Path, text: &str, settings: &Settings) -> Result<String> {
+    if !PLACEHOLDERS.iter().any(|key| text.contains(key)) {
+        return Ok(text.into());
+    }
     let values = [&settings.title, &settings.url].map(|value| one_line(value.as_deref()));
     let text = without_empty_comments(text, &values);
     match path.extension() {

@@ -129,7 +129,8 @@ impl Validator {
         if !matches!(own_answer, Some((_, Verdict::Accepted))) {
             ruling = self.unless_it_ignores(Output, ruling, &reply, files)?;
         }
-        if !files.has_answer && self.receives(Answer) {
+        let is_wrong = matches!(ruling.verdict, Verdict::Wrong(_));
+        if is_wrong && !files.has_answer && self.receives(Answer) {
             ruling.note("the case has no answer, so the checker was given an empty one");
         }
         Ok(ruling)
@@ -142,7 +143,10 @@ impl Validator {
         reply: &Reply,
         solved: impl FnOnce() -> Result<Option<Case>>,
     ) -> Result<Ruling> {
-        let number = |reply: &Reply| Score::parse(&reply.output).map(Score::value);
+        let number = |reply: &Reply| {
+            let first = reply.output.lines().next().and_then(Score::parse);
+            (first.or_else(|| Score::find(&reply.output, &reply.errors))).map(Score::value)
+        };
         let is_low = |share: &f64| (0.0..1.0).contains(share) && self.protocol.get().is_none();
         let Some(share) = number(reply).filter(is_low) else {
             return Ok(ruling);
@@ -189,9 +193,10 @@ impl Validator {
     }
 
     fn receives(&self, file: Placeholder) -> bool {
-        match self.line.has_placeholders() {
-            true => self.line.places(file),
-            false => protocol::appended(self.protocol()).contains(&file),
+        match self.protocol() {
+            Protocol::CargoCompete => file != Answer,
+            _ if self.line.has_placeholders() => self.line.places(file),
+            protocol => protocol::appended(protocol).contains(&file),
         }
     }
 
