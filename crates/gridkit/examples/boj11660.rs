@@ -1,14 +1,10 @@
 //! Baekjoon 11660, prefix sums: the sums of many rectangles of a table.
 //! <https://www.acmicpc.net/problem/11660>
 
-use gridkit::{grid, input, pos, print_lines};
+use gridkit::{grid, input, positions, print_lines};
 
 fn main() {
-    input! { n: usize, queries: usize, table: with grid!(n, n, u32) }
+    input! { n: usize, queries: usize, table: with grid!(n, n, u32), corners: with positions!(2 * queries) }
     let sums = table.into_prefix_sums();
-    let answer = |_| {
-        input! { first: with pos!(), last: with pos!() }
-        sums.sum(first, last)
-    };
-    print_lines((0..queries).map(answer).collect());
+    print_lines(corners.chunks(2).map(|ends| sums.sum(ends[0], ends[1])).collect());
 }

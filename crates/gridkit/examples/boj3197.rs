@@ -12,7 +12,7 @@ fn main() {
     let days: Vec<_> = (0..(h + w) as u32).collect();
     let first = days.partition_point(|&day| {
         let water = Maze::unit(&thaw, ORTHOGONAL, |&melts| melts <= day);
-        !water.reachable(lake.find(b'L'))[other_swan]
+        water.distance(lake.find(b'L'), other_swan).is_none()
     });
     println!("{first}");
 }

@@ -37,6 +37,13 @@ impl<T> Grid<T> {
         if step == Step::RIGHT {
             return self.rows_mut().for_each(edit);
         }
+        if step == Step::LEFT {
+            return self.rows_mut().for_each(|row| {
+                row.reverse();
+                edit(row);
+                row.reverse();
+            });
+        }
         let (shape, last, mut line) = (self.shape, self.last(), Vec::new());
         let stride = step.rows as isize * shape.width() as isize + step.cols as isize;
         for first in shape.border().filter(|&pos| !shape.contains(pos - step)) {

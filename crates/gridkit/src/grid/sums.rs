@@ -1,6 +1,7 @@
 //! Sums of the grid and of its rectangles, and additions to rectangles.
 
 use crate::{Grid, Pos, Shape};
+use std::convert::TryInto;
 use std::ops::{Add, Neg, Sub};
 
 /// The sum of any rectangle of a grid, in constant time.
@@ -15,12 +16,16 @@ pub struct PrefixSums<T>(Grid<T>);
 
 impl<T: Copy> Grid<T> {
     /// The sum of the values. The sum is an `i64`, so a small cell type does not overflow.
+    ///
+    /// # Panics
+    /// If a value does not fit in `i64`.
     #[inline]
     pub fn sum(&self) -> i64
     where
-        T: Into<i64>,
+        T: TryInto<i64>,
     {
-        self.values().map(|&value| value.into()).sum()
+        let wide = |&value: &T| value.try_into().ok().expect("a value does not fit in i64");
+        self.values().map(wide).sum()
     }
 }
 

@@ -1,13 +1,20 @@
 //! The cells that a maze's sources reach, as a set.
 
+use super::flood::Flood;
 use super::{Costs, Maze};
 use crate::bits::{straddle, Bits};
 use crate::{BitGrid, Pos};
 use std::mem::take;
 
+/// Moving a word takes about as long as moving this many cells one by one.
+const WORD_COST: u32 = 4;
+
+/// How many cells' worth of time the words may lose before they give way to a flood.
+const PATIENCE: u32 = 512;
+
 impl<C: Costs> Maze<C> {
-    /// The cells that `sources` reach at any cost: a flood fill. It moves up to 64 cells at once, so
-    /// it is usually faster than a search for distances.
+    /// The cells that `sources` reach at any cost: a flood fill. Where the passages are wide it
+    /// moves many cells at once, which is faster than a search for distances.
     ///
     /// ```
     /// use gridkit::{Grid, Maze, ORTHOGONAL};
@@ -19,15 +26,28 @@ impl<C: Costs> Maze<C> {
     /// ```
     pub fn reachable(&self, sources: impl IntoIterator<Item = Pos>) -> BitGrid {
         let mut reached = self.board.set(sources);
+        if self.fill_by_words(&mut reached).is_none() {
+            Flood::from_crowd(self, &reached).run(self, |cell, _| {
+                reached.set(cell, true);
+                false
+            });
+        }
+        self.bit_grid(&reached)
+    }
+
+    /// Adds to `reached` all that it leads to, or returns `None` with the work partly done.
+    fn fill_by_words(&self, reached: &mut Bits) -> Option<()> {
         // For each word, the cells not yet reached, and those that have yet to take their steps.
         let words = self.open.0.iter().zip(&reached.0);
         let mut words: Vec<_> = words.map(|(open, &sources)| (open & !sources, sources)).collect();
         let mut stack = Vec::with_capacity(words.len());
         stack.extend((0..words.len()).filter(|&index| words[index].1 != 0));
         let along_rows = self.offsets.contains(&1) && self.offsets.contains(&usize::MAX);
+        let mut credit = PATIENCE;
         while let Some(index) = stack.pop() {
             let (free, waiting) = &mut words[index];
             let movers = if along_rows { runs(take(waiting), *free) } else { take(waiting) };
+            credit = (credit + movers.count_ones()).checked_sub(WORD_COST)?;
             *free &= !movers;
             reached.0[index] |= movers;
             for &offset in &self.offsets {
@@ -44,7 +64,7 @@ impl<C: Costs> Maze<C> {
                 }
             }
         }
-        self.bit_grid(&reached)
+        Some(())
     }
 
     /// The cells that `sources` reach for a cost of at most `limit`. The search goes no farther.

@@ -214,3 +214,10 @@ fn a_flood_fill_follows_long_runs_both_ways() {
         assert_eq!(maze.reachable([start]), maze.within([start], u32::MAX));
     }
 }
+
+#[test]
+fn a_flood_fill_follows_narrow_passages_to_their_end() {
+    let open = Grid::from_fn((500, 70), |pos| pos.col % 2 == 0 || (pos.row, pos.col) == (499, 1));
+    let reached = Maze::unit(&open, ORTHOGONAL, |&open| open).reachable([Pos::ORIGIN]);
+    assert!(reached.members().eq(open.find_all(true).filter(|pos| pos.col <= 2)));
+}
