@@ -120,7 +120,7 @@ fn with_other_calls(text: &str) -> String {
            #[derive(Clone, Copy, PartialEq, Eq, PartialOrd)] pub struct Rational(pub u8);
            impl From<Rational> for u8 { fn from(value: Rational) -> u8 { value.0 } }
            struct Fault;
-           impl From<()> for Fault { fn from(_: ()) -> Self { println!("fault"); Self } }
+           impl From<()> for Fault { fn from(_: ()) -> Self { Self } }
            fn fails() -> Result<u8, Fault> { Err(())? }
            fn one() -> u8 { 1 }
            fn two() -> u8 { 2 }
