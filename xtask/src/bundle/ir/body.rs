@@ -1,7 +1,7 @@
 //! Parses one function or piece of data. The result leaves out what differs between equal ones:
 //! linkage, hints, the names of types, and the target's way of unwinding.
 
-use super::lexer::{global, label, lexemes, logical_lines};
+use super::lexer::{label, lexemes, logical_lines, symbol_name};
 use super::{Instruction, Module, Program, Symbol, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::OnceCell;
@@ -178,25 +178,25 @@ impl<'a> Parser<'a> {
             match text.as_bytes() {
                 [b'!', ..] => _ = (instruction.words).pop_if(|last| *last == Word::Text(",")),
                 [b'#', ..] => {}
-                _ => instruction.words.push(self.word(text, &instruction)),
+                [b'@', ..] => {
+                    let symbol = self.program.resolve(self.module, symbol_name(text));
+                    instruction.words.push(Word::Global(symbol));
+                }
+                [b'%', ..] => instruction.words.push(self.named(text, &instruction)),
+                _ => instruction.words.push(Word::Text(text)),
             }
         }
         instruction
     }
 
-    fn word(&self, text: &'static str, before: &Instruction) -> Word {
-        if let Some(name) = global(text) {
-            return Word::Global(self.program.resolve(self.module, name));
-        }
-        let Some(name) = text.strip_prefix('%') else {
-            return Word::Text(text);
-        };
+    /// A word that starts with `%` is a type, a block or a value.
+    fn named(&self, text: &'static str, before: &Instruction) -> Word {
         if let Some(structure) = self.module.structure(text)
             && (starts_with_type(before) || !self.is_local(text))
         {
             return Word::Type(structure);
         }
-        (self.blocks.get(name)).map_or(Word::Local(text), |&block| Word::Block(block))
+        (self.blocks.get(&text[1..])).map_or(Word::Local(text), |&block| Word::Block(block))
     }
 
     /// A variable or a block may be called like a type at the crate's root.

@@ -34,16 +34,19 @@ pub fn label(line: &'static str) -> Option<&'static str> {
 }
 
 /// The name of a symbol, from a word such as `@main`.
-pub fn global(word: &str) -> Option<&str> {
-    Some(word.strip_prefix('@')?.trim_matches('"'))
+pub fn symbol_name(word: &str) -> &str {
+    word[1..].trim_matches('"')
 }
 
 /// The names after each `@`.
 pub fn globals(text: &str) -> impl Iterator<Item = &str> {
-    let lines = text
-        .split('\n')
-        .filter(|line| !line.starts_with(';') && line.contains('@'));
-    lines.flat_map(lexemes).filter_map(global)
+    let lines = text.split('\n').filter(|line| !line.starts_with(';'));
+    // What comes before the first `@` need not be read, unless that one may be in a string.
+    let ends = lines.filter_map(|line| line.get(line.find('@')?..).map(|end| (line, end)));
+    let words = ends.flat_map(|(line, end)| lexemes(if line.contains('"') { line } else { end }));
+    words
+        .filter(|word| word.as_bytes()[0] == b'@')
+        .map(symbol_name)
 }
 
 /// Splits a line into words and marks. A string is one word, whatever it holds.

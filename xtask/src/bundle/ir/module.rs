@@ -106,7 +106,7 @@ impl Module {
                     references: OnceLock::new(),
                 });
             }
-        } else if let line = text.trim_start_matches("module asm").trim_start()
+        } else if let line = text.strip_prefix("module asm").unwrap_or(text).trim_start()
             && line.starts_with('"')
         {
             // LLVM 23 writes `module asm` once, above all its lines.
