@@ -60,6 +60,13 @@ use rstest::rstest;
        fn five() -> u8 { 5 }
        pub fn run() -> u8 { let chosen = aborts; if !chosen { return 1; } five() }"#
 )]
+#[case::length_of_an_array(
+    "kit::run([0; kit::LENGTH])",
+    r#"pub const LENGTH: usize = cfg!(panic = "abort") as usize * 2;
+       fn two() -> u8 { 2 }
+       fn three() -> u8 { 3 }
+       pub fn run<const N: usize>(_: [u8; N]) -> u8 { (if N == 2 { two() } else { 0 }) + match N { 2 => three(), _ => 1 } }"#
+)]
 #[case::generic_constant(
     "kit::run::<u8>(|| kit::Five)",
     r#"pub trait Mode { const ABORTS: bool = cfg!(panic = "abort"); }
@@ -132,6 +139,32 @@ use rstest::rstest;
     r#"pub trait Speed { fn speed(&self) -> u8 { 7 } }
        pub struct Cart;
        impl Speed for Cart { #[cfg(panic = "unwind")] fn speed(&self) -> u8 { 1 } }"#
+)]
+#[case::nearer_impl_without_members(
+    "kit::run()",
+    r#"struct Dot;
+       trait Far { fn area(&self) -> u8 { 1 } }
+       trait Near: Sized { fn area(self) -> u8 { 2 } }
+       impl Far for Dot {}
+       #[cfg(panic = "abort")] impl Near for Dot {}
+       pub fn run() -> u8 { Dot.area() }"#
+)]
+#[case::missing_impl_without_members(
+    "kit::run()",
+    r#"struct Dot;
+       trait Far { fn area(&self) -> u8 { 1 } }
+       trait Near: Sized { fn area(self) -> u8 { 2 } }
+       impl Far for Dot {}
+       #[cfg(panic = "unwind")] impl Near for Dot {}
+       pub fn run() -> u8 { Dot.area() }"#
+)]
+#[case::missing_inherent_method(
+    "kit::run()",
+    r#"struct Dot;
+       mod far { pub trait Far { fn area(&self) -> u8 { 1 } } impl Far for super::Dot {} }
+       use far::Far;
+       impl Dot { #[cfg(panic = "unwind")] fn area(&self) -> u8 { 2 } }
+       pub fn run() -> u8 { Dot.area() }"#
 )]
 #[case::missing_shadow(
     "kit::run()",

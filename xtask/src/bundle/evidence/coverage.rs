@@ -123,9 +123,10 @@ impl<'a> Coverage<'a> {
     /// makes it from literals, and from the options that the builds tried both ways.
     pub fn is_portable(&self, choice: &Choice) -> bool {
         let index = self.index;
-        // An argument that only passes a parameter on is as portable as the first in the chain.
+        // A caller may compute a parameter from anything. That only matters to `if FLAG`, since an
+        // instance has both arms of `if N == 1`, and `Row<N>` passes the question on.
         let is_open =
-            |it: &Inputs| it.has_foreign || it.has_parameter && choice.form != Form::Embedded;
+            |it: &Inputs| it.has_foreign || it.has_parameter && choice.form == Form::Tested;
         let (mut pending, mut seen) = (choice.inputs.items.clone(), FxHashSet::default());
         while let Some(item) = pending.pop() {
             if !seen.insert(item) {

@@ -120,13 +120,6 @@ pub const COMPANIONS: &[[&str; 2]] = &[
     ["PartialOrd", "Ord"],
 ];
 
-/// A part of the path of every standard collection.
-pub const COLLECTIONS: &str = "::collections::";
-
-/// What the standard collections ask of their keys. Which of their methods ask differs by release:
-/// `BinaryHeap::new` needs `Ord` in Rust 1.89, and does not in 1.95.
-pub const ASKED_OF_KEYS: &[&str] = &["Hash", "Ord"];
-
 /// The standard modules whose only traits with methods are in the prelude, or in [`TRAITS`].
 const WITHOUT_TRAITS: &str = "alloc array atomic binary_heap boxed btree_map btree_set cell cmp \
     collections hash_map hash_set iter marker mem num option ptr rc result slice str string sync \
@@ -226,12 +219,6 @@ pub fn implied_bounds(bound: &Bound) -> Vec<Bound> {
         }
         _ => Vec::new(),
     }
-}
-
-/// Whether every release of the standard library calls the same impls of this trait. Its generic
-/// code has no operator among its bounds, and cannot make a conversion's result in any other way.
-pub fn is_called_alike(name: &str) -> bool {
-    operator_method(name).is_some() || matches!(name, "From" | "TryFrom")
 }
 
 pub fn operator_method(name: &str) -> Option<&'static str> {

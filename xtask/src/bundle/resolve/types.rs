@@ -108,6 +108,15 @@ impl Type {
         })
     }
 
+    /// `Row<_>` for `Row<u8>`.
+    pub fn with_any_arguments(&self) -> Self {
+        Self::Named {
+            name: self.name(),
+            item: self.item(),
+            arguments: vec![Self::ANY; self.arguments().len()],
+        }
+    }
+
     /// The type with these values for its parameters. Other parameters stay.
     pub fn with(&self, values: &[(&str, Self)]) -> Self {
         self.map(&mut |part| {

@@ -17,6 +17,8 @@ use std::cmp::Ordering;
 const SIZE_LIMIT: usize = 96;
 /// After so many bounds an impl is taken for any values of its parameters, which ends the search.
 const USE_LIMIT: usize = 48;
+/// A bound that so many impls fit is too vague to keep any.
+const CHOICE_LIMIT: usize = 128;
 
 pub struct Solver<'a> {
     index: &'a Index<'a>,
@@ -85,6 +87,10 @@ impl<'a> Solver<'a> {
                 .is_some_and(|it| it.self_type != Type::ANY)
         });
         let has_impls = !fitting.is_empty();
+        // `_: Bits` fits the impls for a thousand numbers. The instances name the few that matter.
+        if fitting.len() > CHOICE_LIMIT {
+            fitting.clear();
+        }
         for (id, mut values) in fitting {
             let uses = self.uses.entry(id).or_default();
             *uses += 1;

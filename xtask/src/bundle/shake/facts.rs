@@ -31,6 +31,8 @@ pub enum Fact {
     OfOwner(&'static str, &'static str),
     /// The member is named after a value, or after a type that cannot be told: `a.len()`.
     OfAnyOwner(&'static str),
+    /// Code names this member of a trait, and has the trait in scope.
+    InScope(ItemId),
     /// A method that running code calls and the IR lacks, such as one in `if false`.
     WithoutInstance(&'static str),
     /// An impl within a function, which is not in the index, may define this member.

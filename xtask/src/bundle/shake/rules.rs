@@ -40,6 +40,7 @@ pub fn add(evidence: &Evidence, facts: &mut Facts) {
             (Kind::Impl | Kind::Derive(_), _, Some(header)) if inherent.is_none() => {
                 rules.impl_of_handled_type(id, header);
                 rules.impl_without_calls(id, header);
+                rules.conditional_impl(id, header);
             }
             (Kind::Member, Some(of), None) => rules.trait_member(id, of),
             (Kind::Member, Some(of), Some(header)) => match inherent {
@@ -198,6 +199,33 @@ impl Rules<'_> {
         }
     }
 
+    /// An impl that only some machines have decides which trait's method a call finds there.
+    fn conditional_impl(&mut self, id: ItemId, header: &Header) {
+        let is_unbuilt = self.coverage.is_unbuilt(id);
+        let Some(of) = header
+            .own_trait()
+            .filter(|_| is_unbuilt || self.coverage.is_optional(id))
+        else {
+            return;
+        };
+        let types = live(header.anchors().filter(|&anchor| anchor != of));
+        for member in self.index.members(of) {
+            // `#[cfg(windows)] impl Nearer for Dot {}`, and `dot.area()`
+            if is_unbuilt {
+                self.when(&types, [Fact::InScope(member)], Fact::live(id));
+            }
+            // `#[cfg(unix)] impl Nearer for Dot {}`, where `dot.area()` runs the trait's default.
+            else if self.evidence.instances.is_running(member) {
+                let absent = Fact::MayBeAbsent(self.index.items[member].name());
+                let handled = header.own_type().map(|it| Needed(it, Unchecked));
+                handled
+                    .into_iter()
+                    .chain([absent])
+                    .for_each(|it| self.when(&[], live([id]), it));
+            }
+        }
+    }
+
     fn inherent_member(&mut self, id: ItemId, header: &Header) {
         let (item, stays) = (&self.index.items[id], Fact::live(id));
         let (name, anchors) = (item.name(), live(header.anchors()));
@@ -256,7 +284,9 @@ impl Rules<'_> {
             stays,
         );
         // `impl Shape for Dot { #[cfg(unix)] fn area(&self) { .. } }` leaves Windows the default.
-        self.when(&has_trait, [Fact::MayBeAbsent(name)], Needed(id, Unchecked));
+        for premise in [Fact::live(of), Fact::InScope(id)] {
+            self.when(&[premise], [Fact::MayBeAbsent(name)], Needed(id, Unchecked));
+        }
         // `fn never_called(shape: impl Shape) { shape.area(); }`
         self.when(
             &[Needed(of, CompilesOnly)],

@@ -121,6 +121,12 @@ fn assert_keeps(shaker: &mut Shaker, expected: &str) {
     &["kit::f::<kit::A<u8>>"],
     "pub trait T {} pub struct A<X>(pub X); pub struct B<X>(X); pub fn f(_: impl T) {} impl<X> T for A<X> where A<A<X>>: T, A<B<X>>: T {}"
 )]
+#[case::ever_larger_associated_types(
+    "kit::A(0);",
+    "pub struct A<X>(pub X); impl<X> Iterator for A<X> { type Item = A<A<X>>; fn next(&mut self) -> Option<Self::Item> { None } }",
+    &["<kit::A<u8> as core::iter::Iterator>::next", "<alloc::vec::Vec<kit::A<u8>>>::push"],
+    "pub struct A<X>(pub X); impl<X> Iterator for A<X> { type Item = A<A<X>>; fn next(&mut self) -> Option<Self::Item> { None } }"
+)]
 #[case::rules(
     "kit::m!(b);",
     "#[macro_export] macro_rules! m { (a) => { $crate::f() }; (b) => { $crate::m!(c) }; (c) => {}; } pub fn f() {}",

@@ -319,6 +319,7 @@ impl<'a> Walk<'a> {
 
     /// Keeps a trait and its imports, for code that names a member of it.
     fn keep_in_scope(&mut self, member: &TraitMember, code: Code, lacks_instance: bool) {
+        self.facts.extend(member.item.map(Fact::InScope));
         let mut involved = member.route.iter().chain(&member.item);
         let is_unbuilt = involved.any(|&item| self.evidence.coverage.is_unbuilt(item));
         let code = if is_unbuilt { Code::Unchecked } else { code };

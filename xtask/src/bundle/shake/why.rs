@@ -37,6 +37,11 @@ pub fn explain(walk: &Walk, graph: &Graph, name: &str) -> Result<String> {
         "neither the program nor its libraries have an item called `{name}`"
     );
     namesakes.retain(|&id| walk.facts.is_live(id));
+    let is_import =
+        |&id: &ItemId| matches!(walk.index.items[id].kind, Kind::Import(_) | Kind::Export(_));
+    if !namesakes.iter().all(is_import) {
+        namesakes.retain(|id| !is_import(id));
+    }
     let mut text = String::new();
     for &id in namesakes.iter().take(SHOWN) {
         let steps = chain(walk, id);

@@ -125,7 +125,7 @@ pub struct Inputs {
     pub items: Vec<ItemId>,
     /// Whether the code names something foreign that the language does not fix, such as `c_long`.
     pub has_foreign: bool,
-    /// Whether the code names a constant parameter, which a caller may compute from anything.
+    /// Whether the code names a constant parameter.
     pub has_parameter: bool,
     /// The last word of each path that stands for a constant.
     pub names: Vec<&'static str>,

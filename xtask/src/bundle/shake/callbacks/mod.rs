@@ -25,9 +25,11 @@ use crate::bundle::syntax::SyntaxKind::{CONST, IMPL, STATIC};
 use crate::bundle::syntax::Tokens;
 use exposure::asked_of_keys;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cmp::Ordering;
 
-/// After so many instances a function is taken for any types, which ends polymorphic recursion.
-const INSTANCE_LIMIT: usize = 32;
+/// After so many tasks for one item, it is taken with any types. That ends the search where types
+/// grow without bound, as with `type Item = Next<Next<N>>`.
+const TASK_LIMIT: usize = 32;
 
 pub struct Callbacks<'a> {
     evidence: &'a Evidence<'a>,
@@ -41,7 +43,8 @@ pub struct Callbacks<'a> {
     waiting: Vec<(ItemId, Task)>,
     seen: FxHashSet<(ItemId, Task)>,
     followed: FxHashSet<(ItemId, Values, bool)>,
-    instance_counts: FxHashMap<ItemId, usize>,
+    /// How many tasks there have been that differ only in their types.
+    counts: FxHashMap<(ItemId, Task), usize>,
     found: Found,
 }
 
@@ -57,9 +60,9 @@ pub struct Found {
 /// The foreign code that a type is handed to.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Caller {
-    /// It has an instance, which shows the conversions that it makes in any release.
+    /// The code has an instance, which shows the conversions that it makes in any release.
     Instantiated,
-    /// Only MIR shows that it may run.
+    /// Only MIR shows that the code may run.
     Uninstantiated,
 }
 
@@ -92,7 +95,7 @@ impl<'a> Callbacks<'a> {
             waiting: Vec::new(),
             seen: FxHashSet::default(),
             followed: FxHashSet::default(),
-            instance_counts: FxHashMap::default(),
+            counts: FxHashMap::default(),
             found: Found::default(),
         };
         for (id, header) in evidence.index.headers() {
@@ -170,8 +173,21 @@ impl<'a> Callbacks<'a> {
     }
 
     fn when(&mut self, kept: ItemId, task: Task) {
-        if self.seen.insert((kept, task.clone())) {
-            self.waiting.push((kept, task));
+        if !self.seen.insert((kept, task.clone())) {
+            return;
+        }
+        let general = match &task {
+            Task::Expose(exposed, caller) => Task::Expose(exposed.with_any_arguments(), *caller),
+            Task::Offer(id, _) => Task::Offer(*id, Values::new()),
+            Task::Call(id, ..) => Task::call(*id),
+            _ => task.clone(),
+        };
+        let count = self.counts.entry((kept, general.clone())).or_default();
+        *count += 1;
+        match (*count).cmp(&TASK_LIMIT) {
+            Ordering::Less => self.waiting.push((kept, task)),
+            Ordering::Equal => self.waiting.push((kept, general)),
+            Ordering::Greater => {}
         }
     }
 
@@ -210,13 +226,6 @@ impl<'a> Callbacks<'a> {
         if self.evidence.instances.covers(id, &values, &arguments) {
             return;
         }
-        let count = self.instance_counts.entry(id).or_default();
-        *count += 1;
-        let (values, arguments) = match (*count).cmp(&INSTANCE_LIMIT) {
-            std::cmp::Ordering::Less => (values, arguments),
-            std::cmp::Ordering::Equal => (Values::new(), Vec::new()),
-            std::cmp::Ordering::Greater => return,
-        };
         let instance = Instantiation {
             function: id,
             symbol: "",
