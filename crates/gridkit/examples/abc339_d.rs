@@ -1,21 +1,22 @@
 //! AtCoder ABC339 D, two positions as one state: bring together two players who always step alike.
 //! <https://atcoder.jp/contests/abc339/tasks/abc339_d>
 
-use gridkit::{grid, input, Bfs, ORTHOGONAL};
+use gridkit::{grid, input, Bfs, Grid, ORTHOGONAL};
 
 fn main() {
     input! { n: usize, map: with grid!(n, n) }
-    let after = |pos, step| match map.get(pos + step) {
-        None | Some(b'#') => pos,
-        _ => pos + step,
-    };
+    // Working out each cell's four moves in advance keeps the walls out of the search.
+    let after =
+        |pos, step| if map.at(pos + step).unwrap_or(b'#') == b'#' { pos } else { pos + step };
+    let moves =
+        Grid::from_fn(map.shape(), |pos| [0, 1, 2, 3].map(|way| after(pos, ORTHOGONAL[way])));
     let players = map.find(b'P').zip(map.find_all(b'P').last());
     let mut bfs = Bfs::new((map.shape(), map.shape()), players);
-    while let Some(((first, second), moves)) = bfs.pop() {
+    while let Some(((first, second), turns)) = bfs.pop() {
         if first == second {
-            return println!("{moves}");
+            return println!("{turns}");
         }
-        bfs.extend(ORTHOGONAL.iter().map(|&step| (after(first, step), after(second, step))));
+        bfs.extend((0..4).map(|way| (moves[first][way], moves[second][way])));
     }
     println!("-1");
 }

@@ -6,17 +6,16 @@ use gridkit::{grid, input, Step};
 fn main() {
     input! { forest: with grid!() }
     let bars = forest.scan([Step::UP], 0, |&cell, [above]| u16::from(cell == b'.') * (above + 1));
-    // The stack holds the rectangles that can still grow to the right.
-    let (mut growing, mut best) = (vec![], 0);
+    // For each bar, the column where the rectangle of its height starts.
+    let (mut starts, mut best) = (vec![0; forest.width() + 1], 0);
     for row in bars.rows() {
-        for (right, &height) in row.iter().chain(&[0]).enumerate() {
-            let mut left = right;
-            while let Some(&(start, taller)) = growing.last().filter(|&&(_, top)| top >= height) {
-                best = best.max(usize::from(taller) * (right - start));
-                left = start;
-                growing.pop();
+        for right in 0..=row.len() {
+            let (height, mut left) = (*row.get(right).unwrap_or(&0), right);
+            while left > 0 && row[left - 1] >= height {
+                best = best.max(usize::from(row[left - 1]) * (right - starts[left - 1]));
+                left = starts[left - 1];
             }
-            growing.push((left, height));
+            starts[right] = left;
         }
     }
     println!("{best}");
