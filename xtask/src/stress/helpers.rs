@@ -11,7 +11,7 @@ use crate::runner::{Fault, Limits, Run, Spool};
 use crate::terminal::{self, Wait};
 use crate::verdict::{Case, NamedFiles, Referee, Stage, Verdict, excerpt, report};
 use crate::workspace::Program;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use std::ffi::OsString;
 use std::process::Stdio;
 use std::time::Duration;
@@ -33,9 +33,6 @@ pub struct Arguments {
     /// Run no reference, for example because the inputs are too large for it
     #[arg(long, conflicts_with = "reference")]
     pub no_reference: bool,
-    /// Do not try the reference on the samples first
-    #[arg(long, conflicts_with = "no_reference")]
-    trust_reference: bool,
 }
 
 pub struct Helpers<'a> {
@@ -81,9 +78,18 @@ impl<'a> Helpers<'a> {
         // The samples of an interactive problem are transcripts.
         let is_interactive = referee.has_interactor() || problem.settings.interactive == Some(true);
         if let Some(reference) = &helpers.reference
-            && !(arguments.trust_reference || is_interactive)
+            && !is_interactive
+            && let Some(mistake) = helpers.try_on_samples(reference, &problem.cases)?
         {
-            helpers.try_on_samples(reference, &problem.cases)?;
+            // A brute force may be right only on small inputs, so the user can insist on it.
+            ensure!(
+                arguments.reference.is_some(),
+                "{mistake}correct the reference, or pass `--reference {}` to use it all the same",
+                reference.line.program
+            );
+            terminal::warn(format!(
+                "{mistake}it is used because you named it, but its other answers may be wrong too"
+            ));
         }
         Ok(helpers)
     }
@@ -115,8 +121,9 @@ impl<'a> Helpers<'a> {
         })
     }
 
-    /// A wrong reference would blame a right solution, and leave a wrong answer among its cases.
-    fn try_on_samples(&self, reference: &Tool, cases: &[Fixture]) -> Result<()> {
+    /// Its first wrong answer, in words. A wrong reference would blame a right solution, and leave
+    /// a wrong answer among the cases.
+    fn try_on_samples(&self, reference: &Tool, cases: &[Fixture]) -> Result<Option<String>> {
         let _wait = Wait::start("trying the reference on the samples");
         let mut samples = Vec::from_iter(cases);
         samples.sort_by_cached_key(|sample| sample.input.size());
@@ -145,14 +152,15 @@ impl<'a> Helpers<'a> {
                 Verdict::JudgeError(_) => {
                     bail!("case {name} cannot be judged: {}", reason.trim_end())
                 }
-                verdict if verdict.is_failure() => bail!(
-                    "the reference gives a wrong answer to case {name}: {reason}\
-                     correct the reference, or pass --trust-reference if it is not meant for such a case"
-                ),
+                verdict if verdict.is_failure() => {
+                    return Ok(Some(format!(
+                        "the reference gives a wrong answer to case {name}: {reason}"
+                    )));
+                }
                 _ => {}
             }
         }
-        Ok(())
+        Ok(None)
     }
 }
 

@@ -241,7 +241,7 @@ fn named_files_stand_in_for_the_standard_streams() {
     for reference in [solution, ECHO] {
         project.write("crates/sum/examples/brute.rs", reference);
         project
-            .xtask(&["stress", "sum", "--rounds=5", "--trust-reference"])
+            .xtask(&["stress", "sum", "--rounds=5", "--reference=brute"])
             .succeeds();
     }
     assert!(!project.path("herd.in").exists());

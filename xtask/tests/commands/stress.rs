@@ -189,10 +189,15 @@ fn a_reference_has_to_pass_the_samples_that_it_can_run() {
         let common = ["stress", "sum", "--rounds=1", "--generator=echo {size}"];
         project.xtask(&[&common, more].concat())
     };
-    let ran = stress(&["--reference=echo 1"]).fails();
-    ran.says("the reference gives a wrong answer to case sample_1");
+    project.write("crates/sum/examples/brute.rs", printing("size.min(1)"));
+    let mistake = "the reference gives a wrong answer to case sample_1";
+    stress(&[])
+        .fails()
+        .says(mistake)
+        .says("`--reference brute`");
     assert_eq!(project.list("fixtures/sum").len(), 4);
-    stress(&["--reference=echo 1", "--trust-reference"]).succeeds();
+    let ran = stress(&["--reference=brute"]).succeeds();
+    ran.says(&format!("warning: {mistake}"));
     stress(&["--reference=cat"])
         .succeeds()
         .never_says("sample_1");
