@@ -106,6 +106,52 @@ use rstest::rstest;
        impl Width for u8 { fn width(self) -> u8 { 1 } }
        impl Width for u16 { fn width(self) -> u8 { 2 } }"#
 )]
+#[case::field_of_another_type(
+    "kit::Width::width(&kit::Set::default().word)",
+    r#"pub trait Width { fn width(&self) -> u8 { 1 } }
+       impl Width for u8 {}
+       impl Width for u16 { fn width(&self) -> u8 { 2 } }
+       #[derive(Default)] pub struct Set { #[cfg(panic = "unwind")] pub word: u8, #[cfg(panic = "abort")] pub word: u16 }"#
+)]
+#[case::import_of_another_type(
+    "kit::Width::width(&kit::Word::default())",
+    r#"pub trait Width { fn width(&self) -> u8 { 1 } }
+       impl Width for u8 {}
+       impl Width for u16 { fn width(&self) -> u8 { 2 } }
+       #[cfg(panic = "unwind")] pub use std::primitive::u8 as Word;
+       #[cfg(panic = "abort")] pub use std::primitive::u16 as Word;"#
+)]
+#[case::own_type_or_array(
+    "kit::Width::width(&kit::Word::default())",
+    r#"pub trait Width { fn width(&self) -> u8; }
+       #[derive(Default)] pub struct Soft;
+       impl Width for Soft { fn width(&self) -> u8 { 1 } }
+       impl Width for [u8; 2] { fn width(&self) -> u8 { 2 } }
+       #[cfg(panic = "unwind")] pub type Word = Soft;
+       #[cfg(panic = "abort")] pub type Word = [u8; 2];"#
+)]
+#[case::constant_of_another_type(
+    "kit::run::<kit::Word>()",
+    r#"pub trait Mode { const FAST: bool; }
+       impl Mode for u8 { const FAST: bool = false; }
+       impl Mode for u16 { const FAST: bool = true; }
+       #[cfg(panic = "unwind")] pub type Word = u8;
+       #[cfg(panic = "abort")] pub type Word = u16;
+       fn five() -> u8 { 5 }
+       pub fn run<T: Mode>() -> u8 { if T::FAST { five() } else { 1 } }"#
+)]
+#[case::variable_assigned_once(
+    "kit::run()",
+    r#"const ABORTS: bool = cfg!(panic = "abort");
+       fn five() -> u8 { 5 }
+       pub fn run() -> u8 { let fast: bool; fast = ABORTS; if fast { five() } else { 1 } }"#
+)]
+#[case::closure_in_a_static(
+    "(kit::RUN)()",
+    r#"fn five() -> u8 { 5 }
+       fn pick(call: impl Fn() -> u8) -> u8 { if cfg!(panic = "abort") { call() } else { 1 } }
+       pub static RUN: fn() -> u8 = || pick(|| five());"#
+)]
 #[case::renamed_type(
     "kit::Source::open().read()",
     r#"pub struct Quick; pub struct Slow;
@@ -207,4 +253,40 @@ fn runs_where_it_is_switched_on(#[case] call: &str, #[case] library: &str) {
         .map(|flag| compile_and_run(&case.project, &text, flag).stdout);
     assert_eq!(elsewhere, expected, "{text}");
     assert_ne!(here, expected);
+}
+
+#[test]
+fn runs_with_two_options_that_no_build_has_together() {
+    let case = Case::new(
+        "\n=== app: kit\n--- src/main.rs\nfn main() { print!(\"{}\", kit::run()); }\
+         \n=== kit\n--- src/lib.rs\nfn five() -> u8 { 5 }\
+         \nfn online() -> u8 { if cfg!(atcoder) { five() } else { 1 } }\
+         \npub fn run() -> u8 { if cfg!(ONLINE_JUDGE) { online() } else { 0 } }",
+    );
+    let text = case.bundle(&[]).succeeds().stdout;
+    assert!(text.contains("fn five() -> u8 { 5 }"), "{text}");
+}
+
+#[test]
+fn keeps_the_impls_for_each_meaning_of_a_c_type() {
+    let case = Case::new(
+        "\n=== app: kit\n--- src/main.rs\nfn main() { kit::Show::show(kit::ticks()); }\
+         \n=== kit\n--- src/lib.rs\npub trait Show: Sized { fn show(self) {} }\
+         \nimpl Show for i32 {} impl Show for i64 {} pub fn ticks() -> std::ffi::c_long { 1 }",
+    );
+    let text = case.bundle(&[]).succeeds().stdout;
+    assert!(
+        text.contains("for i32") && text.contains("for i64"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_module_that_the_solver_names_needs_no_choice_of_features() {
+    let case = Case::new(
+        "\n=== app\n[features]\ndefault = [\"digits\"]\ndigits = []\
+         \n--- src/main.rs\nfn main() { app::digits::sum(); }\
+         \n--- src/lib.rs\n#[cfg(feature = \"digits\")] pub mod digits { pub fn sum() {} }",
+    );
+    case.bundle(&[]).succeeds();
 }

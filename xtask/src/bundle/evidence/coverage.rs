@@ -12,6 +12,8 @@ pub struct Coverage<'a> {
     index: &'a Index<'a>,
     /// The `cfg` options that rustc had set in each build.
     builds: &'a [BTreeSet<String>],
+    /// The options that were both set and unset, whatever the other options were.
+    tried: BTreeSet<&'a str>,
     items: Vec<ItemCoverage>,
 }
 
@@ -25,7 +27,13 @@ struct ItemCoverage {
 
 impl<'a> Coverage<'a> {
     pub fn new(index: &'a Index<'a>, builds: &'a [BTreeSet<String>]) -> Self {
+        let has_both = |option: &&String| {
+            let differ = |one: &BTreeSet<_>, other| one.symmetric_difference(other).eq([*option]);
+            (builds.iter()).all(|one| builds.iter().any(|other| differ(one, other)))
+        };
+        let tried = builds.iter().flatten().filter(has_both);
         let mut coverage = Self {
+            tried: tried.map(String::as_str).collect(),
             index,
             builds,
             items: Vec::new(),
@@ -96,16 +104,10 @@ impl<'a> Coverage<'a> {
         krate.conditions.decide_with(predicate, krate.role, &value)
     }
 
-    /// Whether the judge may decide a predicate by an option that was the same in all builds.
+    /// Whether the judge may decide a predicate by an option that the builds did not try both ways.
     fn is_open(&self, item: ItemId, predicate: &[Token]) -> bool {
         self.builds.iter().any(|build| {
-            let value = |option: &str| {
-                let is_set = build.contains(option);
-                self.builds
-                    .iter()
-                    .any(|other| other.contains(option) != is_set)
-                    .then_some(is_set)
-            };
+            let value = |option: &str| self.tried.contains(option).then(|| build.contains(option));
             self.decide(item, predicate, value).is_none()
         })
     }

@@ -35,7 +35,7 @@ impl<'a> Evidence<'a> {
         builds: &'a [BTreeSet<String>],
     ) -> Self {
         let coverage = Coverage::new(index, builds);
-        let mut conditional = index.by_name(|item| !item.name().is_empty());
+        let mut conditional = index.by_name(|item| !matches!(item.bound_name(), "" | "*" | "_"));
         conditional.retain(|_, items| {
             items.retain(|&item| !coverage.is_everywhere(item));
             !items.is_empty()

@@ -71,6 +71,12 @@ impl<'a> Item<'a> {
         self.node.name().map_or("", |name| name.name())
     }
 
+    /// The name by which a path finds the item, be it an import.
+    pub fn bound_name(&self) -> &'static str {
+        self.import()
+            .map_or_else(|| self.name(), |import| import.name)
+    }
+
     pub fn definition(&self) -> Option<MacroDefinition<'a>> {
         self.node.tokens().macro_definitions().next()
     }

@@ -117,7 +117,7 @@ impl<'a> Index<'a> {
     pub fn by_name(&self, is_wanted: impl Fn(&Item) -> bool) -> ByName {
         let mut named = FxHashMap::<_, Vec<_>>::default();
         for (id, item) in self.items().filter(|(_, item)| is_wanted(item)) {
-            named.entry(item.name()).or_default().push(id);
+            named.entry(item.bound_name()).or_default().push(id);
         }
         named
     }

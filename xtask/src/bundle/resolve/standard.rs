@@ -128,6 +128,10 @@ const WITHOUT_TRAITS: &str = "alloc array atomic binary_heap boxed btree_map btr
 /// Common types in the other modules.
 const PLAIN_TYPES: &str = "Bound BufReader BufWriter Formatter Infallible Range Stdin";
 
+/// The aliases whose meaning differs among the judges' systems, with all their meanings.
+pub const C_TYPES: &[(&str, [&str; 2])] =
+    &[("c_long", ["i32", "i64"]), ("c_ulong", ["u32", "u64"])];
+
 /// The language gives these names, and the members of these types, one meaning on every judge.
 /// A name that is missing here only makes a bundle larger.
 const SAME_EVERYWHERE: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize str u8 u16 u32 u64 u128 \

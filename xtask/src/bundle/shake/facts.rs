@@ -23,6 +23,8 @@ pub enum Fact {
     Body(ItemId, Code),
     /// Nothing is cut from the item.
     Whole(ItemId),
+    /// The constants that choose among this code's branches may have other values on the judge.
+    OtherArms(ItemId, Part),
     /// A call takes this rule of this macro.
     Rule(ItemId, usize),
     /// Such code names this member in any way: `a.len()`, `Row::len`, or `a + b` for `add`.

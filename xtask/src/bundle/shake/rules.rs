@@ -96,9 +96,9 @@ impl Rules<'_> {
             .filter(|&&own| !coverage.is_everywhere(own) && coverage.is_everywhere(id));
         let namesakes = conditional
             .filter_map(|&own| self.evidence.conditional.get(self.index.items[own].name()));
-        let twins = namesakes
-            .flatten()
-            .filter(|&&twin| coverage.is_unbuilt(twin));
+        let twins = namesakes.flatten().filter(|&&twin| {
+            coverage.is_unbuilt(twin) && self.index.items[twin].import().is_none()
+        });
         types.iter().chain(twins).copied().collect()
     }
 

@@ -8,11 +8,18 @@
 
 use super::facts::{Code, Fact, Facts};
 use crate::bundle::evidence::Evidence;
-use crate::bundle::resolve::{Header, Index, ItemId, Owner, Part, Resolution, Type};
+use crate::bundle::resolve::{
+    ByName, Header, Index, Item, ItemId, Kind, Owner, Part, Resolution, Type, standard,
+};
+use crate::bundle::syntax::SyntaxKind;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 
+type Names = BTreeSet<&'static str>;
+
 pub struct Unchecked<'a> {
+    /// The functions, constants and statics, any of which may contain a closure.
+    hosts: ByName,
     evidence: &'a Evidence<'a>,
     /// The instances whose generic arguments have been handed to unchecked code.
     exposed: FxHashSet<&'static str>,
@@ -20,14 +27,28 @@ pub struct Unchecked<'a> {
 
 impl<'a> Unchecked<'a> {
     pub fn new(evidence: &'a Evidence<'a>) -> Self {
-        let exposed = FxHashSet::default();
-        Self { evidence, exposed }
+        let is_host = |it: &Item| {
+            matches!(it.kind, Kind::Value | Kind::Member)
+                && it.node.kind() != SyntaxKind::TYPE_ALIAS
+        };
+        Self {
+            hosts: evidence.index.by_name(is_host),
+            evidence,
+            exposed: FxHashSet::default(),
+        }
     }
 
     /// Treats code that was compiled in part like code that was not compiled at all.
-    pub fn mark(&mut self, facts: &mut Facts, id: ItemId, part: Part) {
+    pub fn mark(&mut self, facts: &mut Facts, id: ItemId, part: Part, words: &[&'static str]) {
         facts.learn(Fact::about(id, part, Code::Unchecked));
         self.expose_arguments(facts, |function| function == id);
+        // `struct Set { #[cfg(unix)] word: u64, #[cfg(windows)] word: u32 }`: any type that such a
+        // signature names may take the place of any other.
+        if part == Part::Signature {
+            let mut names = type_names(self.evidence.index, id);
+            names.extend(words);
+            self.substitute(facts, &names, &names);
+        }
     }
 
     /// Unchecked code may do anything with the types, closures and functions that these generic
@@ -50,18 +71,11 @@ impl<'a> Unchecked<'a> {
             let own = index.items[instance.function].name();
             let words = instance.symbol.split(is_separator);
             for word in words.filter(|&word| word != own || instance.symbol.contains("{closure")) {
-                for &function in self
-                    .evidence
-                    .index
-                    .functions
-                    .get(word)
-                    .into_iter()
-                    .flatten()
-                {
-                    facts.when(
-                        [Fact::live(function)],
-                        Fact::Body(function, Code::Unchecked),
-                    );
+                for &host in self.hosts.get(word).into_iter().flatten() {
+                    let part = index.items[host]
+                        .body()
+                        .map_or(Part::Signature, |_| Part::Body);
+                    facts.when([Fact::live(host)], Fact::about(host, part, Code::Unchecked));
                 }
             }
         }
@@ -76,21 +90,14 @@ impl<'a> Unchecked<'a> {
         if !coverage.is_unbuilt(id) {
             return;
         }
-        let namesakes = self
-            .evidence
-            .conditional
-            .get(item.name())
-            .into_iter()
-            .flatten();
-        let built = namesakes.filter(|&&other| {
+        let namesakes = self.evidence.conditional.get(item.bound_name());
+        let built = namesakes.into_iter().flatten().filter(|&&other| {
             !coverage.is_unbuilt(other)
                 && index.crate_of(other) == index.crate_of(id)
-                && index.items[other].node.kind() == item.node.kind()
+                && index.items[other].is_function() == item.is_function()
         });
-        let here = BTreeSet::from_iter(built.flat_map(|&twin| foreign_types(index, twin)));
-        for &new in foreign_types(index, id).difference(&here) {
-            here.iter().for_each(|old| self.substitute(facts, old, new));
-        }
+        let here = Names::from_iter(built.flat_map(|&twin| type_names(index, twin)));
+        self.substitute(facts, &here, &(&type_names(index, id) - &here));
         if item.is_function() && index.is_generic(id) {
             let twins = self.twins(id);
             self.expose_arguments(facts, |function| match twins.is_empty() {
@@ -100,15 +107,27 @@ impl<'a> Unchecked<'a> {
         }
     }
 
+    /// `c_long` is `i64` here and `i32` on Windows, though no `cfg` in the program shows it.
+    pub fn allow_for_c_types(&self, facts: &mut Facts, words: &[&str]) {
+        for (_, meanings) in standard::C_TYPES.iter().filter(|it| words.contains(&it.0)) {
+            let meanings = Names::from(*meanings);
+            self.substitute(facts, &meanings, &meanings);
+        }
+    }
+
     /// If `Word` is `u64` here and `u32` there, keeps the `u32` impl of each trait used for `u64`.
-    fn substitute(&self, facts: &mut Facts, old: &str, new: &str) {
+    fn substitute(&self, facts: &mut Facts, here: &Names, there: &Names) {
         let index = self.evidence.index;
-        let is_for = |header: &Header, name| {
-            (header.types()).any(|part| part.item().is_none() && part.name() == name)
-        };
-        for (id, header) in index.headers().filter(|(_, header)| is_for(header, new)) {
+        let is_new = |it: &Type| it.item().is_none() && there.contains(it.name());
+        let is_old = |it: &Type| here.contains(it.name());
+        let impls = (!here.is_empty() && !there.is_empty()).then(|| index.headers());
+        for (id, header) in impls
+            .into_iter()
+            .flatten()
+            .filter(|it| it.1.types().any(is_new))
+        {
             let siblings = (header.trait_ref.iter()).flat_map(|of| index.impls_of(of.name()));
-            for (sibling, _) in siblings.filter(|(_, sibling)| is_for(sibling, old)) {
+            for (sibling, _) in siblings.filter(|it| it.0 != id && it.1.types().any(is_old)) {
                 let premises = header.anchors().chain([sibling]).map(Fact::live);
                 facts.when(premises, Fact::Needed(id, Code::Unchecked));
             }
@@ -173,10 +192,14 @@ impl<'a> Unchecked<'a> {
     }
 }
 
-/// The types from outside the program that an item hands to the code which uses it.
-fn foreign_types(index: &Index, id: ItemId) -> BTreeSet<&'static str> {
-    let types = index.handed_types(id);
-    let parts = types.iter().flat_map(Type::parts);
-    let foreign = parts.filter(|part| part.item().is_none() && part.is_nominal());
-    foreign.map(Type::name).collect()
+/// The names of the types that an item hands to the code which uses it.
+fn type_names(index: &Index, id: ItemId) -> Names {
+    let (item, types) = (&index.items[id], index.handed_types(id));
+    let own = match &item.kind {
+        Kind::Import(import) => import.path.last().name,
+        Kind::Type(_) => item.name(),
+        _ => "",
+    };
+    let parts = types.iter().flat_map(Type::parts).map(Type::name);
+    parts.chain([own]).filter(|name| !name.is_empty()).collect()
 }

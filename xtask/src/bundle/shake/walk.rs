@@ -9,7 +9,7 @@ use crate::bundle::evidence::{Evidence, Instantiation};
 use crate::bundle::ids::{CrateId, Id, SOLVER};
 use crate::bundle::load::Role;
 use crate::bundle::resolve::{
-    Index, ItemId, ItemPart, Kind, Owner, Part, References, Resolution, TraitMember, Type,
+    Form, Index, ItemId, ItemPart, Kind, Owner, Part, References, Resolution, TraitMember, Type,
 };
 
 /// How far the walk trusts what the compiler has told.
@@ -101,6 +101,7 @@ impl<'a> Walk<'a> {
                     Fact::Body(function, code) => self.visit_body(function, code),
                     Fact::Whole(item) => self.keep_whole(item),
                     Fact::Proof(proof) => self.solver.follow_proof(&mut self.facts, proof),
+                    Fact::OtherArms(item, part) => self.follow_other_arms(item, part),
                     _ => {}
                 }
             }
@@ -160,10 +161,10 @@ impl<'a> Walk<'a> {
             Kind::Import(import) if import.name == "*" => {
                 return self.follow(id, Part::Signature, Code::Runs);
             }
+            Kind::Import(_) => return self.unchecked.allow_for_twins(&mut self.facts, id),
             Kind::Block
             | Kind::Expanded(_)
             | Kind::ExternBlock
-            | Kind::Import(_)
             | Kind::Macro(_)
             | Kind::Module(_) => return,
             _ => {}
@@ -278,14 +279,15 @@ impl<'a> Walk<'a> {
         facts.extend(found.defined.iter().map(|name| Fact::Defined(name)));
         facts.extend(found.rules.iter().map(|&(of, rule)| Fact::Rule(of, rule)));
         self.solver.require(facts, found.bounds.clone());
-        if code != Code::Unchecked && !self.is_fully_known(id, &found) {
-            self.unchecked.mark(&mut self.facts, id, part);
+        self.unchecked.allow_for_c_types(facts, &found.words);
+        if code != Code::Unchecked && !self.is_fully_known(id, part, &found) {
+            self.unchecked.mark(&mut self.facts, id, part, &found.words);
         }
         self.follow_members(&found, part, code);
     }
 
     /// Whether the compiler has shown all that the code may call on the judge's machine.
-    fn is_fully_known(&mut self, id: ItemId, found: &References) -> bool {
+    fn is_fully_known(&mut self, id: ItemId, part: Part, found: &References) -> bool {
         let coverage = &self.evidence.coverage;
         let (portable, open): (Vec<_>, _) = found
             .choices
@@ -295,8 +297,23 @@ impl<'a> Walk<'a> {
         let calls = portable.iter().flat_map(|choice| &choice.calls);
         self.facts
             .extend(calls.map(|name| Fact::WithoutInstance(name)));
+        // `if T::FAST` may go the other way once the judge's build may have another type for `T`.
+        let tested = portable.iter().filter(|it| it.form == Form::Tested);
+        let constants = tested.flat_map(|choice| &choice.inputs.items);
+        for &constant in constants.filter(|&&it| self.index.items[it].container.is_some()) {
+            let premise = Fact::Needed(constant, Code::Unchecked);
+            self.facts.when([premise], Fact::OtherArms(id, part));
+        }
         !coverage.has_open_condition(id, found)
             && (open.is_empty() || self.callbacks.follow_all_arms(id, &open))
+    }
+
+    fn follow_other_arms(&mut self, id: ItemId, part: Part) {
+        let found = self.index.references(self.source(id, part));
+        let tested = Vec::from_iter(found.choices.iter().filter(|it| it.form == Form::Tested));
+        if !self.callbacks.follow_all_arms(id, &tested) {
+            self.unchecked.mark(&mut self.facts, id, part, &found.words);
+        }
     }
 
     fn follow_members(&mut self, found: &References, part: Part, code: Code) {

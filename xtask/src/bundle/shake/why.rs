@@ -173,9 +173,9 @@ fn callers(walk: &Walk, graph: &Graph, function: ItemId) -> Vec<ItemId> {
     let instances = walk.evidence.instances.all.iter();
     let functions = FxHashMap::from_iter(instances.map(|it| (it.symbol, it.function)));
     let ways = graph.builds.iter().find_map(|build| {
-        // `reachable` lists the symbols breadth first, so the first caller is the nearest to a root.
+        // The symbols are listed breadth first, so the first caller is the nearest to a root.
         let mut first_caller = FxHashMap::default();
-        for &symbol in &build.reachable {
+        for &symbol in build.program.live() {
             first_caller.entry(symbol).or_insert(None);
             for callee in build.program.references(symbol) {
                 first_caller.entry(callee).or_insert(Some(symbol));

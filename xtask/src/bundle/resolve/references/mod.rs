@@ -31,7 +31,7 @@ pub struct ItemPart {
     pub all_rules: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Part {
     /// All but a function's block or the list of an impl's or a trait's members.
     Signature,

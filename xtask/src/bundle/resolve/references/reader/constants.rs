@@ -74,12 +74,9 @@ impl<'r, 'a> Finder<'r, 'a> {
             let name = node.name().map_or("_", Token::name);
             finder.constants.entry(name).or_default().push(node);
         }
-        for &statement in nodes.iter().filter(|node| node.kind() == LET_STMT) {
-            if let Some([name]) = statement.child(IDENT_PAT).map(Node::tokens)
-                && let Some(value) = operands(statement).skip(1).last()
-                && (finder.is_constant(value) || finder.is_evaluated(statement))
-            {
-                finder.constants.entry(name.name()).or_default().push(value);
+        for (name, value) in single_assignments(nodes) {
+            if finder.is_constant(value) || finder.is_evaluated(value) {
+                finder.constants.entry(name).or_default().push(value);
             }
         }
         finder
@@ -246,6 +243,36 @@ impl<'r, 'a> Finder<'r, 'a> {
         inputs.has_parameter |= is_parameter;
         is_variable && items.is_empty() && !is_parameter
     }
+}
+
+/// The variables that get only one value, which rustc then puts in their place: `let a = X;`, and
+/// also `let mut a = X;` or `let a; a = X;`.
+fn single_assignments<'r>(nodes: &[Node<'r>]) -> Vec<(&'static str, Node<'r>)> {
+    let assigns = |it: &str| it.ends_with('=') && !matches!(it, "==" | "!=" | "<=" | ">=");
+    let all = Vec::from_iter(nodes.iter().filter_map(|&node| {
+        let is_let = node.kind() == LET_STMT;
+        let is_assignment = is_let || node.operator().is_some_and(|it| assigns(&it));
+        let mut parts = is_assignment.then(|| operands(node))?;
+        let (target, value) = (parts.next()?, parts.last()?);
+        let is_immutable = is_let && target.tokens().len() == 1;
+        // A type is no value: `let a: u8;`.
+        let has_value = !is_let
+            || node
+                .tokens()
+                .before(value.range().start - node.range().start)
+                == "=";
+        match target.tokens() {
+            [name] | [Token { text: "mut", .. }, name] if has_value => {
+                Some((name.name(), value, is_immutable))
+            }
+            _ => None,
+        }
+    }));
+    let is_single = |name| all.iter().filter(|it| it.0 == name && !it.2).count() == 1;
+    let single = all
+        .iter()
+        .filter(|&&(name, _, is_immutable)| is_immutable || is_single(name));
+    single.map(|&(name, value, _)| (name, value)).collect()
 }
 
 /// Whether `owner::name` may mean `member`, which has that name.
