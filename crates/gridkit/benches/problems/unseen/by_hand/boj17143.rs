@@ -4,7 +4,11 @@ use proconio::{input, marker::Usize1};
 fn swim(at: usize, forwards: bool, speed: usize, n: usize) -> (usize, bool) {
     let period = 2 * (n - 1);
     let t = (if forwards { at } else { period - at } + speed) % period;
-    if t < n { (t, true) } else { (period - t, false) }
+    if t < n {
+        (t, true)
+    } else {
+        (period - t, false)
+    }
 }
 
 fn main() {
