@@ -112,10 +112,11 @@ impl Rules<'_> {
         let name = header.foreign_trait().unwrap_or_default();
         let operator = |code| standard::operator_method(name).map(|method| Named(method, code));
         for handle in self.handles(id, header) {
-            // `fn never_called(a: Big) { -a; }`
-            let premises = operator(CompilesOnly)
-                .into_iter()
-                .chain([Needed(handle, CompilesOnly)]);
+            // `fn never_called(a: Big) { -a; }`. The program's own trait has to be in its reach too.
+            let handled = header.own_trait().into_iter().chain([handle]);
+            let premises = handled
+                .map(|it| Needed(it, CompilesOnly))
+                .chain(operator(CompilesOnly));
             self.when(&in_use, premises, Needed(id, CompilesOnly));
             // `#[cfg(windows)] fn f() -> Big`, where any code may go on to write `-f()`. If the type
             // has a twin here, running code has shown whether it needs the operator.
