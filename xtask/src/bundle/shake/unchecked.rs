@@ -8,6 +8,7 @@
 
 use super::facts::{Code, Fact, Facts};
 use crate::bundle::evidence::Evidence;
+use crate::bundle::ids::CrateId;
 use crate::bundle::resolve::{
     ByName, Header, Index, Item, ItemId, Kind, Owner, Part, Resolution, Type, standard,
 };
@@ -47,7 +48,7 @@ impl<'a> Unchecked<'a> {
         if part == Part::Signature {
             let mut names = type_names(self.evidence.index, id);
             names.extend(words);
-            self.substitute(facts, &names, &names);
+            self.substitute(facts, &names, &names, self.only_crate(id));
         }
     }
 
@@ -97,7 +98,7 @@ impl<'a> Unchecked<'a> {
                 && index.items[other].is_function() == item.is_function()
         });
         let here = Names::from_iter(built.flat_map(|&twin| type_names(index, twin)));
-        self.substitute(facts, &here, &(&type_names(index, id) - &here));
+        self.substitute(facts, &here, &(&type_names(index, id) - &here), None);
         if item.is_function() && index.is_generic(id) {
             let twins = self.twins(id);
             self.expose_arguments(facts, |function| match twins.is_empty() {
@@ -108,23 +109,31 @@ impl<'a> Unchecked<'a> {
     }
 
     /// `c_long` is `i64` here and `i32` on Windows, though no `cfg` in the program shows it.
-    pub fn allow_for_c_types(&self, facts: &mut Facts, words: &[&str]) {
+    pub fn allow_for_c_types(&self, facts: &mut Facts, id: ItemId, words: &[&str]) {
         for (_, meanings) in standard::C_TYPES.iter().filter(|it| words.contains(&it.0)) {
             let meanings = Names::from(*meanings);
-            self.substitute(facts, &meanings, &meanings);
+            self.substitute(facts, &meanings, &meanings, self.only_crate(id));
         }
     }
 
+    /// The crate whose impls a guess about `id` is limited to. Published bindings such as `libc`
+    /// have many integers that vary, and each would keep the impls of every other crate.
+    fn only_crate(&self, id: ItemId) -> Option<CrateId> {
+        let krate = self.evidence.index.crate_of(id);
+        (self.evidence.index.crates[krate].unit.is_published()).then_some(krate)
+    }
+
     /// If `Word` is `u64` here and `u32` there, keeps the `u32` impl of each trait used for `u64`.
-    fn substitute(&self, facts: &mut Facts, here: &Names, there: &Names) {
+    fn substitute(&self, facts: &mut Facts, here: &Names, there: &Names, only: Option<CrateId>) {
         let index = self.evidence.index;
         let is_new = |it: &Type| it.item().is_none() && there.contains(it.name());
         let is_old = |it: &Type| here.contains(it.name());
+        let is_near = |id| only.is_none_or(|krate| index.crate_of(id) == krate);
         let impls = (!here.is_empty() && !there.is_empty()).then(|| index.headers());
         for (id, header) in impls
             .into_iter()
             .flatten()
-            .filter(|it| it.1.types().any(is_new))
+            .filter(|it| is_near(it.0) && it.1.types().any(is_new))
         {
             let siblings = (header.trait_ref.iter()).flat_map(|of| index.impls_of(of.name()));
             for (sibling, _) in siblings.filter(|it| it.0 != id && it.1.types().any(is_old)) {
@@ -201,5 +210,8 @@ fn type_names(index: &Index, id: ItemId) -> Names {
         _ => "",
     };
     let parts = types.iter().flat_map(Type::parts).map(Type::name);
-    parts.chain([own]).filter(|name| !name.is_empty()).collect()
+    parts
+        .chain([own])
+        .filter(|name| !matches!(*name, "" | "&" | "&mut" | "*" | "()"))
+        .collect()
 }

@@ -279,7 +279,7 @@ impl<'a> Walk<'a> {
         facts.extend(found.defined.iter().map(|name| Fact::Defined(name)));
         facts.extend(found.rules.iter().map(|&(of, rule)| Fact::Rule(of, rule)));
         self.solver.require(facts, found.bounds.clone());
-        self.unchecked.allow_for_c_types(facts, &found.words);
+        self.unchecked.allow_for_c_types(facts, id, &found.words);
         if code != Code::Unchecked && !self.is_fully_known(id, part, &found) {
             self.unchecked.mark(&mut self.facts, id, part, &found.words);
         }
