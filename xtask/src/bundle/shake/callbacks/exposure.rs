@@ -57,6 +57,20 @@ impl Callbacks<'_> {
         }
     }
 
+    pub(super) fn hands_types_to_provided(&self) -> bool {
+        let provided = self
+            .evidence
+            .index
+            .crates
+            .iter()
+            .filter(|it| it.role == Role::Provided);
+        let names = Vec::from_iter(provided.map(|it| format!("{}::", it.name)));
+        let symbols = self.evidence.instances.foreign.iter();
+        let symbols = symbols.filter(|symbol| names.iter().any(|name| symbol.contains(name)));
+        let mut arguments = symbols.flat_map(|symbol| self.symbols.own_arguments(symbol));
+        arguments.any(|it| self.symbols.read_type(it).item().is_some())
+    }
+
     pub(super) fn ask_of_keys(&mut self, used: &Type) {
         for part in used.parts().into_iter().filter(|it| it.item().is_none()) {
             let bound = asked_of_keys(part.name()).zip(part.arguments().first());
@@ -75,7 +89,10 @@ impl Callbacks<'_> {
 
     pub(super) fn expose(&mut self, exposed: &Type, caller: Caller) {
         let index = self.evidence.index;
-        let has_provided = index.crates.iter().any(|it| it.role == Role::Provided);
+        // A provided crate, unlike the standard library, may have operators among its bounds.
+        let has_provided = self.hands_to_provided
+            || caller == Caller::Uninstantiated
+                && index.crates.iter().any(|it| it.role == Role::Provided);
         let impls = exposed.item().and_then(|it| self.foreign_impls.get(&it));
         for id in impls.cloned().unwrap_or_default() {
             let header = index.header(id).filter(|header| {

@@ -42,6 +42,10 @@ pub struct Callbacks<'a> {
     /// Each task waits until an item is kept.
     waiting: Vec<(ItemId, Task)>,
     seen: FxHashSet<(ItemId, Task)>,
+    /// The last name of each path of MIR that has been followed.
+    mentioned: FxHashMap<(&'static str, Values), Option<&'static str>>,
+    /// Whether some instance hands a type of the program to a crate that the judge provides.
+    hands_to_provided: bool,
     followed: FxHashSet<(ItemId, Values, bool)>,
     /// How many tasks there have been that differ only in their types.
     counts: FxHashMap<(ItemId, Task), usize>,
@@ -94,10 +98,13 @@ impl<'a> Callbacks<'a> {
             foreign_impls: FxHashMap::default(),
             waiting: Vec::new(),
             seen: FxHashSet::default(),
+            mentioned: FxHashMap::default(),
+            hands_to_provided: false,
             followed: FxHashSet::default(),
             counts: FxHashMap::default(),
             found: Found::default(),
         };
+        callbacks.hands_to_provided = callbacks.hands_types_to_provided();
         for (id, header) in evidence.index.headers() {
             for anchor in header
                 .anchors()
@@ -254,7 +261,15 @@ impl<'a> Callbacks<'a> {
             for object in body.types().iter().filter(|it| it.starts_with("dyn ")) {
                 self.make_object(object, body.types(), &values);
             }
-            names.extend((body.operands().iter()).filter_map(|it| self.mention(it, &values)));
+            // Many instances have a path in common, with the same values for what it mentions.
+            for &path in body.operands() {
+                let used = values.iter().filter(|(name, _)| path.contains(name));
+                let key = (path, Values::from_iter(used.cloned()));
+                let known = self.mentioned.get(&key).copied();
+                let name = known.unwrap_or_else(|| self.mention(path, &values));
+                self.mentioned.insert(key, name);
+                names.extend(name);
+            }
         }
         if !is_nested_only {
             self.follow_source(id, &names, facts);
