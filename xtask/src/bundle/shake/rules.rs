@@ -117,7 +117,10 @@ impl Rules<'_> {
             let premises = handled
                 .map(|it| Needed(it, CompilesOnly))
                 .chain(operator(CompilesOnly));
-            self.when(&in_use, premises, Needed(id, CompilesOnly));
+            // Handling a `U256` is no reason to look into `impl From<u8> for Bitmap<U256>`.
+            if header.own_trait().is_some() || header.anchors().any(|it| it == handle) {
+                self.when(&in_use, premises, Needed(id, CompilesOnly));
+            }
             // `#[cfg(windows)] fn f() -> Big`, where any code may go on to write `-f()`. If the type
             // has a twin here, running code has shown whether it needs the operator.
             let twins = operator(Runs).map_or(Vec::new(), |_| self.impls_of_twins(handle, name));
