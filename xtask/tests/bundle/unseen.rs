@@ -152,6 +152,13 @@ use rstest::rstest;
        fn pick(call: impl Fn() -> u8) -> u8 { if cfg!(panic = "abort") { call() } else { 1 } }
        pub static RUN: fn() -> u8 = || pick(|| five());"#
 )]
+#[case::array_of_another_length(
+    "kit::Width::width(&[0; kit::LANES])",
+    r#"pub const LANES: usize = if cfg!(panic = "abort") { 8 } else { 4 };
+       pub trait Width { fn width(&self) -> u8; }
+       impl Width for [u8; 4] { fn width(&self) -> u8 { 4 } }
+       impl Width for [u8; 8] { fn width(&self) -> u8 { 8 } }"#
+)]
 #[case::renamed_type(
     "kit::Source::open().read()",
     r#"pub struct Quick; pub struct Slow;

@@ -116,6 +116,12 @@ impl<'a> Unchecked<'a> {
         }
     }
 
+    /// `[u32; LANES]` may need the `impl Total for [u32; 8]` there, and the one for `[u32; 4]` here.
+    pub fn allow_for_lengths(&self, facts: &mut Facts, id: ItemId) {
+        let arrays = Names::from(["[;]"]);
+        self.substitute(facts, &arrays, &arrays, self.only_crate(id));
+    }
+
     /// The crate whose impls a guess about `id` is limited to. Published bindings such as `libc`
     /// have many integers that vary, and each would keep the impls of every other crate.
     fn only_crate(&self, id: ItemId) -> Option<CrateId> {

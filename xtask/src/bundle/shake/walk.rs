@@ -289,10 +289,13 @@ impl<'a> Walk<'a> {
     /// Whether the compiler has shown all that the code may call on the judge's machine.
     fn is_fully_known(&mut self, id: ItemId, part: Part, found: &References) -> bool {
         let coverage = &self.evidence.coverage;
-        let (portable, open): (Vec<_>, _) = found
+        let (portable, mut open): (Vec<_>, _) = found
             .choices
             .iter()
             .partition(|it| coverage.is_portable(it));
+        if open.extract_if(.., |it| it.form == Form::Length).count() > 0 {
+            self.unchecked.allow_for_lengths(&mut self.facts, id);
+        }
         // `if DEBUG { a.len() }` has to compile, though only other code has an instance of a `len`.
         let calls = portable.iter().flat_map(|choice| &choice.calls);
         self.facts

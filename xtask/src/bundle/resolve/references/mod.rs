@@ -116,6 +116,8 @@ pub enum Form {
     Computed,
     /// `pick::<WIDE>()`, or a pattern: the constant is evaluated before any code is made.
     Embedded,
+    /// `[u32; LANES]`, which chooses among the impls for arrays.
+    Length,
 }
 
 /// What the value of some constant code depends on.

@@ -95,6 +95,8 @@ impl<'r, 'a> Finder<'r, 'a> {
             CONST_ARG if node.parent().is_some_and(|it| it.kind() != ARRAY_TYPE) => {
                 return all(last, Form::Embedded);
             }
+            CONST_ARG => return all(last, Form::Length),
+            ARRAY_EXPR if node.tokens().has(";") => return all(last, Form::Length),
             TYPE_ARG if self.names_constant(node) => return all(vec![node], Form::Embedded),
             INDEX_EXPR if self.is_evaluated(node) => return all(last, Form::Computed),
             // A `const fn` may branch on its parameters.
