@@ -16,8 +16,6 @@ use std::sync::OnceLock;
 pub struct Build {
     pub configuration: Configuration,
     pub program: ir::Program,
-    /// What the program can reach from its roots.
-    pub reachable: Vec<ir::Symbol>,
     folder: PathBuf,
     modules: BTreeMap<CrateId, &'static ir::Module>,
     reports: BTreeMap<CrateId, CrateReport>,
@@ -259,7 +257,6 @@ impl<'a> Builder<'a> {
         let program = ir::Program::new(modules.values().copied().collect());
         Ok(Some(Build {
             configuration: self.configuration,
-            reachable: program.live().to_vec(),
             program,
             folder: self.folder,
             modules,
