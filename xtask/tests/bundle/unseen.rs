@@ -187,6 +187,21 @@ use rstest::rstest;
        #[cfg(panic = "abort")] pub use wide::*;
        impl Block { const LANES: u8 = 4; fn twice(&self, value: u8) -> u8 { 2 * value } }"#
 )]
+#[case::operators_of_twin_types(
+    "(kit::Block(3) + kit::Block(4)).0",
+    r#"#[cfg(panic = "unwind")] mod plain {
+           pub struct Block(pub u8);
+           impl std::ops::Add for Block { type Output = Self; fn add(self, other: Self) -> Self { Self(self.0 + other.0) } }
+           impl std::ops::Not for Block { type Output = Self; fn not(self) -> Self { self } }
+       }
+       #[cfg(panic = "abort")] mod wide {
+           pub struct Block(pub u8);
+           impl std::ops::Add for Block { type Output = Self; fn add(self, other: Self) -> Self { !Self(self.0 * other.0) } }
+           impl std::ops::Not for Block { type Output = Self; fn not(self) -> Self { Self(self.0 + 1) } }
+       }
+       #[cfg(panic = "unwind")] pub use plain::*;
+       #[cfg(panic = "abort")] pub use wide::*;"#
+)]
 #[case::missing_override(
     "kit::Speed::speed(&kit::Cart)",
     r#"pub trait Speed { fn speed(&self) -> u8 { 7 } }

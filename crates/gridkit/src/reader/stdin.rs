@@ -125,7 +125,7 @@ impl Words {
         let buffer = loop {
             let (start, new) = (bytes.len(), arrived(stdin));
             let last_blank = new.iter().rposition(|&byte| byte <= b' ');
-            bytes.extend_from_slice(last_blank.map_or(new, |blank| &new[..=blank]));
+            bytes.extend_from_slice(&new[..last_blank.map_or(new.len(), |blank| blank + 1)]);
             if new.is_empty() || last_blank.is_some() {
                 break (start, start + new.len());
             }

@@ -5,7 +5,7 @@ use super::relaxed::{Closures, Standard};
 use crate::bundle::ir::{Module, Program};
 use crate::bundle::rustc::{Compiled, Compiler, Product};
 use crate::bundle::syntax::Edition::{self, Edition2018, Edition2021, Edition2024};
-use crate::bundle::syntax::{SyntaxKind, Token, Tokens, made};
+use crate::bundle::syntax::{SyntaxKind, Token, Tokens, synthetic};
 use fastrand::Rng;
 use rstest::rstest;
 use std::collections::BTreeSet;
@@ -186,7 +186,7 @@ fn each_change_of_behaviour_is_caught(#[case] own: Edition, #[case] bundle: Edit
     let expected = original.output();
     for (name, damage) in DAMAGES {
         let sources = (0..rounds).map(|seed| {
-            let mut tokens = made(PROGRAM);
+            let mut tokens = synthetic(PROGRAM);
             damage(&mut tokens, &mut Rng::with_seed(seed));
             String::from_iter(tokens.iter().flat_map(|token| [token.lead, token.text]))
         });

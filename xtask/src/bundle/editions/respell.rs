@@ -1,6 +1,6 @@
 //! Older forms that rustc's lints do not rewrite, spelt so that they mean the same in a bundle.
 
-use crate::bundle::syntax::{Edition, Edits, SyntaxKind, T, Token, Tokens, made};
+use crate::bundle::syntax::{Edition, Edits, SyntaxKind, T, Token, Tokens, synthetic};
 
 /// In edition 2015, imports and paths with a leading `::` start at the crate's root.
 pub fn anchor_paths(tokens: &[Token]) -> Vec<Token> {
@@ -13,7 +13,7 @@ pub fn anchor_paths(tokens: &[Token]) -> Vec<Token> {
             let is_path =
                 next.is_some_and(|next| next.is_identifier() || tokens.before(index) == "use");
             if is_path && !matches!(tokens.text_at(index + 1), "std" | "core") {
-                edits.replace(index..index + 1, made("crate::"));
+                edits.replace(index..index + 1, synthetic("crate::"));
             }
         }
     }
@@ -35,7 +35,7 @@ fn anchor_import(tokens: &[Token], start: usize, edits: &mut Edits) {
     } else if (head.is_identifier() || head.kind == T![*]) && !matches!(head.text, "std" | "core") {
         edits.replace(
             start..start + 1,
-            [made("crate::"), vec![head.with_lead("")]].concat(),
+            [synthetic("crate::"), vec![head.with_lead("")]].concat(),
         );
     }
 }
@@ -54,20 +54,20 @@ pub fn migrate_macro_rules(tokens: &[Token], from: Edition, to: Edition) -> Vec<
                         && tokens.before(index) == ":"
                         && tokens.is(index.wrapping_sub(3), "$") =>
                 {
-                    edits.replace(index..index + 1, made("pat_param"));
+                    edits.replace(index..index + 1, synthetic("pat_param"));
                 }
                 "panic" if crosses(Edition::Edition2021) => {
                     if let Some(call) = tokens
                         .macro_call_at(index)
                         .filter(|call| is_lone_variable(call.arguments))
                     {
-                        edits.insert(call.argument_range().start, made("\"{}\","));
+                        edits.insert(call.argument_range().start, synthetic("\"{}\","));
                     }
                 }
                 "extern" if crosses(Edition::Edition2024) && tokens.before(index) != "unsafe" => {
                     let has_abi = tokens[index + 1].kind == SyntaxKind::STRING;
                     if tokens.is(index + 1 + usize::from(has_abi), "{") {
-                        edits.replace(index..index + 1, made("unsafe extern"));
+                        edits.replace(index..index + 1, synthetic("unsafe extern"));
                     }
                 }
                 _ => {}

@@ -4,7 +4,7 @@
 use super::Objection;
 use super::submission::{members, offset};
 use crate::bundle::syntax::{
-    MacroCall, Node, SyntaxKind::*, T, Token, Tokens, TopEntryPoint, Tree, made,
+    MacroCall, Node, SyntaxKind::*, T, Token, Tokens, TopEntryPoint, Tree, synthetic,
 };
 use crate::judges::Release;
 
@@ -94,7 +94,7 @@ fn as_expression(call: &MacroCall) -> Vec<Token> {
         [_, pattern] if call.is_standard("matches") => ("match 0 {", pattern, " => 0 }"),
         _ => ("[", call.arguments, "]"),
     };
-    [&made(before), code, &made(after)].concat()
+    [&synthetic(before), code, &synthetic(after)].concat()
 }
 
 fn in_attributes(tokens: &[Token]) -> Vec<Novelty> {
@@ -204,7 +204,10 @@ mod tests {
     use rstest::rstest;
 
     fn reasons(body: &str, minor: u32) -> Vec<String> {
-        let objections = find(&made(format!("fn main() {{ {body} }}")), Release(minor));
+        let objections = find(
+            &synthetic(format!("fn main() {{ {body} }}")),
+            Release(minor),
+        );
         objections.into_iter().map(|it| it.reason).collect()
     }
 

@@ -7,7 +7,7 @@ use crate::bundle::ids::{CrateId, SOLVER};
 use crate::bundle::macros::ArgumentUse;
 use crate::bundle::resolve::{Index, Provider};
 use crate::bundle::shake::KeptMacro;
-use crate::bundle::syntax::{Token, TokenId, Tokens, made};
+use crate::bundle::syntax::{Token, TokenId, Tokens, synthetic};
 
 /// A `#[macro_export]` macro that is in the file.
 pub struct Export {
@@ -94,7 +94,7 @@ impl Relocation<'_> {
         if export.is_used_by_path && !export.is_used_textually {
             return self.edits.replace(
                 definition.name_index..definition.name_index + 1,
-                made(self.linker.export_name(definition.name.id)),
+                synthetic(self.linker.export_name(definition.name.id)),
             );
         }
         if let Some(attribute) = tokens.export_attribute(&definition) {
@@ -138,7 +138,7 @@ pub fn rules(export: &Export) -> &[Token] {
 }
 
 fn conditional(export: &Export, text: String) -> Vec<Token> {
-    let mut tokens = [export.conditions.clone(), made(format!(" {text}"))].concat();
+    let mut tokens = [export.conditions.clone(), synthetic(format!(" {text}"))].concat();
     tokens[0].lead = "\n";
     tokens
 }

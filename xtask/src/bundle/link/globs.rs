@@ -8,7 +8,7 @@
 use super::{Linker, Relocation};
 use crate::bundle::ids::{Id, SOLVER};
 use crate::bundle::resolve::{Namespace, Resolution, ScopeId};
-use crate::bundle::syntax::{TokenId, Tokens, made};
+use crate::bundle::syntax::{TokenId, Tokens, synthetic};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
@@ -79,8 +79,10 @@ impl Relocation<'_> {
         };
         let names: Vec<_> = names.filter(is_used).copied().collect();
         if !names.is_empty() {
-            self.edits
-                .replace(star..star + 1, made(format!("{{*, {}}}", names.join(", "))));
+            self.edits.replace(
+                star..star + 1,
+                synthetic(format!("{{*, {}}}", names.join(", "))),
+            );
         }
     }
 }

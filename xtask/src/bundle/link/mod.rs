@@ -29,7 +29,7 @@ use super::macros::ArgumentUse;
 use super::record::Unit;
 use super::resolve::Index;
 use super::shake::Kept;
-use super::syntax::{Edits, Module, Nesting, Quoting, Token, TokenId, made};
+use super::syntax::{Edits, Module, Nesting, Quoting, Token, TokenId, synthetic};
 use anyhow::Result;
 use exports::Export;
 use globs::ContestedNames;
@@ -163,7 +163,7 @@ impl<'a> Linker<'a> {
         };
         let (name, close) = (root.name_index(), root.last_index());
         let (copies, aliases) = exports::at_root(self, host);
-        tokens[name] = made(format!(" {}", self.modules[host]))[0];
+        tokens[name] = synthetic(format!(" {}", self.modules[host]))[0];
         tokens.splice(close..close, [adopted, &copies].concat());
         let mut tokens = self.rewrite(&tokens, host)?;
         tokens.splice(tokens.len() - 1..tokens.len() - 1, aliases);

@@ -3,7 +3,7 @@
 use super::{Relocation, single_words};
 use crate::bundle::ids::SOLVER;
 use crate::bundle::resolve::Provider;
-use crate::bundle::syntax::{ExternCrate, T, Token, Tokens, made};
+use crate::bundle::syntax::{ExternCrate, T, Token, Tokens, synthetic};
 use std::ops::Range;
 
 impl Relocation<'_> {
@@ -39,13 +39,14 @@ impl Relocation<'_> {
         };
         let path = call.path_range();
         if let Some(copy) = self.linker.redirects.get(&(token.id, self.host)) {
-            self.edits.replace(path, made(format!("crate::{copy}")));
+            self.edits
+                .replace(path, synthetic(format!("crate::{copy}")));
         } else if token.text == "module_path"
             && path.len() > 1
             && !names.own_calls.contains(&token.id)
         {
             // The bare name finds the `module_path!` that linking adds to the module.
-            self.edits.replace(path, made(token.text));
+            self.edits.replace(path, synthetic(token.text));
         }
     }
 
@@ -71,15 +72,16 @@ impl Relocation<'_> {
         if is_visibility {
             // Left as wide as the bundle, `pub(crate)` would change which method or glob name wins.
             self.edits
-                .replace(index..index + 1, made(format!("in crate::{module}")));
+                .replace(index..index + 1, synthetic(format!("in crate::{module}")));
         } else if self.must_stay_one_token(index) {
             self.edits
-                .replace(index..index + 1, made(single_words::alias(module)));
+                .replace(index..index + 1, synthetic(single_words::alias(module)));
         } else if is_variable {
-            self.edits.insert(index + 1, made(format!("::{module}")));
+            self.edits
+                .insert(index + 1, synthetic(format!("::{module}")));
         } else {
             self.edits
-                .replace(index..index + 1, made(format!("crate::{module}")));
+                .replace(index..index + 1, synthetic(format!("crate::{module}")));
         }
     }
 
@@ -118,12 +120,13 @@ impl Relocation<'_> {
         }
         match provider {
             Provider::Foreign(real) if real == written.text => {}
-            Provider::Foreign(real) => self
-                .edits
-                .replace(keyword..end, made(format!("extern crate {real} as {name}"))),
+            Provider::Foreign(real) => self.edits.replace(
+                keyword..end,
+                synthetic(format!("extern crate {real} as {name}")),
+            ),
             _ => self
                 .edits
-                .replace(keyword..end, made(self.import(name, provider))),
+                .replace(keyword..end, synthetic(self.import(name, provider))),
         }
     }
 
@@ -183,9 +186,9 @@ impl Relocation<'_> {
                 .into_iter()
                 .filter(|&at| matches!(tokens.text_at(at), ";" | "," | "}"))
             {
-                self.edits.insert(at, made(format!(" as {name}")));
+                self.edits.insert(at, synthetic(format!(" as {name}")));
             }
         }
-        self.edits.replace(range, made(path));
+        self.edits.replace(range, synthetic(path));
     }
 }

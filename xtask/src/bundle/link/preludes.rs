@@ -2,7 +2,7 @@
 
 use super::Relocation;
 use crate::bundle::resolve::Provider;
-use crate::bundle::syntax::{T, made};
+use crate::bundle::syntax::{T, synthetic};
 use anyhow::{Result, ensure};
 
 const INDENT: usize = 4;
@@ -49,7 +49,8 @@ impl Relocation<'_> {
                 .map_or(0, |(_, line)| line.len());
             let indent = " ".repeat(brace.origin.map_or(0, |_| margin + INDENT));
             let lines = lines.iter().flat_map(|line| ["\n", &indent, line]);
-            self.edits.insert(close, made(String::from_iter(lines)));
+            self.edits
+                .insert(close, synthetic(String::from_iter(lines)));
         }
         Ok(())
     }
@@ -71,7 +72,7 @@ impl Relocation<'_> {
 }
 
 fn as_identifier(name: &str) -> String {
-    match made(name)[0].is_identifier() && name != "gen" {
+    match synthetic(name)[0].is_identifier() && name != "gen" {
         true => name.to_owned(),
         false => format!("r#{name}"),
     }

@@ -2,7 +2,7 @@
 
 use super::LinkedCrate;
 use crate::bundle::load::Role;
-use crate::bundle::syntax::{Edits, Module, Tokens, made};
+use crate::bundle::syntax::{Edits, Module, Tokens, synthetic};
 
 /// The attributes that mean nothing on a module.
 const CRATE_ONLY: &[&str] = &[
@@ -46,7 +46,7 @@ pub fn settle_attributes(crates: &mut [LinkedCrate]) -> Option<u32> {
             } else {
                 // Nothing could allow a forbidden lint again for the libraries.
                 for index in range.filter(|&index| krate.tokens.is(index, "forbid")) {
-                    edits.replace(index..index + 1, made("deny"));
+                    edits.replace(index..index + 1, synthetic("deny"));
                 }
             }
         }

@@ -11,7 +11,7 @@ use super::names::UsedNames;
 use super::{LinkedCrate, Relocation};
 use crate::bundle::load::Crate;
 use crate::bundle::resolve::{Index, Kind, Provider};
-use crate::bundle::syntax::{Edits, T, Token, TokenId, Tokens, made};
+use crate::bundle::syntax::{Edits, T, Token, TokenId, Tokens, synthetic};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
@@ -91,7 +91,7 @@ pub fn import_aliases(crates: &mut [LinkedCrate], modules: &[String]) {
         .filter(|module| words.contains(alias(module).as_str()))
         .map(|module| format!("\nuse crate::{module} as {};", alias(module)))
         .collect();
-    let imports = made(imports);
+    let imports = synthetic(imports);
     for krate in crates.iter_mut().filter(|_| !imports.is_empty()) {
         let (tokens, mut edits) = (&krate.tokens, Edits::default());
         let modules = (0..tokens.len()).filter_map(|index| tokens.module_at(index));

@@ -3,7 +3,7 @@
 
 use super::Relocation;
 use crate::bundle::load::{Conditions, Role, environment};
-use crate::bundle::syntax::{MacroCall, Tokens, made, string_literal};
+use crate::bundle::syntax::{MacroCall, Tokens, string_literal, synthetic};
 use anyhow::{Result, bail, ensure};
 use std::ops::Range;
 
@@ -53,11 +53,15 @@ impl Relocation<'_> {
             };
             // As a literal, it could match another rule of the macro that it is passed to.
             match (self.nesting.is_in_arguments(), holds) {
-                (true, true) => self.edits.replace(call.argument_range(), made("all()")),
-                (true, false) => self.edits.replace(call.argument_range(), made("any()")),
+                (true, true) => self
+                    .edits
+                    .replace(call.argument_range(), synthetic("all()")),
+                (true, false) => self
+                    .edits
+                    .replace(call.argument_range(), synthetic("any()")),
                 _ => self
                     .edits
-                    .replace(call.range.clone(), made(holds.to_string())),
+                    .replace(call.range.clone(), synthetic(holds.to_string())),
             }
             Ok(())
         } else if call.name.text == "cfg_select" {
@@ -82,7 +86,7 @@ impl Relocation<'_> {
         for option in self.conditions().options_set(&self.tokens[range.clone()])? {
             self.edits.replace(
                 range.start + option.start..range.start + option.end,
-                made("all()"),
+                synthetic("all()"),
             );
         }
         Ok(())
@@ -119,9 +123,9 @@ impl Relocation<'_> {
             return Ok(());
         };
         let output = match is_required {
-            true if self.nesting.is_in_arguments() => made(format!("concat!({value:?})")),
+            true if self.nesting.is_in_arguments() => synthetic(format!("concat!({value:?})")),
             true => string_literal(value),
-            false => made(format!("::core::option::Option::Some({value:?})")),
+            false => synthetic(format!("::core::option::Option::Some({value:?})")),
         };
         self.edits.replace(call.range.clone(), output);
         Ok(())

@@ -62,7 +62,7 @@ fn linked(main: &str, library: &str) -> Result<Vec<Token>> {
 fn respells(#[case] main: &str, #[case] library: &str, #[case] expected: &str) {
     let tokens = linked(main, library).unwrap();
     assert!(
-        tokens.has_run(&made(expected).spelling()),
+        tokens.has_run(&synthetic(expected).spelling()),
         "{}",
         tokens.spelling().join(" ")
     );

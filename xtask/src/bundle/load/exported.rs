@@ -3,7 +3,7 @@
 
 use super::macros::{Exported, names_files, takes_names};
 use super::{Crate, Role};
-use crate::bundle::syntax::{Edits, Token, Tokens, made};
+use crate::bundle::syntax::{Edits, Token, Tokens, synthetic};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The macros that `caller` needs expanded, or none if it calls none of them.
@@ -64,7 +64,7 @@ fn with_home(definition: &[Token], home: &str) -> Vec<Token> {
         } else {
             ""
         };
-        let mut path = made(format!("{root}{home}"));
+        let mut path = synthetic(format!("{root}{home}"));
         // A procedural macro's run is found by where its call starts.
         path[0].origin = definition[index].origin;
         edits.replace(index..index + 1, path);

@@ -9,7 +9,7 @@ use crate::bundle::editions::Reader;
 use crate::bundle::record::probe::Expansion;
 use crate::bundle::syntax::{
     Bracket, Edits, MacroCall, MacroDefinition, Module, Nesting, Token, Tokens, TopEntryPoint,
-    Tree, made, string_literal,
+    Tree, string_literal, synthetic,
 };
 use anyhow::{Result, ensure};
 use std::path::Path;
@@ -41,13 +41,13 @@ pub fn inline(
         depth: 0,
     };
     let root = &krate.unit.record.root;
-    let mut tokens = inliner.module(&made("mod root"), root, &Folders::owning(root))?;
+    let mut tokens = inliner.module(&synthetic("mod root"), root, &Folders::owning(root))?;
     if let Some(close) = tokens.pop_if(|_| !inliner.hoisted.is_empty()) {
         tokens.extend(
             [
-                made("\nmod __exported {"),
+                synthetic("\nmod __exported {"),
                 inliner.hoisted,
-                made("\n}"),
+                synthetic("\n}"),
                 vec![close],
             ]
             .concat(),
@@ -83,8 +83,8 @@ impl Inliner<'_> {
         if let Some(first) = body.first_mut() {
             first.lead = ["\n", first.lead].concat().leak();
         }
-        let close = made("}")[0].with_lead([trailing.trim_end(), "\n"].concat().leak());
-        let tokens = [header, &made(" {"), &body, &[close]].concat();
+        let close = synthetic("}")[0].with_lead([trailing.trim_end(), "\n"].concat().leak());
+        let tokens = [header, &synthetic(" {"), &body, &[close]].concat();
         let tokens = self.settle(tokens, || TopEntryPoint::MacroItems);
         let Some(module) = Module::whole(&tokens) else {
             return Ok(tokens);
@@ -239,7 +239,7 @@ impl Inliner<'_> {
                 &Folders::owning(&file),
             )?,
             "include_str" => string_literal(&std::fs::read_to_string(file)?),
-            _ => made(format!("b\"{}\"", std::fs::read(file)?.escape_ascii())),
+            _ => synthetic(format!("b\"{}\"", std::fs::read(file)?.escape_ascii())),
         }))
     }
 }

@@ -1,6 +1,6 @@
 //! `#[macro_export(local_inner_macros)]`, which has to be spelt out before macros are renamed.
 
-use crate::bundle::syntax::{Edits, Token, Tokens, made};
+use crate::bundle::syntax::{Edits, Token, Tokens, synthetic};
 
 /// Makes the macros that such a one calls `$crate`'s.
 pub fn qualify(tokens: Vec<Token>) -> Vec<Token> {
@@ -12,14 +12,14 @@ pub fn qualify(tokens: Vec<Token>) -> Vec<Token> {
             continue;
         };
         if export.name() == "macro_export" {
-            edits.replace(export.range, made("#[macro_export]"));
+            edits.replace(export.range, synthetic("#[macro_export]"));
         }
         for (offset, body) in definition.transcribers() {
             for call in body.macro_calls().filter(|call| call.path.len() == 1) {
                 let at = offset + call.range.start;
                 edits.replace(
                     at..at + 1,
-                    [made("$crate::"), vec![call.name.with_lead("")]].concat(),
+                    [synthetic("$crate::"), vec![call.name.with_lead("")]].concat(),
                 );
             }
         }

@@ -27,7 +27,7 @@ use super::editions::{Reader, Rewrites};
 use super::ids::{CrateId, Id, SOLVER};
 use super::record::probe::Expansion;
 use super::record::{Graph, Provenance, Unit};
-use super::syntax::{Token, TokenId, made};
+use super::syntax::{Token, TokenId, synthetic};
 use crate::judges::{Judge, System};
 use crate::workspace::Program;
 use anyhow::Result;
@@ -168,7 +168,7 @@ fn judge_runs_macros(graph: &Graph, provided: &[CrateId]) -> bool {
 }
 
 fn empty_root() -> Vec<Token> {
-    made("mod root {}")
+    synthetic("mod root {}")
 }
 
 impl<'a> Crate<'a> {
@@ -195,7 +195,8 @@ impl<'a> Crate<'a> {
                 let names = self.unit.record.procedural.iter().flatten();
                 let stand_ins = names
                     .map(|name| format!("#[macro_export] macro_rules! {name} {{ () => {{}} }}"));
-                self.tokens = made(format!("mod root {{ {} }}", stand_ins.collect::<String>()));
+                self.tokens =
+                    synthetic(format!("mod root {{ {} }}", stand_ins.collect::<String>()));
             }
             _ => {
                 let reader = Reader::new(self.unit.edition(), rewrites);

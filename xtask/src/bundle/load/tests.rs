@@ -46,7 +46,7 @@ fn puts_each_file_in_its_place(#[case] main: &str, #[case] expected: &str) {
     ]);
     assert_eq!(
         sample.load().unwrap()[SOLVER].tokens.spelling(),
-        made(format!("mod root {{ {expected} }}")).spelling()
+        synthetic(format!("mod root {{ {expected} }}")).spelling()
     );
 }
 

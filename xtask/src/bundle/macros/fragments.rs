@@ -1,7 +1,7 @@
 //! The invisible brackets that keep a fragment whole in a macro's output, so that `2 * $x` with
 //! `1 + 1` for `$x` is four.
 
-use crate::bundle::syntax::{Token, Tokens, made};
+use crate::bundle::syntax::{Token, Tokens, synthetic};
 
 /// Adds the `tokens` that a variable captured to `output`, with `lead` before them.
 pub fn push_fragment(
@@ -47,10 +47,10 @@ pub fn unwrap_fragments(tokens: &[Token], also_in_arguments: bool) -> Vec<Token>
             );
             lead = lead.or(Some(token.lead));
             if open.ends_with(&[true]) {
-                output.push(made("(")[0].with_lead(lead.replace("").unwrap_or("")));
+                output.push(synthetic("(")[0].with_lead(lead.replace("").unwrap_or("")));
             }
         } else if open.pop() == Some(true) {
-            output.extend(made(")"));
+            output.extend(synthetic(")"));
         }
     }
     output

@@ -7,7 +7,7 @@
 //! ```
 
 use crate::bundle::syntax::{
-    Edits, Node, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, format_captures, made,
+    Edits, Node, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, format_captures, synthetic,
 };
 use rustc_hash::FxHashSet;
 
@@ -67,7 +67,7 @@ impl Variables {
                     text: self.new_name(name).leak(),
                     ..token
                 }],
-                name if free.contains(name) => [made("self::"), vec![token]].concat(),
+                name if free.contains(name) => [synthetic("self::"), vec![token]].concat(),
                 _ => continue,
             };
             // `S { ref n }` becomes `S { n: ref n_1 }`.
@@ -76,7 +76,7 @@ impl Variables {
             if shorthand.is_some() {
                 spelling[0].lead = " ";
                 let modes = output[start..index].iter().map(|mode| mode.with_lead(" "));
-                spelling = [vec![token], made(":"), modes.collect(), spelling].concat();
+                spelling = [vec![token], synthetic(":"), modes.collect(), spelling].concat();
             }
             edits.replace(start..index + 1, spelling);
         }
@@ -258,16 +258,19 @@ mod tests {
     fn separates(#[case] surroundings: &str, #[case] output: &str, #[case] expected: &str) {
         let (mut tokens, mut is_private) = (Vec::new(), Vec::new());
         for (position, piece) in output.split(['«', '»']).enumerate() {
-            tokens.extend(made(piece));
+            tokens.extend(synthetic(piece));
             is_private.resize(tokens.len(), position % 2 == 0);
         }
         let (mut variables, mut edits) = (Variables::new("1".into()), Edits::default());
         variables.separate(
             &tokens,
             |index| is_private[index],
-            &made(surroundings),
+            &synthetic(surroundings),
             &mut edits,
         );
-        assert_eq!(edits.apply(&tokens).spelling(), made(expected).spelling());
+        assert_eq!(
+            edits.apply(&tokens).spelling(),
+            synthetic(expected).spelling()
+        );
     }
 }

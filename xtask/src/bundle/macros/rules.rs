@@ -2,7 +2,8 @@
 
 use super::fragments::push_fragment;
 use crate::bundle::syntax::{
-    Edition, MacroDefinition, PrefixEntryPoint, SyntaxKind, T, Token, Tokens, made, prefix_length,
+    Edition, MacroDefinition, PrefixEntryPoint, SyntaxKind, T, Token, Tokens, prefix_length,
+    synthetic,
 };
 use rustc_hash::FxHashMap;
 
@@ -80,7 +81,7 @@ fn with_doc_attributes(arguments: &[Token]) -> Vec<Token> {
         let before = spelt.len();
         for text in lines.filter(|text| !text.starts_with('/')) {
             let fence = "#".repeat(text.matches(['"', '#']).count());
-            spelt.extend(made(format!(" #[doc = r{fence}\"{text}\"{fence}]")));
+            spelt.extend(synthetic(format!(" #[doc = r{fence}\"{text}\"{fence}]")));
         }
         spelt.push(token.with_lead(if spelt.len() > before {
             " "
@@ -400,9 +401,9 @@ mod tests {
     }
 
     fn expand(rules: &str, arguments: &str, edition: Edition) -> Option<String> {
-        let tokens = made(format!("macro_rules! m {{ {rules} }}"));
+        let tokens = synthetic(format!("macro_rules! m {{ {rules} }}"));
         let rules = Macro::new(tokens.macro_definition_at(0)?, edition);
-        let output = unwrap_fragments(&rules.apply(&made(arguments))?.1, true);
+        let output = unwrap_fragments(&rules.apply(&synthetic(arguments))?.1, true);
         Some(output.spelling().join(" "))
     }
 }

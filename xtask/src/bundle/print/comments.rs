@@ -2,7 +2,7 @@
 //!
 //! A comment belongs to the item below it, so those are lost whenever a file's first item is cut.
 
-use crate::bundle::syntax::{Quoting, Token, made};
+use crate::bundle::syntax::{Quoting, Token, synthetic};
 use rustc_hash::FxHashSet;
 
 /// `tokens` with each file's opening comments before the first token that is left of the file.
@@ -18,7 +18,7 @@ pub fn with_file_headers(tokens: &[Token]) -> Vec<Token> {
             continue;
         };
         let header = header(
-            made(source.text.as_str())
+            synthetic(source.text.as_str())
                 .first()
                 .map_or("", |first| first.lead),
         );

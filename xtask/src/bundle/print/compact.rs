@@ -8,9 +8,12 @@
 
 use super::imports;
 use crate::bundle::syntax::{
-    Edits, Module, Node, Quoting, SyntaxKind, T, Token, Tokens, TopEntryPoint, Tree, made,
+    Edits, Module, Node, Quoting, SyntaxKind, T, Token, Tokens, TopEntryPoint, Tree, synthetic,
 };
 use std::iter::successors;
+
+/// In tokens, which is about three lines.
+const SHORT_BODY: usize = 48;
 
 pub fn compact(library: &[Token]) -> Vec<Token> {
     let tree = Tree::parse(library, TopEntryPoint::MacroItems);
@@ -60,7 +63,7 @@ impl Shortener<'_> {
             {
                 match depth(node) {
                     0 => self.edits.remove(range),
-                    1 => self.edits.replace(range, made("pub(super)")),
+                    1 => self.edits.replace(range, synthetic("pub(super)")),
                     _ => {}
                 }
             }
@@ -72,7 +75,7 @@ impl Shortener<'_> {
                     depth => vec!["super"; depth].join("::"),
                 };
                 if relative.len() < "crate::".len() + self.name.len() {
-                    self.edits.replace(range, made(relative));
+                    self.edits.replace(range, synthetic(relative));
                 }
             }
             RET_TYPE
@@ -105,8 +108,23 @@ impl Shortener<'_> {
             | VARIANT_LIST => {
                 self.drop_before_close(node, ",");
             }
+            FN => self.drop_inline_hint(node),
+            SELF_PARAM if tokens.spelling() == ["self", ":", "&", "Self"] => {
+                self.edits.replace(range, synthetic("&self"))
+            }
             MACRO_RULES => self.drop_before_close(node, ";"),
             _ => {}
+        }
+    }
+
+    /// Within one crate, the optimiser inlines a short function without being asked to.
+    fn drop_inline_hint(&mut self, function: Node) {
+        let body = function.child(SyntaxKind::BLOCK_EXPR);
+        if body.is_some_and(|body| body.tokens().len() <= SHORT_BODY) {
+            let hints = function.attributes();
+            for hint in hints.filter(|it| it.meta.spelling() == ["inline"]) {
+                self.edits.replace(hint.range, Vec::new());
+            }
         }
     }
 
@@ -179,9 +197,13 @@ mod tests {
         "use a::b::c; pub use a::x; use a::{b::{self, d as e}, *}; use ::f::{g}; use m; #[cfg(unix)] use a::y;",
         "use {a::{b::{c, self, d as e}, *}, ::f::g}; pub use a::x; use m; #[cfg(unix)] use a::y;"
     )]
+    #[case::hints(
+        "#[inline] fn f(self: &Self) {} #[inline(always)] fn g() {}",
+        "fn f(&self) {} #[inline(always)] fn g() {}"
+    )]
     #[case::lone_self("use a::{self as b};", "use a::{self as b};")]
     fn shortens(#[case] items: &str, #[case] expected: &str) {
-        let library = |items| made(format!("mod kit {{ {items} }}"));
+        let library = |items| synthetic(format!("mod kit {{ {items} }}"));
         assert_eq!(
             compact(&library(items)).spelling(),
             library(expected).spelling()

@@ -4,7 +4,7 @@ use super::layout::Style;
 use super::{Options, Printed};
 use crate::bundle::ids::SOLVER;
 use crate::bundle::shake::CUT;
-use crate::bundle::syntax::made;
+use crate::bundle::syntax::synthetic;
 
 /// The function that an emptied body calls. It names a symbol that does not exist. The linker drops
 /// unreachable code before it looks for symbols, so only a program that could get there fails to link.
@@ -33,7 +33,7 @@ fn {name}() -> ! {{
         Style::AsWritten
     };
     let mut printed = Printed::default();
-    printed.write(SOLVER, &made(code), style);
+    printed.write(SOLVER, &synthetic(code), style);
     printed.text + "\n"
 }
 

@@ -4,7 +4,9 @@
 //! use std::fmt::Debug; use std::io::Read;   ->   use std::{fmt::Debug,io::Read};
 //! ```
 
-use crate::bundle::syntax::{Edits, Node, SyntaxKind, T, Token, Tokens, TopEntryPoint, Tree, made};
+use crate::bundle::syntax::{
+    Edits, Node, SyntaxKind, T, Token, Tokens, TopEntryPoint, Tree, synthetic,
+};
 
 pub fn merge(tokens: &[Token]) -> Vec<Token> {
     let (tree, mut edits) = (
@@ -85,7 +87,12 @@ fn joined(paths: &[&[Token]]) -> Vec<Token> {
     let branches: Vec<_> = branches.collect();
     match &branches[..] {
         [only] if !only.is(0, "self") || only.is(1, "::") => only.clone(),
-        _ => [made("{"), branches.join(&made(",")[0]), made("}")].concat(),
+        _ => [
+            synthetic("{"),
+            branches.join(&synthetic(",")[0]),
+            synthetic("}"),
+        ]
+        .concat(),
     }
 }
 

@@ -7,7 +7,8 @@ use crate::bundle::syntax::{Quoting, SyntaxKind, T, Token, Tokens};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
     AsWritten,
-    /// The author's line breaks, without comments, and indented with tabs to save bytes.
+    /// The author's line breaks, without comments. To save bytes, lines are indented with tabs, and
+    /// no further than in their own files.
     Readable,
     Minified,
 }
@@ -20,15 +21,9 @@ impl Printed {
     }
 
     pub(super) fn write(&mut self, krate: CrateId, tokens: &[Token], style: Style) {
-        // The inlined files that are open: where each ends, and the indentation of its `mod` line.
-        let mut files: Vec<(usize, usize)> = Vec::new();
-        let mut indent = 0;
         for (index, token) in tokens.iter().enumerate() {
             let previous = index.checked_sub(1).map(|previous| &tokens[previous]);
             let must_part = previous.is_some_and(|previous| runs_into(previous, token));
-            let closed = files
-                .pop_if(|&mut (end, _)| end == index)
-                .map(|(_, indent)| indent);
             let has_docs = || {
                 ["///", "//!", "/**", "/*!"]
                     .iter()
@@ -40,14 +35,13 @@ impl Printed {
                 _ if token.quoting >= Quoting::Documented && has_docs() => self.text += token.lead,
                 (Style::Readable, Some((_, line))) => {
                     let follows_item = tokens.before(index) == "}" && !token.closes();
-                    let margin = files.last().map_or(0, |&(_, indent)| indent + 1);
-                    indent = closed.unwrap_or(margin + indentation(line));
                     self.text += if follows_item && token.lead.contains("\n\n") {
                         "\n\n"
                     } else {
                         "\n"
                     };
-                    self.text.extend(std::iter::repeat_n('\t', indent));
+                    self.text
+                        .extend(std::iter::repeat_n('\t', indentation(line)));
                 }
                 (Style::Minified, _) if token.quoting < Quoting::Echoed => {
                     let changes =
@@ -55,13 +49,6 @@ impl Printed {
                     self.text += if must_part || changes { " " } else { "" };
                 }
                 _ => self.text.push(' '),
-            }
-            // The braces around a file are the bundler's.
-            if let Some(module) = tokens.module_at(index)
-                && module.body.is_some()
-                && tokens[module.last_index()].origin.is_none()
-            {
-                files.push((module.last_index(), indent));
             }
             self.tokens.push((self.text.len(), krate, *token));
             self.text += token.text;
@@ -101,12 +88,12 @@ fn changes_when_joined(previous: &Token, next: &Token) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bundle::syntax::made;
+    use crate::bundle::syntax::synthetic;
     use std::hash::BuildHasher;
 
     /// Each operator, word and literal that rustc would read.
     fn reading(text: &str) -> Vec<String> {
-        let tokens = made(text);
+        let tokens = synthetic(text);
         let mut pieces: Vec<String> = Vec::new();
         for (index, token) in tokens.iter().enumerate() {
             match pieces.last_mut() {
@@ -130,7 +117,11 @@ mod tests {
             };
             let spaced = (0..6).map(pick).collect::<Vec<_>>().join(" ");
             let mut printed = Printed::default();
-            printed.write(crate::bundle::ids::SOLVER, &made(&spaced), Style::Minified);
+            printed.write(
+                crate::bundle::ids::SOLVER,
+                &synthetic(&spaced),
+                Style::Minified,
+            );
             assert_eq!(
                 reading(&printed.text),
                 reading(&spaced),

@@ -2,7 +2,7 @@ use super::paths::Path;
 use super::*;
 use crate::bundle::ids::SOLVER;
 use crate::bundle::record::sample::Sample;
-use crate::bundle::syntax::made;
+use crate::bundle::syntax::synthetic;
 use rstest::rstest;
 
 #[rstest]
@@ -36,7 +36,7 @@ fn resolves(#[case] main: &str, #[case] library: &str, #[case] path: &str, #[cas
     let loaded = sample.load().unwrap();
     let index = index(&loaded).unwrap();
     let root = index.items[ItemId::root(SOLVER)].site;
-    let found = index.resolve(root, &Path::new(&made(path)), Namespace::Value);
+    let found = index.resolve(root, &Path::new(&synthetic(path)), Namespace::Value);
     let items = found.own_targets();
     let mut names: Vec<_> = items
         .map(|item| format!("{}::{}", index.module_name(item), index.items[item].name()))

@@ -6,7 +6,7 @@ use crate::bundle::ids::{CrateId, SOLVER};
 use crate::bundle::macros::unwrap_fragments;
 use crate::bundle::resolve::{Item, ItemId, Kind};
 use crate::bundle::syntax::{
-    Edits, Node, SyntaxKind, Token, TokenId, Tokens, each_under_attributes, made,
+    Edits, Node, SyntaxKind, Token, TokenId, Tokens, each_under_attributes, synthetic,
 };
 use std::ops::Range;
 
@@ -137,7 +137,8 @@ impl Pruner<'_, '_> {
                 self.edits.remove(node.range().start..last.range().start);
                 self.edits.remove(last.range().end..close + 1);
             } else if node.children().last().is_some_and(|end| !is_live(&end)) {
-                self.edits.replace(last.range().end..close + 1, made("}"));
+                self.edits
+                    .replace(last.range().end..close + 1, synthetic("}"));
             }
         }
         let branches = node.children().filter(|child| {
@@ -155,7 +156,7 @@ impl Pruner<'_, '_> {
             _ => None,
         });
         let mut list: Vec<_> = names
-            .flat_map(|name| [made(",")[0], name.with_lead(" ")])
+            .flat_map(|name| [synthetic(",")[0], name.with_lead(" ")])
             .skip(1)
             .collect();
         match (
@@ -183,7 +184,7 @@ impl Pruner<'_, '_> {
             self.edits.replace(hint.range, Vec::new());
         }
         // As one token, the path is safe from the linker, which moves `crate::` into the library.
-        let mut call = made("{ path() }");
+        let mut call = synthetic("{ path() }");
         call[1].text = CUT;
         self.edits.replace(body.range(), call);
     }
@@ -193,7 +194,7 @@ impl Pruner<'_, '_> {
     fn keep_out_of_line(&mut self, function: &Item) {
         if !function.attributes().any(|it| it.meta.has("inline")) {
             let start = function.node.range().start;
-            let mut marked = made("#[inline(never)]");
+            let mut marked = synthetic("#[inline(never)]");
             marked.push(self.tokens[start].with_lead(" "));
             self.edits.replace(start..start + 1, marked);
         }

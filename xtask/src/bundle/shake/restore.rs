@@ -5,7 +5,7 @@ use super::unfold;
 use super::walk::Walk;
 use crate::bundle::resolve::{Item, ItemId, Kind, standard};
 use crate::bundle::rustc;
-use crate::bundle::syntax::{TokenId, made};
+use crate::bundle::syntax::{TokenId, synthetic};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use rustc_hash::FxHashSet;
 
@@ -47,7 +47,7 @@ impl Complaint {
                     .chars()
                     .take(line.highlight_end.saturating_sub(1))
                     .skip(line.highlight_start.saturating_sub(1));
-                let marked = made(String::from_iter(marked));
+                let marked = synthetic(String::from_iter(marked));
                 words.extend(standard::operator_calls(&marked).map(str::to_owned));
                 words.extend(
                     marked

@@ -151,6 +151,13 @@ impl Rules<'_> {
         twins.map(|(id, _)| id).collect()
     }
 
+    /// Whether the builds have this operator for a twin of the type, which shows if code uses it.
+    fn is_operator_with_twin(&self, header: &Header) -> bool {
+        let name = header.foreign_trait().unwrap_or_default();
+        let has_twin = |own| !self.impls_of_twins(own, name).is_empty();
+        standard::operator_method(name).is_some() && header.own_type().is_some_and(has_twin)
+    }
+
     /// The impls that matter although no instance and no bound of the program shows it.
     fn impl_without_calls(&mut self, id: ItemId, header: &Header) {
         let (index, stays) = (self.index, Fact::live(id));
@@ -183,7 +190,7 @@ impl Rules<'_> {
         // `impl Drop for Guard`, `#[cfg(windows)] impl Debug for Pipe`, `impl some_macro!() for Big`
         if standard::INTRINSIC.contains(&name)
             || is_derived_default && item.parent.is_some_and(marks_default)
-            || self.coverage.is_unbuilt(id)
+            || self.coverage.is_unbuilt(id) && !self.is_operator_with_twin(header)
             || matches!(header.trait_ref, Some(Type::Unknown(_)))
         {
             self.when(&anchors, [self.crate_is_live(id)], stays);

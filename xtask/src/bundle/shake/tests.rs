@@ -2,7 +2,7 @@ use super::*;
 use crate::bundle::ids::SOLVER;
 use crate::bundle::record::sample::Sample;
 use crate::bundle::resolve;
-use crate::bundle::syntax::{Module, Tokens, made};
+use crate::bundle::syntax::{Module, Tokens, synthetic};
 use rstest::rstest;
 use serde_json::json;
 
@@ -44,7 +44,7 @@ fn assert_keeps(shaker: &mut Shaker, expected: &str) {
     let library = Module::whole(kept.tokens(CrateId::new(1)).unwrap()).unwrap();
     assert_eq!(
         library.body.unwrap().spelling().concat(),
-        made(expected).spelling().concat()
+        synthetic(expected).spelling().concat()
     );
 }
 

@@ -25,5 +25,5 @@ pub use queries::{Attribute, ExternCrate, MacroCall, MacroDefinition, Module, To
 pub use ra_ap_parser::{Edition, PrefixEntryPoint, SyntaxKind, T, TopEntryPoint};
 pub use source::{Origin, Source};
 pub use splice::{each_under_attributes, under_attributes};
-pub use token::{Quoting, Token, TokenId, lex, made, string_literal};
+pub use token::{Quoting, Token, TokenId, lex, string_literal, synthetic};
 pub use tree::{Node, Tree, prefix_length};

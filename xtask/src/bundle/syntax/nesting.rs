@@ -95,7 +95,7 @@ impl<'a> Nesting<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bundle::syntax::made;
+    use crate::bundle::syntax::synthetic;
     use rstest::rstest;
 
     #[rstest]
@@ -104,7 +104,7 @@ mod tests {
     #[case("m! { mod a { here } }", "a", "arguments")]
     #[case("macro_rules! $m { () => (mod $a { here }) }", "a", "rules")]
     fn tells_what_is_open(#[case] text: &str, #[case] modules: &str, #[case] within: &str) {
-        let tokens = made(text);
+        let tokens = synthetic(text);
         let mut nesting = Nesting::new(&tokens);
         for index in (0..).take_while(|&index| !tokens.is(index, "here")) {
             nesting.pass(index);

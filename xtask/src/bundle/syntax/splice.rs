@@ -1,6 +1,6 @@
 //! Puts finished code in the place of a macro call, or under an item's attributes.
 
-use super::{Edits, MacroCall, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, made};
+use super::{Edits, MacroCall, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, synthetic};
 use std::ops::Range;
 
 impl MacroCall<'_> {
@@ -14,7 +14,7 @@ impl MacroCall<'_> {
         };
         edits.replace(
             self.range.clone(),
-            [made(open), output, made(close)].concat(),
+            [synthetic(open), output, synthetic(close)].concat(),
         );
     }
 
@@ -34,7 +34,10 @@ impl MacroCall<'_> {
                 each_under_attributes(&tokens[first..start], &output),
             );
         } else if is_expression && (output.after_tree(0) < output.len() || output.is(0, "{")) {
-            edits.replace(start..end, [made("("), output, made(")")].concat());
+            edits.replace(
+                start..end,
+                [synthetic("("), output, synthetic(")")].concat(),
+            );
         } else if is_expression
             || is_items
             || Tree::accepts(&output, TopEntryPoint::Type)
@@ -42,7 +45,10 @@ impl MacroCall<'_> {
         {
             edits.replace(start..end, output);
         } else {
-            edits.replace(start..end, [made("{"), output, made(" }")].concat());
+            edits.replace(
+                start..end,
+                [synthetic("{"), output, synthetic(" }")].concat(),
+            );
         }
     }
 }

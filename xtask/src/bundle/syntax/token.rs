@@ -187,10 +187,10 @@ fn normalised(kind: SyntaxKind, text: &'static str) -> &'static str {
 }
 
 /// Synthetic tokens: text that the bundler writes itself, with no origin.
-pub fn made(text: impl Into<String>) -> Vec<Token> {
+pub fn synthetic(text: impl Into<String>) -> Vec<Token> {
     lex(text.into().leak(), Edition::Edition2021, |_| None).0
 }
 
 pub fn string_literal(value: &str) -> Vec<Token> {
-    made(format!("{value:?}"))
+    synthetic(format!("{value:?}"))
 }

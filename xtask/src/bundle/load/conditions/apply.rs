@@ -2,7 +2,8 @@
 
 use super::{Conditions, Reduced, Role, reduce, unfold};
 use crate::bundle::syntax::{
-    Attribute, Edits, MacroDefinition, Node, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, made,
+    Attribute, Edits, MacroDefinition, Node, SyntaxKind, Token, Tokens, TopEntryPoint, Tree,
+    synthetic,
 };
 
 use std::ops::Range;
@@ -82,7 +83,7 @@ impl Pass<'_> {
                 && !node.children().last().is_some_and(has_attribute)
                 && self.tokens.before(close) != ","
             {
-                self.edits.insert(close, made(","));
+                self.edits.insert(close, synthetic(","));
             }
         } else if self.role == Role::Dependency && node.kind() == SyntaxKind::MACRO_RULES {
             let tokens = self.tokens;
@@ -117,10 +118,10 @@ impl Pass<'_> {
                     let open = if attribute.is_inner { "#![" } else { " #[" };
                     let wrap = |meta: &&[Token]| {
                         [
-                            &made(open),
+                            &synthetic(open),
                             &[meta[0].with_lead("")][..],
                             &meta[1..],
-                            &made("]"),
+                            &synthetic("]"),
                         ]
                         .concat()
                     };

@@ -15,7 +15,7 @@ mod unfold;
 use super::{Options, Role};
 use crate::bundle::record::probe::Expansion;
 use crate::bundle::record::{Graph, Provenance, Unit};
-use crate::bundle::syntax::{Token, Tokens, made};
+use crate::bundle::syntax::{Token, Tokens, synthetic};
 use crate::judges;
 use anyhow::{Result, ensure};
 use platforms::Platforms;
@@ -184,7 +184,7 @@ fn reduce(predicate: &[Token], value: &dyn Fn(&[Token]) -> Option<bool>) -> Redu
         [] => Reduced::Known(!result),
         [only] if operator.text != "not" => Reduced::Open(only.clone()),
         _ => {
-            let list = parts.join(&made(",")[0]);
+            let list = parts.join(&synthetic(",")[0]);
             Reduced::Open([&[*operator, *open], &list[..], &[close.with_lead("")]].concat())
         }
     }
@@ -216,7 +216,8 @@ mod tests {
     #[case("all($inner)", None)]
     #[case("feature = $name", None)]
     fn decides(#[case] predicate: &str, #[case] expected: Option<bool>) {
-        let verdict = with_conditions(|known| known.decide(&made(predicate), Role::Dependency));
+        let verdict =
+            with_conditions(|known| known.decide(&synthetic(predicate), Role::Dependency));
         assert_eq!(verdict, expected);
     }
 
@@ -231,7 +232,8 @@ mod tests {
     #[case::left_to_the_macro("m! { #[cfg(test)] a }", "m! { #[cfg(test)] a }")]
     fn applies(#[case] items: &str, #[case] expected: &str) {
         let entry = || TopEntryPoint::MacroItems;
-        let applied = with_conditions(|known| known.apply(made(items), entry, Role::Dependency));
-        assert_eq!(applied.spelling(), made(expected).spelling());
+        let applied =
+            with_conditions(|known| known.apply(synthetic(items), entry, Role::Dependency));
+        assert_eq!(applied.spelling(), synthetic(expected).spelling());
     }
 }

@@ -7,7 +7,7 @@
 
 use crate::bundle::load::Role;
 use crate::bundle::syntax::{
-    Attribute, Node, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, made, under_attributes,
+    Attribute, Node, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, synthetic, under_attributes,
 };
 
 /// The predicate, unless this is the fallback, and the items of one arm; then the arms after it.
@@ -92,9 +92,9 @@ pub fn cfg_attr(item: Node, attribute: &Attribute) -> Vec<Token> {
     let before = &item.tokens()[..attribute.range.start - offset];
     let after = &item.tokens()[attribute.range.end - offset..];
     let certain = [
-        &made("#[cfg_attr(all()"),
+        &synthetic("#[cfg_attr(all()"),
         &attribute.arguments()[predicate.len()..],
-        &made(")]"),
+        &synthetic(")]"),
     ];
     [
         under_attributes(
@@ -107,5 +107,10 @@ pub fn cfg_attr(item: Node, attribute: &Attribute) -> Vec<Token> {
 }
 
 fn condition(operator: &str, predicate: &[Token]) -> Vec<Token> {
-    [&made(format!("#[cfg({operator}(")), predicate, &made("))]")].concat()
+    [
+        &synthetic(format!("#[cfg({operator}(")),
+        predicate,
+        &synthetic("))]"),
+    ]
+    .concat()
 }

@@ -2,7 +2,7 @@
 
 use crate::bundle::editions::Replacement;
 use crate::bundle::record::probe::Piece;
-use crate::bundle::syntax::{Source, SyntaxKind, T, Token, TopEntryPoint, Tree, made};
+use crate::bundle::syntax::{Source, SyntaxKind, T, Token, TopEntryPoint, Tree, synthetic};
 use rustc_hash::FxHashMap;
 
 /// How the probe writes the ends of an invisible group.
@@ -20,7 +20,7 @@ pub fn has_unknown_precedence(pieces: &[Piece]) -> bool {
         let Some(start) = open.pop_if(|_| text(end) == GROUP_END) else {
             return false;
         };
-        let inside = made(
+        let inside = synthetic(
             pieces[start..end]
                 .iter()
                 .filter(|piece| is_visible(piece))

@@ -4,7 +4,7 @@
 use super::Place;
 use crate::bundle::rustc::{Call, EXPANSION_MARK};
 use crate::bundle::syntax::{
-    Edition, Edits, Source, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, lex, made,
+    Edition, Edits, Source, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, lex, synthetic,
 };
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -164,13 +164,13 @@ fn instrument(tokens: &[Token]) -> (Vec<Token>, Vec<String>) {
         );
         edits.insert(
             last.range.end,
-            made(format!(
+            synthetic(format!(
                 " pub fn {name}({declared}) -> __xtask::TokenStream {{ "
             )),
         );
         edits.insert(
             function.range().end,
-            made(format!(
+            synthetic(format!(
                 " __xtask::report({EXPANSION_MARK:?}, {label:?}, &[{passed}], || {name}({passed})) }}"
             )),
         );

@@ -1,7 +1,7 @@
 //! Typed views of a run of tokens. Every range and index is one of that run.
 
 use super::Tokens;
-use crate::bundle::syntax::{Token, made};
+use crate::bundle::syntax::{Token, synthetic};
 use std::ops::Range;
 
 /// `#[meta]` or `#![meta]`.
@@ -34,7 +34,7 @@ impl<'a> Attribute<'a> {
 
     /// `#[meta]`, to put on another item.
     pub fn as_outer(&self) -> Vec<Token> {
-        [&made("#["), self.meta, &made("]")].concat()
+        [&synthetic("#["), self.meta, &synthetic("]")].concat()
     }
 
     /// The string of `name = ".."`.

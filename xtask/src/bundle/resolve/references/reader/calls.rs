@@ -9,7 +9,7 @@ use crate::bundle::resolve::macros::is_standard_macro;
 use crate::bundle::resolve::paths::Path;
 use crate::bundle::resolve::scopes::Provider;
 use crate::bundle::resolve::{ItemId, MacroUse, Namespace};
-use crate::bundle::syntax::{T, Token, TokenId, Tokens, TopEntryPoint, Tree, made};
+use crate::bundle::syntax::{T, Token, TokenId, Tokens, TopEntryPoint, Tree, synthetic};
 
 pub struct PendingCall<'a> {
     call: Call<'a>,
@@ -240,9 +240,16 @@ fn as_plain_code(name: &str, mut arguments: Vec<Token>) -> Vec<Token> {
             keywords.for_each(|keyword| keyword.kind = T![let]);
             return arguments;
         }
-        _ => return [made("["), arguments, made("]")].concat(),
+        _ => return [synthetic("["), arguments, synthetic("]")].concat(),
     };
     let first = arguments.first_argument();
     let rest = arguments.get(first.len() + 1..).unwrap_or_default();
-    [&made(open), first, &made(middle), rest, &made(close)].concat()
+    [
+        &synthetic(open),
+        first,
+        &synthetic(middle),
+        rest,
+        &synthetic(close),
+    ]
+    .concat()
 }

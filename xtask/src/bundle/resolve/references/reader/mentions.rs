@@ -236,7 +236,7 @@ fn qualifies_a_type(rest: &[Token]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bundle::syntax::made;
+    use crate::bundle::syntax::synthetic;
 
     fn spelt(path: &Path) -> String {
         Vec::from_iter(path.segments.iter().map(|segment| segment.name)).join("::")
@@ -244,7 +244,7 @@ mod tests {
 
     #[test]
     fn lists_the_leaves_of_an_import() {
-        let leaves = imports(&made("a::{self, b::{c as d, *}, e as _}"));
+        let leaves = imports(&synthetic("a::{self, b::{c as d, *}, e as _}"));
         let leaves = leaves
             .iter()
             .map(|leaf| format!("{} as {}", spelt(&leaf.path), leaf.name));
@@ -256,7 +256,7 @@ mod tests {
 
     #[test]
     fn tells_paths_from_members_and_calls() {
-        let tokens = made(r#"a::b::<T>::new().field.run(0..END, "{X:W$}", m!(inside))"#);
+        let tokens = synthetic(r#"a::b::<T>::new().field.run(0..END, "{X:W$}", m!(inside))"#);
         let mentions = Mentions::scan(&tokens, None, Within::default());
         let paths: Vec<_> = mentions.paths.iter().map(|(path, _)| spelt(path)).collect();
         assert_eq!(paths, ["a::b", "T", "END", "X", "W"]);
