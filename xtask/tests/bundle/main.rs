@@ -13,6 +13,7 @@ mod locality;
 mod platforms;
 mod problems;
 mod releases;
+mod sizes;
 mod unseen;
 
 use case::{Case, compile_and_run};

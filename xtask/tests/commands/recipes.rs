@@ -1,8 +1,9 @@
-//! Follows each of the manual's recipes, and the example of its settings.
+//! Follows the README and each of the manual's recipes, and the example of its settings.
 
 use crate::common::{ECHO, Project};
 use rstest::rstest;
 
+const README: &str = include_str!("../../../README.md");
 const RECIPES: &str = include_str!("../../docs/recipes.md");
 
 /// Each fenced block: the line before it, its language and its text.
@@ -37,7 +38,26 @@ fn a_recipe_prints_what_it_shows(#[values(0, 1, 2, 3, 4, 5, 6, 7)] number: usize
         .filter(|recipe| recipe.contains("```console"));
     let recipes: Vec<_> = recipes.collect();
     assert_eq!(recipes.len(), 8, "every recipe needs its number above");
-    let recipe = recipes[number];
+    follow(recipes[number]);
+}
+
+#[test]
+fn the_readme_prints_what_it_shows() {
+    let (first_screen, rest) = README.split_once("\n## ").unwrap();
+    follow(rest.split_once("\n## ").unwrap().0);
+
+    let [(_, _, transcript)] = blocks(first_screen)[..] else {
+        panic!("the first screen has one transcript");
+    };
+    assert_prints(&transcript["$ ".len()..], |words| {
+        let mut xtask = std::process::Command::new(env!("CARGO_BIN_EXE_xtask"));
+        let output = xtask.args(words).args(["--output", "-"]).output();
+        Project::empty().ran(output.unwrap()).stderr
+    });
+}
+
+/// Writes each file that a recipe shows, and runs each of its commands.
+fn follow(recipe: &str) {
     let (project, folder) = match recipe.contains("`Cargo.toml`:") || recipe.contains("xtask init")
     {
         true => (Project::empty(), "."),
@@ -48,16 +68,21 @@ fn a_recipe_prints_what_it_shows(#[values(0, 1, 2, 3, 4, 5, 6, 7)] number: usize
             project.write(&format!("{folder}/{}", &file[1..]), block);
         }
         for step in block.split("$ ").skip(1).filter(|_| language == "console") {
-            let (command, shown) = step.split_once('\n').unwrap();
-            let words: Vec<_> = command.split_once("xtask ").unwrap().1.split(' ').collect();
-            let printed = without_figures(&project.xtask_in(folder, &words).text());
-            for part in without_figures(shown).split("...\n") {
-                assert!(
-                    printed.contains(part),
-                    "`{command}` lacks:\n{part}\nin:\n{printed}"
-                );
-            }
+            assert_prints(step, |words| project.xtask_in(folder, words).text());
         }
+    }
+}
+
+/// `step` is a command, and then the parts of its output with `...` between them.
+fn assert_prints(step: &str, xtask: impl Fn(&[&str]) -> String) {
+    let (command, shown) = step.split_once('\n').unwrap();
+    let words: Vec<_> = command.split_once("xtask ").unwrap().1.split(' ').collect();
+    let printed = without_figures(&xtask(&words));
+    for part in without_figures(shown).split("...\n") {
+        assert!(
+            printed.contains(part),
+            "`{command}` lacks:\n{part}\nin:\n{printed}"
+        );
     }
 }
 
