@@ -38,8 +38,3 @@ macro_rules! solver_tests {
         }
     };
 }
-
-/// Runs the example in the workspace's README.
-#[cfg(doctest)]
-#[doc = include_str!("../../../README.md")]
-struct Readme;

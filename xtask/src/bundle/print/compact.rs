@@ -48,7 +48,7 @@ pub fn compact(library: &[Token]) -> Vec<Token> {
 
 struct Shortener<'a> {
     tokens: &'a [Token],
-    /// That of the library's module.
+    /// The name of the library's module.
     name: &'static str,
     edits: Edits,
 }
@@ -90,24 +90,7 @@ impl Shortener<'_> {
             WHERE_CLAUSE if tokens.is(tokens.len() - 1, ",") => self.drop_token(range.end - 1),
             // One element needs its comma to be a tuple.
             TUPLE_EXPR | TUPLE_PAT | TUPLE_TYPE if node.children().count() < 2 => {}
-            ARG_LIST
-            | ARRAY_EXPR
-            | GENERIC_ARG_LIST
-            | GENERIC_PARAM_LIST
-            | MATCH_ARM_LIST
-            | PARAM_LIST
-            | RECORD_EXPR_FIELD_LIST
-            | RECORD_FIELD_LIST
-            | RECORD_PAT_FIELD_LIST
-            | SLICE_PAT
-            | TUPLE_EXPR
-            | TUPLE_FIELD_LIST
-            | TUPLE_PAT
-            | TUPLE_STRUCT_PAT
-            | TUPLE_TYPE
-            | VARIANT_LIST => {
-                self.drop_before_close(node, ",");
-            }
+            kind if is_list(kind) => self.drop_before_close(node, ","),
             FN => self.drop_inline_hint(node),
             SELF_PARAM if tokens.spelling() == ["self", ":", "&", "Self"] => {
                 self.edits.replace(range, synthetic("&self"))
@@ -143,6 +126,30 @@ impl Shortener<'_> {
     fn drop_token(&mut self, index: usize) {
         self.edits.remove(index..index + 1);
     }
+}
+
+/// Whether such a node is a list in brackets, whose last comma is optional.
+fn is_list(kind: SyntaxKind) -> bool {
+    use SyntaxKind::*;
+    matches!(
+        kind,
+        ARG_LIST
+            | ARRAY_EXPR
+            | GENERIC_ARG_LIST
+            | GENERIC_PARAM_LIST
+            | MATCH_ARM_LIST
+            | PARAM_LIST
+            | RECORD_EXPR_FIELD_LIST
+            | RECORD_FIELD_LIST
+            | RECORD_PAT_FIELD_LIST
+            | SLICE_PAT
+            | TUPLE_EXPR
+            | TUPLE_FIELD_LIST
+            | TUPLE_PAT
+            | TUPLE_STRUCT_PAT
+            | TUPLE_TYPE
+            | VARIANT_LIST
+    )
 }
 
 /// How many modules below the library's own `node` stands.

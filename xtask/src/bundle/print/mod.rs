@@ -61,7 +61,6 @@ pub struct Printed {
 
 impl Printed {
     /// The file up to its last crate's end, without the guards and licence texts after that.
-    #[allow(dead_code)]
     pub fn code(&self) -> &str {
         let end = self
             .tokens

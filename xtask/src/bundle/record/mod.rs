@@ -62,7 +62,6 @@ pub struct Graph {
     /// What the builds are for: the judge's target if that is installed, or else the host.
     pub target: Machine,
     /// A folder for whatever stays true for as long as the compiler is the same.
-    #[allow(dead_code)]
     pub cache: PathBuf,
     /// When the builds began.
     start: SystemTime,
