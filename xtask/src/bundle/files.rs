@@ -9,7 +9,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-/// One name for each file, so that paths compare. That of a missing file stays as it is.
+/// One name for each file, so that paths compare. The path of a missing file stays as it is.
 pub fn canonical(path: impl AsRef<Path>) -> PathBuf {
     let path = path.as_ref();
     path.canonicalize().unwrap_or_else(|_| path.to_owned())

@@ -52,7 +52,7 @@ impl Output {
                 is_bundle,
                 "will not overwrite {shown}: it is not a bundle, and may be a source or a case; remove it, or choose another --output"
             );
-            // It may have been edited by hand.
+            // The earlier bundle may have been edited by hand.
             write_whole(&scratch.join(PREVIOUS), &contents)?;
             match fs::remove_file(&real) {
                 Err(error) if error.kind() == ErrorKind::NotFound => {}

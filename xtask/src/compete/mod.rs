@@ -23,7 +23,7 @@ impl<'a> Entry<'a> {
     pub fn of(package: &'a Package, target: &Target) -> Option<Self> {
         let kind = if target.is_bin() { "bin" } else { "example" };
         let entries = package.metadata["cargo-compete"][kind].as_object()?;
-        // Its older versions key an entry by the alias, and nest the address.
+        // Older versions of cargo-compete key an entry by the alias, and nest the address.
         let (key, entry) = entries
             .get_key_value(&target.name)
             .or_else(|| (entries.iter()).find(|(_, entry)| entry["name"] == target.name))?;

@@ -71,7 +71,7 @@ enum Stack {
 pub struct ProvidedCrate {
     pub name: String,
     pub version: String,
-    /// Those beyond the default ones.
+    /// The features that are on, besides the default ones.
     pub features: Vec<String>,
 }
 
@@ -166,7 +166,7 @@ impl Release {
 }
 
 impl System {
-    /// Its target triples, the likeliest first.
+    /// The system's target triples, the likeliest first.
     pub fn targets(self) -> [&'static str; 2] {
         match self {
             Self::Linux => ["x86_64-unknown-linux-gnu", "x86_64-unknown-linux-musl"],

@@ -108,7 +108,7 @@ pub(super) fn at_path(path: &Utf8Path) -> Result<Option<Vec<Fixture>>> {
     })
 }
 
-/// Those of `all`, the cases of `program`, that have this name, folder or ending.
+/// The cases among `all` that have this name, folder or ending.
 pub(super) fn named(program: Program, all: &[Fixture], wanted: &str) -> Result<Vec<Fixture>> {
     ensure!(
         !all.is_empty(),

@@ -88,7 +88,7 @@ pub fn principal(program: Program<'_>) -> Option<Program<'_>> {
     longest.or_else(|| program.siblings().find(Program::is_default))
 }
 
-/// Those of `programs` that are no helpers, either by their names or by the others' settings.
+/// The programs that are not helpers, either by their names or by the others' settings.
 pub fn solutions_among<'a>(programs: &[Program<'a>]) -> Vec<Program<'a>> {
     let mut validators = Vec::new();
     for &program in programs {

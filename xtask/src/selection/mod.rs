@@ -97,7 +97,8 @@ impl Selection {
         name: Option<&str>,
     ) -> Result<Choice<'a>> {
         ensure!(
-            workspace.programs().next().is_some(),
+            workspace.programs().next().is_some()
+                || name.is_some_and(|it| workspace.package(it).is_some()),
             "the workspace has no program yet; run `{} new NAME` to make one",
             terminal::invocation()
         );

@@ -107,7 +107,7 @@ impl<'a> Search<'a> {
         };
         let mut found = self.such_that(|&program| imports.recorded(program).any(|it| it == slot));
         if found.is_empty() {
-            // One that was made by hand has only its name.
+            // A program that was made by hand has only its name.
             found = self.such_that(|program| {
                 Slot::of(&program.target.name, &Settings::default()).as_ref() == Some(&slot)
             });

@@ -121,8 +121,8 @@ impl<'a> Helpers<'a> {
         })
     }
 
-    /// Its first wrong answer, in words. A wrong reference would blame a right solution, and leave
-    /// a wrong answer among the cases.
+    /// Describes the reference's first wrong answer. A wrong reference would blame a right solution,
+    /// and leave a wrong answer among the cases.
     fn try_on_samples(&self, reference: &Tool, cases: &[Fixture]) -> Result<Option<String>> {
         let _wait = Wait::start("trying the reference on the samples");
         let mut samples = Vec::from_iter(cases);

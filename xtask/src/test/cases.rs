@@ -67,7 +67,7 @@ fn json(problem: &Problem, fixture: &Fixture, outcome: &Outcome) -> Result<Strin
 }
 
 /// Does `work` on `jobs` threads, or on every core if that is 0, and delivers the results in order.
-/// It stops at the first error.
+/// The work stops at the first error.
 fn side_by_side<T: Sync, R: Send>(
     items: &[T],
     jobs: usize,

@@ -114,7 +114,7 @@ fn choose(problem: &Problem, words: &[String]) -> Result<Vec<Fixture>> {
 struct Standings {
     passed: Vec<String>,
     failed: Vec<String>,
-    /// Their cases ran, but nothing judged any output.
+    /// The programs whose cases ran, but whose output nothing judged.
     unjudged: Vec<String>,
     caseless: Vec<String>,
 }

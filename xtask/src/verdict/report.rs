@@ -17,7 +17,7 @@ const COMMENT_LINES: usize = 6;
 pub struct Report {
     counts: BTreeMap<(&'static str, Style), usize>,
     failures: usize,
-    /// Those among the failures for which a checker or an interactor is to blame.
+    /// The failures for which a checker or an interactor is to blame.
     judge_errors: usize,
     has_judged: bool,
     worst: Option<Usage>,

@@ -1,6 +1,6 @@
 //! Traces what rustc says about a bundle back to the sources.
 
-use crate::bundle::editions::{Replacement, Rewrite, lints};
+use crate::bundle::editions::{Replacement, Rewrite, errors};
 use crate::bundle::ids::SOLVER;
 use crate::bundle::place::Place;
 use crate::bundle::print::Printed;
@@ -96,7 +96,7 @@ impl Compiled {
             })
         };
         self.errors()
-            .filter_map(|error| lints::mend(error, in_source))
+            .filter_map(|error| errors::suggested_rewrite(error, in_source))
             .collect()
     }
 

@@ -3,7 +3,7 @@
 use super::compare::{Divergence, Step};
 use super::pairs::{Both, Mismatch, Nodes};
 use super::relaxed::{Destructors, Standard};
-use super::remedies;
+use super::rewrites;
 use crate::bundle::editions::MovedDrops;
 use crate::bundle::ir::{Instruction, Location, Program, Symbol, without_modules};
 use crate::bundle::print::Printed;
@@ -31,7 +31,7 @@ pub struct Explainer<'a> {
     printed: &'a Printed,
     programs: Both<&'a Program>,
     standard: &'a Standard,
-    /// Those of Cargo's build.
+    /// The destructors of Cargo's build.
     destructors: Destructors<'a>,
 }
 
@@ -76,7 +76,7 @@ impl<'a> Explainer<'a> {
         if let Some(&Step { symbols, .. }) = shared.first() {
             let culprits = Vec::from_iter(dropped.iter().flatten().cloned());
             let knowledge = (self.standard, &self.destructors);
-            drops = remedies::moved_drops(self.programs[0], symbols[0], knowledge, &culprits);
+            drops = rewrites::moved_drops(self.programs[0], symbols[0], knowledge, &culprits);
             origins = self.origins(symbols, nodes);
             drops.origins.clone_from(&origins);
         } else if let Mismatch::Assembly = mismatch {

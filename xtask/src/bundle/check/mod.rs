@@ -18,13 +18,13 @@ mod explain;
 mod head_start;
 mod pairs;
 mod relaxed;
-mod remedies;
+mod rewrites;
 #[cfg(test)]
 mod tests;
 
 pub use explain::Difference;
 pub use head_start::HeadStart;
-pub use remedies::rewrite;
+pub use rewrites::rewrite;
 
 use super::ids::{CrateId, SOLVER};
 use super::print::Printed;

@@ -9,7 +9,7 @@
 //! ```
 
 use super::Rewrite;
-use super::file::{File, Site};
+use super::file::{File, IrSite};
 use crate::bundle::ir::Location;
 use crate::bundle::syntax::{Origin, Token, Tokens};
 use std::collections::BTreeSet;
@@ -19,9 +19,9 @@ use std::ops::Range;
 #[derive(Default)]
 pub struct MovedDrops {
     /// Where it makes each temporary whose destructor can be observed.
-    pub temporaries: Vec<Site>,
-    /// Those of them that have the type at fault, or all of them if that type is not known.
-    pub suspects: Vec<Site>,
+    pub temporaries: Vec<IrSite>,
+    /// The temporaries that have the type at fault, or all of them if that type is not known.
+    pub suspects: Vec<IrSite>,
     /// Where each of its instructions is written.
     pub lines: Vec<Location>,
     /// Where the difference is.

@@ -3,13 +3,13 @@
 use super::Replacement;
 use crate::bundle::ir::Location;
 use crate::bundle::place::Place;
-use crate::bundle::syntax::{Edition, Origin, Source, Token, lex};
+use crate::bundle::syntax::{Edition, LineIndex, Origin, Source, Token, lex};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 /// A place that the IR points to.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Site {
+pub struct IrSite {
     pub location: Location,
     /// The name that is written there. It finds the place in a line if the IR has no columns.
     pub name: String,
@@ -21,8 +21,7 @@ pub struct File {
     path: PathBuf,
     pub source: &'static Source,
     pub tokens: Vec<Token>,
-    /// The offset at which each line starts.
-    lines: Vec<usize>,
+    lines: LineIndex<'static>,
 }
 
 impl File {
@@ -34,12 +33,11 @@ impl File {
             let offset = (offset + mark) as u32;
             Some(Origin { source, offset })
         };
-        let later_lines = text.match_indices('\n').map(|(end, _)| mark + end + 1);
         Some(Self {
             path: path.to_owned(),
             source,
             tokens: lex(text, Edition::Edition2018, origin).0,
-            lines: [mark].into_iter().chain(later_lines).collect(),
+            lines: LineIndex::new(&source.text),
         })
     }
 
@@ -58,31 +56,23 @@ impl File {
         self.count_before(offset + 1).checked_sub(1)
     }
 
-    fn line_start(&self, line: u32) -> usize {
-        let start = self.lines.get(line.saturating_sub(1) as usize);
-        start.copied().unwrap_or(self.source.text.len())
-    }
-
     /// The tokens that start in the line of a location, if that is in this file.
     pub fn line(&self, location: &Location) -> Range<usize> {
-        let first = |line| self.count_before(self.line_start(line));
-        match location.file == self.path {
-            true => first(location.line)..first(location.line + 1),
-            false => 0..0,
-        }
+        let bytes = self.lines.line(location.line as usize);
+        let bytes = bytes.filter(|_| location.file == self.path).unwrap_or(0..0);
+        self.count_before(bytes.start)..self.count_before(bytes.end)
     }
 
     /// The token at `site`, or without a column each one that it may mean.
-    pub fn tokens_at(&self, Site { location, name }: &Site) -> Vec<usize> {
+    pub fn tokens_at(&self, IrSite { location, name }: &IrSite) -> Vec<usize> {
         let line = self.line(location);
-        let Some(column) = location.column.checked_sub(1).filter(|_| !line.is_empty()) else {
+        if location.column == 0 || line.is_empty() {
             return line.filter(|&at| self.tokens[at].name() == name).collect();
-        };
-        let start = self.line_start(location.line);
-        let letter = self.source.text[start..]
-            .char_indices()
-            .nth(column as usize);
-        Vec::from_iter(letter.and_then(|(offset, _)| self.token_at(start + offset)))
+        }
+        let offset = self
+            .lines
+            .offset(location.line as usize, location.column as usize);
+        Vec::from_iter(offset.and_then(|offset| self.token_at(offset)))
     }
 
     /// The opening bracket of each group around a token, from the innermost on.

@@ -31,7 +31,7 @@ const LINTS: [(Edition, &[&str]); 3] = [
             "non_fmt_panics",
             "rust_2021_incompatible_closure_captures",
             "rust_2021_incompatible_or_patterns",
-            "rust_2021_prefixes_incompatible_syntax",
+            "rust_2021_prereplacements_incompatible_syntax",
             "rust_2021_prelude_collisions",
         ],
     ),
@@ -57,15 +57,6 @@ const LINTS: [(Edition, &[&str]); 3] = [
 /// rustc skips a lint that it does not have, and says so with one of these. Forced to warn, they
 /// cannot fail a package that denies warnings.
 const MISSING_LINT: [&str; 2] = ["renamed_and_removed_lints", "unknown_lints"];
-
-/// The errors, beside those without a code, that only a change of edition brings about: what an
-/// `impl Trait` captures, a bare trait object, `...`, and a borrow that ends at another moment.
-const EDITION_ERRORS: [&str; 11] = [
-    "E0373", "E0499", "E0502", "E0505", "E0506", "E0515", "E0597", "E0700", "E0716", "E0782",
-    "E0783",
-];
-/// What later editions have in their preludes.
-const PRELUDE: [&str; 5] = ["FromIterator", "Future", "IntoFuture", "TryFrom", "TryInto"];
 
 fn all() -> impl Iterator<Item = Lint> {
     let groups = LINTS.into_iter();
@@ -122,30 +113,8 @@ impl Finding {
     }
 }
 
-/// The compiler's rewrite for an error in a bundle, if the edition may have caused that.
-/// `in_source` leads from a span of the bundle to the sources.
-pub fn mend(
-    error: &Diagnostic,
-    in_source: impl Fn(&DiagnosticSpan, String) -> Option<Replacement>,
-) -> Option<Rewrite> {
-    suggestion(error, in_source).filter(|_| is_edition_error(error))
-}
-
-/// Whether a change of edition, and not a cut, is the likely cause of an error in a bundle.
-pub fn is_edition_error(error: &Diagnostic) -> bool {
-    let spans = error.children.iter().flat_map(|child| &child.spans);
-    let first = spans
-        .filter_map(|span| span.suggested_replacement.as_ref())
-        .next();
-    let imports = |name| first.is_some_and(|text| text.contains(&format!("::{name};")));
-    match &error.code {
-        Some(code) => EDITION_ERRORS.contains(&&*code.code) || PRELUDE.iter().any(imports),
-        None => !error.message.starts_with("cannot find") && !error.message.starts_with("no rules"),
-    }
-}
-
 /// The most trusted of a diagnostic's suggestions.
-fn suggestion(
+pub(super) fn suggestion(
     diagnostic: &Diagnostic,
     replacement: impl Fn(&DiagnosticSpan, String) -> Option<Replacement>,
 ) -> Option<Rewrite> {

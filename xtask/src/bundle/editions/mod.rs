@@ -1,14 +1,20 @@
-//! One file has one edition, and its crates may have several. All that bridges them is here.
+//! Rewrites each crate into the edition of the bundle, since a file has only one edition.
 //!
 //! ```text
 //! 2018   let gen = [1, 2].into_iter();   ->   2024   let r#gen = (&[1, 2]).into_iter();
 //! ```
 //!
-//! rustc's [`lints`] give the first rewrites. More are added only when the check fails: what the
-//! compiler suggests for an error, the [`repairs`] of calls, and those for [`drops`] that have
-//! moved. No rewrite has to be right, since the rewritten bundle is checked again.
+//! | Module | Its rewrites are made |
+//! |---|---|
+//! | [`lints`] | From the start, where a migration lint of rustc suggests one |
+//! | [`respell`] | From the start, on the tokens of each file, as the [`Reader`] reads it |
+//! | [`errors`] | After a failed check, where rustc suggests one for an error |
+//! | [`repairs`], [`drops`] | After a failed check, at the calls and temporaries that `check/rewrites.rs` finds in the IR |
+//!
+//! No rewrite has to be right, since the rewritten bundle is checked again.
 
 mod drops;
+pub mod errors;
 mod file;
 pub mod lints;
 mod reader;
@@ -16,7 +22,7 @@ mod repairs;
 mod respell;
 
 pub use drops::MovedDrops;
-pub use file::Site;
+pub use file::IrSite;
 pub use reader::Reader;
 
 use super::place::Place;
@@ -106,7 +112,7 @@ impl Rewrites {
     }
 
     /// Has the `.into_iter()` at `site` take its receiver by value, as in the code's own edition.
-    pub fn iterate_by_value(&mut self, site: &Site) -> bool {
+    pub fn iterate_by_value(&mut self, site: &IrSite) -> bool {
         File::read(&site.location.file).is_some_and(|file| {
             let calls = file.tokens_at(site).into_iter();
             self.add(calls.filter_map(|method| repairs::move_receiver(&file, method)))

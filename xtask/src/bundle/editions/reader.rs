@@ -24,7 +24,7 @@ impl<'a> Reader<'a> {
         self.edition.max(Edition::Edition2018)
     }
 
-    pub fn fixes_in(&self, source: &Source) -> Vec<&'a Replacement> {
+    pub fn replacements_in(&self, source: &Source) -> Vec<&'a Replacement> {
         self.rewrites.within(&source.path).collect()
     }
 
@@ -63,7 +63,7 @@ impl<'a> Reader<'a> {
         let original = source.text.as_str();
         let mut copied = original.len() - original.trim_start_matches('\u{feff}').len();
         let mut stretches = vec![(0, Some(copied))];
-        let fixes = self.fixes_in(source);
+        let fixes = self.replacements_in(source);
         if fixes.is_empty() {
             return (&original[copied..], stretches);
         }

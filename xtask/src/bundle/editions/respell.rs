@@ -40,7 +40,8 @@ fn anchor_import(tokens: &[Token], start: usize, edits: &mut Edits) {
     }
 }
 
-/// The lints see a macro's rules only where its own crate calls it.
+/// Migrates the rules of macros, such as `$x:pat` to `$x:pat_param`. The lints see a macro's rules
+/// only where its own crate calls it.
 pub fn migrate_macro_rules(tokens: &[Token], from: Edition, to: Edition) -> Vec<Token> {
     let crosses = |edition: Edition| from < edition && edition <= to;
     let (mut edits, mut done) = (Edits::default(), 0);

@@ -2,7 +2,7 @@
 
 use crate::bundle::ids::SOLVER;
 use crate::bundle::resolve::{
-    Choice, Form, Index, Inputs, ItemId, ItemPart, Kind, Part, References,
+    ConstantChoice, Form, Index, Inputs, ItemId, ItemPart, Kind, Part, References,
 };
 use crate::bundle::syntax::Token;
 use rustc_hash::FxHashSet;
@@ -123,7 +123,7 @@ impl<'a> Coverage<'a> {
 
     /// Whether a constant surely has one of the values that it had here. That is so if the program
     /// makes it from literals, and from the options that the builds tried both ways.
-    pub fn is_portable(&self, choice: &Choice) -> bool {
+    pub fn is_portable(&self, choice: &ConstantChoice) -> bool {
         let index = self.index;
         // A caller may compute a parameter from anything. That only matters to `if FLAG`, since an
         // instance has both arms of `if N == 1`, and `Row<N>` passes the question on.

@@ -5,7 +5,7 @@ use super::symbols::{Owner, Symbols, function_name};
 use crate::bundle::ids::{CrateId, Id};
 use crate::bundle::record::Instance;
 use crate::bundle::resolve::{Bound, Index, Item, ItemId, Kind, Type, Values, trait_values};
-use crate::bundle::syntax::{Source, T, Token, Tokens};
+use crate::bundle::syntax::{LineIndex, Source, T, Token, Tokens};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 use std::path::Path;
@@ -39,13 +39,14 @@ pub struct Instances {
 /// A line of one of the program's files.
 struct Line {
     source: &'static Source,
-    bytes: Range<u32>,
+    bytes: Range<usize>,
 }
 
 impl Line {
     fn contains(&self, token: &Token) -> bool {
-        (token.origin)
-            .is_some_and(|it| self.bytes.contains(&it.offset) && it.source.path == self.source.path)
+        (token.origin).is_some_and(|it| {
+            self.bytes.contains(&(it.offset as usize)) && it.source.path == self.source.path
+        })
     }
 }
 
@@ -241,8 +242,8 @@ fn hosts(index: &Index, lines: &[Line]) -> Vec<ItemId> {
         .collect()
 }
 
-/// The program's files, each with where its lines start once that is asked.
-struct Lines(FxHashMap<&'static Path, (&'static Source, Vec<u32>)>);
+/// The program's files, each with its lines once they are asked for.
+struct Lines(FxHashMap<&'static Path, (&'static Source, Option<LineIndex<'static>>)>);
 
 impl Lines {
     fn new(index: &Index) -> Self {
@@ -254,23 +255,15 @@ impl Lines {
         Self(
             sources
                 .into_iter()
-                .map(|source| (&*source.path, (source, Vec::new())))
+                .map(|source| (&*source.path, (source, None)))
                 .collect(),
         )
     }
 
     fn get(&mut self, file: &Path, number: u32) -> Option<Line> {
-        let (source, starts) = self.0.get_mut(file)?;
-        if starts.is_empty() {
-            let breaks = source.text.match_indices('\n').map(|(at, _)| at as u32 + 1);
-            starts.extend([0].into_iter().chain(breaks).chain([u32::MAX]));
-        }
-        let &[start, end] = starts
-            .get((number as usize).checked_sub(1)?..)?
-            .first_chunk()?;
-        Some(Line {
-            source,
-            bytes: start..end,
-        })
+        let (source, lines) = self.0.get_mut(file)?;
+        let lines = lines.get_or_insert_with(|| LineIndex::new(&source.text));
+        let bytes = lines.line(number as usize)?;
+        Some(Line { source, bytes })
     }
 }

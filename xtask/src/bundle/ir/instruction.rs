@@ -22,7 +22,7 @@ pub struct Instruction {
     pub words: Vec<Word>,
     /// The block that a panic in it goes to.
     pub unwind: Option<usize>,
-    /// Its debug information node.
+    /// The node of debug information.
     pub location: Option<&'static str>,
 }
 
@@ -147,7 +147,7 @@ impl Instruction {
         operands
     }
 
-    /// Its operands, less the place for a call's result.
+    /// The operands, without the place for a call's result.
     pub fn inputs(&self) -> Vec<&[Word]> {
         let mut operands = self.operands();
         operands.retain(|operand| !operand.contains(&Word::Text("sret")));

@@ -35,7 +35,7 @@ impl Symbol {
         }
     }
 
-    /// Its path without the modules, which bundling changes: `<Big as Add>::add`.
+    /// The symbol's path without the modules, which bundling changes: `<Big as Add>::add`.
     pub fn short_path(self) -> String {
         without_modules(&self.path())
     }

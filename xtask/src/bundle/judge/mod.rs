@@ -33,6 +33,6 @@ struct Objection {
 }
 
 /// Ends each refusal that rests on a fact about the judge.
-fn way_past(edition: Edition) -> String {
+fn no_judge_hint(edition: Edition) -> String {
     format!("If the judge has changed since, bundle with `--judge none --edition {edition}`.")
 }

@@ -1,7 +1,7 @@
 //! This machine, set up as nearly like the judge as it allows.
 
 use super::provided::Provided;
-use super::{Objection, Submission, newer_items, newer_syntax, platform, toolchain, way_past};
+use super::{Objection, Submission, newer_items, newer_syntax, no_judge_hint, platform, toolchain};
 use crate::bundle::ids::CrateId;
 use crate::bundle::parallel;
 use crate::bundle::record::{Configuration, Graph, Toolchain};
@@ -18,7 +18,7 @@ pub struct Replica<'a> {
     pub(super) program: Program<'a>,
     pub(super) graph: &'a Graph,
     /// The judge's release, if it is installed and is not the one that Cargo runs.
-    pub(super) release: Option<Toolchain>,
+    pub(super) toolchain: Option<Toolchain>,
     provided: Provided<'a>,
     scratch: &'a Path,
 }
@@ -36,7 +36,7 @@ impl<'a> Replica<'a> {
             judge,
             program,
             graph,
-            release: release.flatten(),
+            toolchain: release.flatten(),
             provided: Provided::new(judge, graph, scratch)?,
             scratch,
         })
@@ -91,15 +91,15 @@ impl<'a> Replica<'a> {
         let mut message = format!("the bundle does not build as {title} would build it");
         message.extend((self.judge.cfgs()).map(|cfg| format!(", with `--cfg {cfg}`")));
         message += &format!(":{errors}");
-        if self.release.is_some() {
-            message += &format!("\n{title} has Rust {version}. {}", way_past(edition));
+        if self.toolchain.is_some() {
+            message += &format!("\n{title} has Rust {version}. {}", no_judge_hint(edition));
         }
         message
     }
 
     /// The installed compiler that is most like the judge's.
     pub(super) fn toolchain(&self) -> &Toolchain {
-        self.release.as_ref().unwrap_or(&self.graph.toolchain)
+        self.toolchain.as_ref().unwrap_or(&self.graph.toolchain)
     }
 
     /// The target that the check was made for, if the compiler does not run on it.
@@ -115,7 +115,7 @@ impl<'a> Replica<'a> {
             !builds.any(|build| build.configuration.options().eq([cfg]))
                 && Configuration::mentions(&submission.printed.text).contains(cfg)
         };
-        self.release.is_some()
+        self.toolchain.is_some()
             || !submission.provided.is_empty()
             || self.judge.cfgs().any(is_left_out)
     }
@@ -175,7 +175,7 @@ impl<'a> Replica<'a> {
         let (mut objections, mut remark) = (newer_syntax::find(tokens, release), None);
         // The judge's own release gives its verdict too, but only for this machine.
         let target = self.cross_target();
-        if (self.release.is_none() || target.is_some()) && own.release() > Some(release) {
+        if (self.toolchain.is_none() || target.is_some()) && own.release() > Some(release) {
             let cross = target.map(|_| self.compiler(file, own, target));
             let clippy = Compiler {
                 rustc: &toolchain::tool(own, "clippy-driver"),
@@ -233,6 +233,6 @@ fn refuse(fact: &str, mut objections: Vec<Objection>, submission: &Submission) -
     let mut lines: Vec<_> = lines.collect();
     lines.dedup();
     lines.truncate(SHOWN);
-    let (lines, way_past) = (lines.concat(), way_past(submission.edition));
-    bail!("{fact}, where this does not compile:\n{lines}{way_past}")
+    let (lines, no_judge_hint) = (lines.concat(), no_judge_hint(submission.edition));
+    bail!("{fact}, where this does not compile:\n{lines}{no_judge_hint}")
 }

@@ -1,6 +1,6 @@
 //! Finds the judge's release and target among those that are installed.
 
-use super::way_past;
+use super::no_judge_hint;
 use crate::bundle::record::{Settings, Toolchain};
 use crate::bundle::rustc::Call;
 use crate::bundle::syntax::Edition;
@@ -90,6 +90,6 @@ pub fn installed_target(judge: &Judge) -> Option<&'static str> {
 pub fn blame_target(error: Error, judge: &Judge, target: &str, edition: Edition) -> Error {
     let system = judge.system.as_ref().map(|system| system.dated());
     let (title, system) = (&judge.title, system.unwrap_or("x86-64".to_owned()));
-    let way_past = way_past(edition);
-    anyhow!("{error:#}\nThat was for {target}, as {title} compiles on {system}. {way_past}")
+    let no_judge_hint = no_judge_hint(edition);
+    anyhow!("{error:#}\nThat was for {target}, as {title} compiles on {system}. {no_judge_hint}")
 }

@@ -44,7 +44,7 @@ pub fn refuse(crates: &[Crate], surviving: &[&[Token]], index: &Index, kept: &Ke
 /// The first token, after the attributes, of each item that the kept code needs by name.
 fn named_items(index: &Index, kept: &Kept) -> Vec<Token> {
     let mut items = FxHashSet::default();
-    for &source in &kept.sources {
+    for &source in &kept.parts {
         let found = index.references(source);
         items.extend(found.paths.iter().flat_map(|path| path.items()));
         items.extend(&found.imported);

@@ -31,7 +31,7 @@ pub struct UsedNames {
 impl UsedNames {
     pub fn new(index: &Index, kept: &Kept) -> Self {
         let mut names = Self::default();
-        for &source in &kept.sources {
+        for &source in &kept.parts {
             let references = index.references(source);
             let is_import = matches!(index.items[source.item].kind, Kind::Import(_));
             for used in &references.prelude_names {

@@ -10,7 +10,7 @@ fn linked(main: &str, library: &str) -> Result<Vec<Token>> {
     let sample = Sample::new(&[("app/main.rs", main), ("kit/lib.rs", library)]);
     let loaded = sample.load()?;
     let index = resolve::index(&loaded)?;
-    let kept = Shaker::with_caution(&index, &[], &[], Caution::Bold).shake()?;
+    let kept = Shaker::new(&index, &[], &[], Caution::Bold).shake()?;
     let linked = link(&loaded, &index, &kept)?;
     Ok(linked
         .iter()

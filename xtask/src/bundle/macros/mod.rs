@@ -6,7 +6,13 @@
 //! ```
 //!
 //! A stage finds the [`Macro`] that a call means in a [`TextualScope`], and gives both to an
-//! [`Expander`].
+//! [`Expander`]. Three places do so, each for the calls that only it can resolve:
+//!
+//! | Place | Calls |
+//! |---|---|
+//! | `load/macros.rs` | Those whose output tells what has to be loaded, before any name is resolved |
+//! | `resolve/collect/calls.rs` | Those that stand for items, while the index is built |
+//! | `resolve/references/reader/calls.rs` | Those inside a signature or a body, when its references are asked for |
 
 mod arguments;
 mod expander;

@@ -98,7 +98,7 @@ impl<'a> Draft<'a> {
         Ok(Cut {
             loaded,
             index,
-            shaker: Shaker::with_caution(index, &instances, cfg_sets, self.plan.caution),
+            shaker: Shaker::new(index, &instances, cfg_sets, self.plan.caution),
         })
     }
 
@@ -137,7 +137,7 @@ impl<'a> Draft<'a> {
             let token_at = |offset| Some(attempt.printed.tokens_from(offset).next()?.1.id);
             return shaker.restore_for_errors(errors, token_at);
         }
-        // No cut moves a drop.
+        // Shaking cannot move a drop, so restoring code will not mend such a difference.
         let differences = attempt.differences().filter(|it| !it.is_drop);
         let instances = Vec::from_iter(differences.flat_map(|it| it.instances.iter().cloned()));
         !instances.is_empty() && shaker.restore_for_differences(&instances)

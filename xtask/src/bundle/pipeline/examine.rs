@@ -2,7 +2,7 @@
 
 use super::attempt::Attempt;
 use super::draft::Draft;
-use super::refusal::{Failures, with_way_out};
+use super::refusal::{Failures, with_unchecked_hint};
 use super::{Pipeline, Plan, RecordAgain};
 use crate::bundle::check::{Check, Trial};
 use crate::bundle::ids::CrateId;
@@ -74,7 +74,7 @@ impl Pipeline<'_> {
         };
         let judge = || self.judge(&submission);
         let (judged, trials) = parallel::join(|| is_first.then(judge), || self.check(&submission));
-        let (judged, trials) = (judged.transpose()?, trials.map_err(with_way_out)?);
+        let (judged, trials) = (judged.transpose()?, trials.map_err(with_unchecked_hint)?);
         let has_passed_check = trials.iter().all(Trial::is_passed);
         let (mut compiled, remarks) = match judged {
             None if has_passed_check => judge()?,

@@ -126,7 +126,9 @@ pub fn run(request: &Request) -> Result<Bundle> {
     // A later compiler's IR may surprise the code that reads it.
     let bundle = bundle.unwrap_or_else(|cause| match request.options.unchecked {
         true => panic::resume_unwind(cause),
-        false => Err(refusal::with_way_out(anyhow!("the bundler has crashed"))),
+        false => Err(refusal::with_unchecked_hint(anyhow!(
+            "the bundler has crashed"
+        ))),
     });
     head_start.finish()?;
     let bundle = bundle?;
@@ -150,7 +152,7 @@ fn record(request: &Request, skips_debug: bool) -> Result<Graph> {
         scratch: request.scratch,
     });
     graph.map_err(|error| match judge.zip(target) {
-        _ if refusal::is_about_ir(&error) => refusal::with_way_out(error),
+        _ if refusal::is_about_ir(&error) => refusal::with_unchecked_hint(error),
         Some((judge, target)) => {
             judge::blame_target(error, judge, target, request.choice.editions[0])
         }

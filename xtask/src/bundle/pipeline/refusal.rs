@@ -3,7 +3,7 @@
 
 use super::attempt::Attempt;
 use super::{Pipeline, Plan};
-use crate::bundle::editions::lints;
+use crate::bundle::editions::errors;
 use crate::bundle::ir;
 use crate::bundle::record::Configuration;
 use crate::bundle::shake::Caution;
@@ -21,11 +21,11 @@ const REWORDINGS: [(Edition, &str); 2] = [
         "Given a `let`, a temporary lasts as long in every edition.",
     ),
 ];
-const WAY_OUT: &str = "To write the file without the check, and test it only on the fixtures, \
+const UNCHECKED_HINT: &str = "To write the file without the check, and test it only on the fixtures, \
     add `--unchecked`.";
 
-pub fn with_way_out(error: Error) -> Error {
-    anyhow!("{error:#}\n{WAY_OUT}")
+pub fn with_unchecked_hint(error: Error) -> Error {
+    anyhow!("{error:#}\n{UNCHECKED_HINT}")
 }
 
 pub fn is_about_ir(error: &Error) -> bool {
@@ -81,7 +81,7 @@ impl<'a> Failures<'a> {
     pub fn may_be_mended_by(&self, plan: Plan) -> bool {
         let failed = self.most_telling();
         let is_ours = !failed.has_passed_check || self.pipeline.request.options.unchecked;
-        let most = if is_ours && !failed.errors().all(lints::is_edition_error) {
+        let most = if is_ours && !failed.errors().all(errors::is_edition_error) {
             Caution::Everything
         } else if failed.errors().next().is_some() || failed.differences().any(|it| !it.is_drop) {
             Caution::ByName
@@ -95,7 +95,7 @@ impl<'a> Failures<'a> {
     pub fn refusal(&self, passing: Option<Edition>) -> Error {
         let mut message = self.cause();
         if let Some(obstacle) = &self.obstacle {
-            let obstacle = format!("{obstacle:#}").replace(WAY_OUT, "");
+            let obstacle = format!("{obstacle:#}").replace(UNCHECKED_HINT, "");
             message += &format!("\nRepairing that failed: {}", obstacle.trim_end());
         }
         if let Some(edition) = passing {
@@ -107,7 +107,7 @@ impl<'a> Failures<'a> {
         let compiles = fault.configuration != Configuration::RELEASE
             || fault.compiled.hard_errors().all(|it| it.spans.is_empty());
         match compiles && !attempt.has_passed_check {
-            true => with_way_out(anyhow!(message)),
+            true => with_unchecked_hint(anyhow!(message)),
             false => anyhow!(message),
         }
     }

@@ -38,7 +38,7 @@ struct Import<'a> {
     item: Node<'a>,
     visibility: &'a [Token],
     tree: Node<'a>,
-    /// One for each name that it binds, without braces.
+    /// A path for each name that the import binds, without braces.
     paths: Vec<Vec<Token>>,
 }
 

@@ -76,7 +76,7 @@ fn large_frames_below_recursion(build: &Build) -> FxHashSet<ir::Symbol> {
     below.filter(has_large_frame).collect()
 }
 
-/// These are what is left once every function without callers has been taken away, again and again.
+/// The functions that are left once each one without callers has been taken away, again and again.
 /// A vtable is never taken away, since a recursion through it shows no call.
 fn on_or_below_a_cycle(
     callees: &FxHashMap<ir::Symbol, Vec<ir::Symbol>>,

@@ -30,7 +30,7 @@ mod types;
 pub use headers::{Header, Values, trait_values, unify};
 pub use item::{Expansion, Item, Kind, Output};
 pub use lookup::{Owner, Resolution};
-pub use references::{Choice, Form, Inputs, ItemPart, MacroUse, Part, References};
+pub use references::{ConstantChoice, Form, Inputs, ItemPart, MacroUse, Part, References};
 pub use scopes::Provider;
 pub use traits::TraitMember;
 pub use types::{Bound, Type, parameter_names, written_types};

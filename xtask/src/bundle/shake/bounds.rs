@@ -20,7 +20,7 @@ const USE_LIMIT: usize = 48;
 /// A bound that so many impls fit is too vague to keep any.
 const CHOICE_LIMIT: usize = 128;
 
-pub struct Solver<'a> {
+pub struct TraitSolver<'a> {
     index: &'a Index<'a>,
     asked: FxHashSet<Bound>,
     /// An impl, and what its parameters have to be for it to meet some bound.
@@ -29,7 +29,7 @@ pub struct Solver<'a> {
     uses: FxHashMap<ItemId, usize>,
 }
 
-impl<'a> Solver<'a> {
+impl<'a> TraitSolver<'a> {
     pub fn new(index: &'a Index<'a>) -> Self {
         Self {
             index,

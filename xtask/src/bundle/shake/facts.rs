@@ -4,22 +4,25 @@ use crate::bundle::resolve::{Header, ItemId, Part, Type};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
-/// How much the compiler has told about a piece of code. Less knowledge keeps more.
+/// How much the builds have shown of what a piece of code calls. Each level keeps more than the one
+/// before. A fact has the level of the code that gives rise to it: `Needed(item, Runs)` says that
+/// running code needs `item`, not that `item` runs.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub enum Code {
     /// Every function that the code can call is among the instances.
     Runs,
     /// The code never runs. To compile, it needs the signatures of all that it may call.
     CompilesOnly,
-    /// The code was not compiled here, and may run on the judge. It needs all that it may call, whole.
-    Unchecked,
+    /// The code may run on the judge, and no build shows what it calls there. It needs all that it
+    /// may call, with the bodies.
+    Untraced,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Fact {
-    /// Such code needs the item, or for a function its signature.
+    /// Code at this level needs the item, or for a function its signature.
     Needed(ItemId, Code),
-    /// The function keeps its body, which is such code.
+    /// The function keeps its body, which is code at this level.
     Body(ItemId, Code),
     /// Nothing is cut from the item.
     Whole(ItemId),
@@ -27,7 +30,7 @@ pub enum Fact {
     OtherArms(ItemId, Part),
     /// A call takes this rule of this macro.
     Rule(ItemId, usize),
-    /// Such code names this member in any way: `a.len()`, `Row::len`, or `a + b` for `add`.
+    /// Code at this level names this member in any way: `a.len()`, `Row::len`, or `a + b` for `add`.
     Named(&'static str, Code),
     /// The member is named after a type or a trait of the program: `Row::len`.
     OfOwner(&'static str, &'static str),
@@ -43,7 +46,7 @@ pub enum Fact {
     MayBeAbsent(&'static str),
     /// A type of this name, from outside the program, is in use.
     ForeignType(&'static str),
-    /// An impl meets a bound. The number is the solver's.
+    /// An impl meets a bound. The number is an index into the trait solver's proofs.
     Proof(usize),
 }
 
@@ -52,7 +55,7 @@ impl Fact {
         Self::Needed(item, Code::Runs)
     }
 
-    /// That a part of an item is kept, as such code.
+    /// The fact that a part of an item is kept, as code at this level.
     pub fn about(item: ItemId, part: Part, code: Code) -> Self {
         match part {
             Part::Signature => Self::Needed(item, code),
@@ -60,13 +63,13 @@ impl Fact {
         }
     }
 
-    /// That a type is in use, unless it is a form such as `&T`.
+    /// The fact that a type is in use, unless it is a form such as `&T`.
     pub fn use_of(used: &Type) -> Option<Self> {
         let foreign = used.is_nominal().then(|| Self::ForeignType(used.name()));
         used.item().map(Self::live).or(foreign)
     }
 
-    /// That the trait and all the types of an impl are in use.
+    /// The facts that the trait and all the types of an impl are in use.
     pub fn all_in_use(header: &Header) -> impl Iterator<Item = Self> {
         let types = header.types().filter_map(Self::use_of);
         types.chain(header.own_trait().map(Self::live))
@@ -77,7 +80,7 @@ impl Fact {
         let lower = |code| match code {
             Code::Runs => None,
             Code::CompilesOnly => Some(Code::Runs),
-            Code::Unchecked => Some(Code::CompilesOnly),
+            Code::Untraced => Some(Code::CompilesOnly),
         };
         match self {
             Self::Needed(item, code) => Some(Self::Needed(item, lower(code)?)),
@@ -184,7 +187,7 @@ mod tests {
         let mut facts = Facts::default();
         let [traced, foreign] = [Fact::Named("a", Code::Runs), Fact::ForeignType("b")];
         facts.when([traced, foreign], Fact::ForeignType("c"));
-        facts.learn(Fact::Named("a", Code::Unchecked));
+        facts.learn(Fact::Named("a", Code::Untraced));
         assert!(facts.contains(traced) && !facts.contains(Fact::ForeignType("c")));
         facts.learn(foreign);
         assert!(facts.contains(Fact::ForeignType("c")));

@@ -16,7 +16,7 @@
 //! | [`facts`] | What is known to be needed, and why |
 //! | [`walk`] | The roots, and the edges from a signature or a body |
 //! | [`rules`], [`bounds`] | The impls and members that no path names |
-//! | [`unchecked`], [`callbacks`] | What may run only on another machine, or with another release |
+//! | [`untraced`], [`callbacks`] | What may run only on another machine, or with another release |
 //! | [`unfold`], [`prune`] | The tokens that are left |
 //! | [`restore`] | Puts back more when a cut is too bold and fails the check |
 //! | [`why`] | Explains the result |
@@ -29,8 +29,8 @@ mod restore;
 mod rules;
 #[cfg(test)]
 mod tests;
-mod unchecked;
 mod unfold;
+mod untraced;
 mod walk;
 mod why;
 
@@ -54,7 +54,7 @@ use walk::Walk;
 pub struct Kept {
     crates: Vec<Option<Vec<Token>>>,
     /// Every signature and body that is left.
-    pub sources: Vec<ItemPart>,
+    pub parts: Vec<ItemPart>,
     pub exported_macros: Vec<KeptMacro>,
 }
 
@@ -81,7 +81,7 @@ pub struct Shaker<'a> {
 
 impl<'a> Shaker<'a> {
     /// `builds` has the `cfg` options that rustc had set in each build that the `instances` are from.
-    pub fn with_caution(
+    pub fn new(
         index: &'a Index<'a>,
         instances: &[Instance],
         builds: &'a [BTreeSet<String>],
@@ -117,7 +117,7 @@ impl<'a> Shaker<'a> {
         });
         Ok(Kept {
             crates,
-            sources: index
+            parts: index
                 .items()
                 .flat_map(|(id, _)| walk.kept_parts(id))
                 .collect(),

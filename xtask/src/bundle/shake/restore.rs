@@ -1,4 +1,4 @@
-//! Puts back what the compiler misses in a cut.
+//! Restores the removed items that compile errors name.
 
 use super::facts::{Code, Fact};
 use super::unfold;
@@ -110,7 +110,7 @@ pub fn keep_as_written(walk: &mut Walk, item: ItemId) {
         walk.facts.learn(Fact::Whole(outermost));
     }
     if walk.facts.has_body(item) {
-        walk.facts.learn(Fact::Body(item, Code::Unchecked));
+        walk.facts.learn(Fact::Body(item, Code::Untraced));
     }
 }
 

@@ -1,9 +1,10 @@
 //! When the items stay that no path names: impls, their members, and what the linker finds.
 //!
 //! Each rule says that an item is needed once some facts are known. The line of Rust above a rule
-//! is a program that needs it.
+//! is a program that needs it. A *twin* is an item of the same name under another `cfg`, and the
+//! *anchors* of an impl are the types and the trait of the program that its header names.
 
-use super::facts::Code::{CompilesOnly, Runs, Unchecked};
+use super::facts::Code::{CompilesOnly, Runs, Untraced};
 use super::facts::Fact::{self, Body, Named, Needed};
 use super::facts::Facts;
 use crate::bundle::evidence::{Coverage, Evidence};
@@ -78,8 +79,8 @@ impl Rules<'_> {
         Fact::live(ItemId::root(self.index.crate_of(id)))
     }
 
-    /// The types whose use in unchecked code keeps an impl; its trait, if it has no local type.
-    fn handles(&self, id: ItemId, header: &Header) -> Vec<ItemId> {
+    /// The types whose use in untraced code keeps an impl; its trait, if it has no local type.
+    fn trigger_types(&self, id: ItemId, header: &Header) -> Vec<ItemId> {
         let mut types = Vec::from_iter(header.types().filter_map(Type::item));
         types.dedup();
         match types.is_empty() {
@@ -111,7 +112,7 @@ impl Rules<'_> {
         );
         let name = header.foreign_trait().unwrap_or_default();
         let operator = |code| standard::operator_method(name).map(|method| Named(method, code));
-        for handle in self.handles(id, header) {
+        for handle in self.trigger_types(id, header) {
             // `fn never_called(a: Big) { -a; }`. The program's own trait has to be in its reach too.
             let handled = header.own_trait().into_iter().chain([handle]);
             let premises = handled
@@ -124,10 +125,10 @@ impl Rules<'_> {
             // `#[cfg(windows)] fn f() -> Big`, where any code may go on to write `-f()`. If the type
             // has a twin here, running code has shown whether it needs the operator.
             let twins = operator(Runs).map_or(Vec::new(), |_| self.impls_of_twins(handle, name));
-            let written = operator(if twins.is_empty() { Runs } else { Unchecked });
+            let written = operator(if twins.is_empty() { Runs } else { Untraced });
             for used in live(twins).into_iter().map(Some).chain([written]) {
-                let premises = used.into_iter().chain([Needed(handle, Unchecked)]);
-                self.when(&anchors, premises, Needed(id, Unchecked));
+                let premises = used.into_iter().chain([Needed(handle, Untraced)]);
+                self.when(&anchors, premises, Needed(id, Untraced));
             }
         }
     }
@@ -187,10 +188,13 @@ impl Rules<'_> {
                 .has_run(&["#", "[", "default"])
         };
         let is_derived_default = name == "Default" && matches!(item.kind, Kind::Derive(_));
-        // `impl Drop for Guard`, `#[cfg(windows)] impl Debug for Pipe`, `impl some_macro!() for Big`
+        // `impl Drop for Guard`
         if standard::INTRINSIC.contains(&name)
+            // `#[derive(Default)] enum Mode { #[default] Fast }`
             || is_derived_default && item.parent.is_some_and(marks_default)
+            // `#[cfg(windows)] impl Debug for Pipe`
             || self.coverage.is_unbuilt(id) && !self.is_operator_with_twin(header)
+            // `impl some_macro!() for Big`
             || matches!(header.trait_ref, Some(Type::Unknown(_)))
         {
             self.when(&anchors, [self.crate_is_live(id)], stays);
@@ -228,7 +232,7 @@ impl Rules<'_> {
             // `#[cfg(unix)] impl Nearer for Dot {}`, where `dot.area()` runs the trait's default.
             else if self.evidence.instances.is_running(member) {
                 let absent = Fact::MayBeAbsent(self.index.items[member].name());
-                let handled = header.own_type().map(|it| Needed(it, Unchecked));
+                let handled = header.own_type().map(|it| Needed(it, Untraced));
                 handled
                     .into_iter()
                     .chain([absent])
@@ -250,7 +254,7 @@ impl Rules<'_> {
         }
         // `impl some_macro!() { fn len(&self) }`
         let Some(owner) = header.own_type() else {
-            return self.when(&anchors, [Named(name, Runs)], Needed(id, Unchecked));
+            return self.when(&anchors, [Named(name, Runs)], Needed(id, Untraced));
         };
         // `Row::len`
         self.when(
@@ -259,7 +263,7 @@ impl Rules<'_> {
             stays,
         );
         // `row.len()`, where another `len` that wins here is missing on the judge.
-        self.when(&anchors, [Fact::MayBeAbsent(name)], Needed(id, Unchecked));
+        self.when(&anchors, [Fact::MayBeAbsent(name)], Needed(id, Untraced));
         // `fn never_called(row: Row) { row.len(); }`
         self.when(
             &[Needed(owner, CompilesOnly)],
@@ -269,9 +273,9 @@ impl Rules<'_> {
         // `#[cfg(windows)] fn f() -> Row`, and `f().len()` in any code.
         for owner in self.with_twins(id, vec![owner]) {
             self.when(
-                &[Needed(owner, Unchecked)],
+                &[Needed(owner, Untraced)],
                 [Named(name, Runs)],
-                Needed(id, Unchecked),
+                Needed(id, Untraced),
             );
         }
     }
@@ -296,7 +300,7 @@ impl Rules<'_> {
         );
         // `impl Shape for Dot { #[cfg(unix)] fn area(&self) { .. } }` leaves Windows the default.
         for premise in [Fact::live(of), Fact::InScope(id)] {
-            self.when(&[premise], [Fact::MayBeAbsent(name)], Needed(id, Unchecked));
+            self.when(&[premise], [Fact::MayBeAbsent(name)], Needed(id, Untraced));
         }
         // `fn never_called(shape: impl Shape) { shape.area(); }`
         self.when(
@@ -306,9 +310,9 @@ impl Rules<'_> {
         );
         // `#[cfg(windows)] fn f() -> impl Shape`, and `f().area()` in any code.
         self.when(
-            &[Needed(of, Unchecked)],
+            &[Needed(of, Untraced)],
             [Named(name, Runs)],
-            Needed(id, Unchecked),
+            Needed(id, Untraced),
         );
     }
 
@@ -333,18 +337,20 @@ impl Rules<'_> {
                 );
             }
             // `#[cfg(windows)] walk.sum()` runs standard code, which may call any member.
-            self.when(&[], [Needed(of, Unchecked)], Needed(id, Unchecked));
+            self.when(&[], [Needed(of, Untraced)], Needed(id, Untraced));
         }
-        for declaration in declarations {
+        for &declaration in &declarations {
             // `trait Shape { fn area(&self); }` has no default to fall back on.
             if self.index.items[declaration].body().is_none() || is_unbuilt {
                 self.when(&[], live([of, declaration]), stays);
             }
+        }
+        if !declarations.is_empty() {
             // `#[cfg(windows)] fn f() -> Dot`, and `f().area()` in any code.
             self.when(
-                &[Needed(of, Unchecked)],
+                &[Needed(of, Untraced)],
                 [Named(name, Runs)],
-                Needed(id, Unchecked),
+                Needed(id, Untraced),
             );
         }
         // `fn never_called(a: Big) { (-a).digits(); }` handles the `Output` of `Neg` too.
@@ -359,7 +365,7 @@ impl Rules<'_> {
         self.when(
             &live(header.anchors()),
             [Fact::MayBeAbsent(name)],
-            Needed(id, Unchecked),
+            Needed(id, Untraced),
         );
     }
 
@@ -369,7 +375,7 @@ impl Rules<'_> {
         // `#[no_mangle] fn hook()`
         let mut words = item.node.tokens().attributes().flat_map(|it| it.meta);
         if words.any(|word| LINKER_ATTRIBUTES.contains(&word.text)) {
-            self.facts.learn(Body(id, Unchecked));
+            self.facts.learn(Body(id, Untraced));
         }
         let nodes = item.node.descendants();
         let declared = nodes
@@ -389,8 +395,9 @@ impl Rules<'_> {
             let header = self.index.inner_header(id, inner);
             let anchors = live(header.anchors());
             self.when(&anchors, [self.crate_is_live(id)], Body(id, CompilesOnly));
-            for handle in self.handles(id, &header) {
-                self.when(&anchors, [Needed(handle, Unchecked)], Body(id, Unchecked));
+            // The same, with `#[cfg(windows)] dbg!(big);` in any code.
+            for handle in self.trigger_types(id, &header) {
+                self.when(&anchors, [Needed(handle, Untraced)], Body(id, Untraced));
             }
         }
     }

@@ -31,12 +31,7 @@ fn with_shaker(body: &str, library: &str, running: &[&str], test: impl FnOnce(&m
     let loaded = sample.load().unwrap();
     let index = resolve::index(&loaded).unwrap();
     let builds = [BTreeSet::from([r#"panic="unwind""#.to_owned()])];
-    test(&mut Shaker::with_caution(
-        &index,
-        &instances,
-        &builds,
-        Caution::Bold,
-    ));
+    test(&mut Shaker::new(&index, &instances, &builds, Caution::Bold));
 }
 
 fn assert_keeps(shaker: &mut Shaker, expected: &str) {
@@ -161,7 +156,7 @@ fn cuts_by_name_without_instances() {
     let index = resolve::index(&loaded).unwrap();
     let builds = [BTreeSet::new()];
     assert_keeps(
-        &mut Shaker::with_caution(&index, &[], &builds, Caution::ByName),
+        &mut Shaker::new(&index, &[], &builds, Caution::ByName),
         used,
     );
 }

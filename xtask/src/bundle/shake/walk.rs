@@ -1,10 +1,10 @@
 //! Walks the graph of references, from the solver and from the functions that run.
 
-use super::bounds::Solver;
+use super::bounds::TraitSolver;
 use super::callbacks::Callbacks;
 use super::facts::{Code, Fact, Facts};
 use super::rules;
-use super::unchecked::Unchecked;
+use super::untraced::Untraced;
 use crate::bundle::evidence::{Evidence, Instantiation};
 use crate::bundle::ids::{CrateId, Id, SOLVER};
 use crate::bundle::load::Role;
@@ -16,7 +16,7 @@ use crate::bundle::resolve::{
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Caution {
     Bold,
-    /// All code counts as unchecked, so no instances are needed.
+    /// All code counts as untraced, so no instances are needed.
     ByName,
     /// Nothing is cut.
     Everything,
@@ -27,9 +27,9 @@ pub struct Walk<'a> {
     pub index: &'a Index<'a>,
     pub facts: Facts,
     caution: Caution,
-    solver: Solver<'a>,
+    traits: TraitSolver<'a>,
     callbacks: Callbacks<'a>,
-    unchecked: Unchecked<'a>,
+    untraced: Untraced<'a>,
 }
 
 impl<'a> Walk<'a> {
@@ -40,9 +40,9 @@ impl<'a> Walk<'a> {
             index: evidence.index,
             facts: Facts::default(),
             caution,
-            solver: Solver::new(evidence.index),
+            traits: TraitSolver::new(evidence.index),
             callbacks: Callbacks::new(evidence),
-            unchecked: Unchecked::new(evidence),
+            untraced: Untraced::new(evidence),
         };
         rules::add(evidence, &mut walk.facts);
         for (krate, names) in CrateId::enumerate(&evidence.index.crates) {
@@ -54,7 +54,7 @@ impl<'a> Walk<'a> {
         let instances = &evidence.instances;
         instances.all.iter().for_each(|it| walk.add_instance(it));
         for bound in &instances.bounds {
-            walk.solver.offer_impls(&mut walk.facts, bound);
+            walk.traits.offer_impls(&mut walk.facts, bound);
         }
         for &host in &instances.hosts {
             walk.facts.learn(Fact::Body(host, Code::CompilesOnly));
@@ -88,7 +88,7 @@ impl<'a> Walk<'a> {
             );
         }
         let bounds = self.index.call_obligations(*function, values, arguments);
-        self.solver.require(&mut self.facts, bounds);
+        self.traits.require(&mut self.facts, bounds);
         self.facts.current = None;
     }
 
@@ -100,7 +100,7 @@ impl<'a> Walk<'a> {
                     Fact::Needed(item, code) => self.visit(item, code),
                     Fact::Body(function, code) => self.visit_body(function, code),
                     Fact::Whole(item) => self.keep_whole(item),
-                    Fact::Proof(proof) => self.solver.follow_proof(&mut self.facts, proof),
+                    Fact::Proof(proof) => self.traits.follow_proof(&mut self.facts, proof),
                     Fact::OtherArms(item, part) => self.follow_other_arms(item, part),
                     _ => {}
                 }
@@ -109,7 +109,7 @@ impl<'a> Walk<'a> {
                 return;
             };
             found.instances.iter().for_each(|it| self.add_instance(it));
-            self.solver.require(&mut self.facts, found.bounds);
+            self.traits.require(&mut self.facts, found.bounds);
         }
     }
 
@@ -125,27 +125,25 @@ impl<'a> Walk<'a> {
     }
 
     fn source(&self, item: ItemId, part: Part) -> ItemPart {
-        let is_unchecked = self
-            .facts
-            .contains(Fact::about(item, part, Code::Unchecked));
+        let is_untraced = self.facts.contains(Fact::about(item, part, Code::Untraced));
         ItemPart {
             item,
             part,
-            all_rules: is_unchecked || self.least(item) == Code::Unchecked,
+            all_rules: is_untraced || self.least(item) == Code::Untraced,
         }
     }
 
     /// The least that an item's code counts as.
     fn least(&self, item: ItemId) -> Code {
         match self.caution != Caution::Bold || self.evidence.coverage.is_unbuilt(item) {
-            true => Code::Unchecked,
+            true => Code::Untraced,
             false => Code::Runs,
         }
     }
 
     /// Whether the part is also needed as code that is less known, which keeps more.
     fn is_covered(&self, id: ItemId, part: Part, code: Code) -> bool {
-        let mut others = [Code::CompilesOnly, Code::Unchecked].into_iter();
+        let mut others = [Code::CompilesOnly, Code::Untraced].into_iter();
         others.any(|other| other > code && self.facts.contains(Fact::about(id, part, other)))
     }
 
@@ -161,7 +159,7 @@ impl<'a> Walk<'a> {
             Kind::Import(import) if import.name == "*" => {
                 return self.follow(id, Part::Signature, Code::Runs);
             }
-            Kind::Import(_) => return self.unchecked.allow_for_twins(&mut self.facts, id),
+            Kind::Import(_) => return self.untraced.allow_for_twins(&mut self.facts, id),
             Kind::Block
             | Kind::Expanded(_)
             | Kind::ExternBlock
@@ -173,11 +171,11 @@ impl<'a> Walk<'a> {
             let bounds = self.index.item_obligations(id);
             // `type Sum<A, B> = <A as Add<B>>::Output;` may use any impl of `Add`.
             for bound in bounds.iter().filter(|_| matches!(item.kind, Kind::Alias)) {
-                self.solver.offer_impls(&mut self.facts, bound);
+                self.traits.offer_impls(&mut self.facts, bound);
             }
-            self.solver.require(&mut self.facts, bounds);
+            self.traits.require(&mut self.facts, bounds);
             self.facts.need(self.index.declarations(id), Code::Runs);
-            self.unchecked.allow_for_absence(&mut self.facts, id);
+            self.untraced.allow_for_absence(&mut self.facts, id);
         }
         self.facts.learn(Fact::Needed(id, self.least(id)));
         self.facts.need(item.container, code);
@@ -193,12 +191,12 @@ impl<'a> Walk<'a> {
         if item.body().is_some() {
             self.choose_body(id, code);
         }
-        if code == Code::Unchecked {
-            self.unchecked.allow_for_twins(&mut self.facts, id);
+        if code == Code::Untraced {
+            self.untraced.allow_for_twins(&mut self.facts, id);
         }
     }
 
-    /// Keeps the body of a function that such code needs, if its signature is not enough.
+    /// Keeps the body of a function that code at this level needs, if its signature is not enough.
     fn choose_body(&mut self, id: ItemId, code: Code) {
         let item = &self.index.items[id];
         let hides_type = item.hidden_types().next().is_some() || item.node.has_qualifier("async");
@@ -206,7 +204,7 @@ impl<'a> Walk<'a> {
         let is_same_everywhere =
             runs && !hides_type && !self.index.is_generic(id) && self.least(id) == Code::Runs;
         let body = match code {
-            Code::Unchecked if !is_same_everywhere => Code::Unchecked,
+            Code::Untraced if !is_same_everywhere => Code::Untraced,
             // `fn f() -> impl Iterator { .. }` has no type without its body.
             _ if hides_type && !runs => Code::CompilesOnly,
             // `const N: u8 = f();` runs `f` while compiling, and leaves no instance.
@@ -245,10 +243,10 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Keeps what a part of an item refers to, where that part is such `code`.
+    /// Keeps what a part of an item refers to, where that part is at the level `code`.
     fn follow(&mut self, id: ItemId, part: Part, code: Code) {
         let found = self.index.references(self.source(id, part));
-        let (is_checked, coverage) = (self.least(id) != Code::Unchecked, &self.evidence.coverage);
+        let (is_checked, coverage) = (self.least(id) != Code::Untraced, &self.evidence.coverage);
         let facts = &mut self.facts;
         // In `let map = read();` the word is no use of `fn map`, which has no instance.
         let runs = |it: &&Resolution| {
@@ -263,7 +261,7 @@ impl<'a> Walk<'a> {
             let meanings = meanings.limited_to(|other| coverage.can_meet(id, other));
             facts.need(meanings.items(), code);
             if is_checked {
-                self.unchecked.allow_for_alternatives(facts, &meanings);
+                self.untraced.allow_for_alternatives(facts, &meanings);
             }
         }
         // What an unexpanded macro call imports may be called from anywhere.
@@ -278,10 +276,10 @@ impl<'a> Walk<'a> {
         facts.extend(found.words.iter().map(|word| Fact::ForeignType(word)));
         facts.extend(found.defined.iter().map(|name| Fact::Defined(name)));
         facts.extend(found.rules.iter().map(|&(of, rule)| Fact::Rule(of, rule)));
-        self.solver.require(facts, found.bounds.clone());
-        self.unchecked.allow_for_c_types(facts, id, &found.words);
-        if code != Code::Unchecked && !self.is_fully_known(id, part, &found) {
-            self.unchecked.mark(&mut self.facts, id, part, &found.words);
+        self.traits.require(facts, found.bounds.clone());
+        self.untraced.allow_for_c_types(facts, id, &found.words);
+        if code != Code::Untraced && !self.is_fully_known(id, part, &found) {
+            self.untraced.mark(&mut self.facts, id, part, &found.words);
         }
         self.follow_members(&found, part, code);
     }
@@ -294,7 +292,7 @@ impl<'a> Walk<'a> {
             .iter()
             .partition(|it| coverage.is_portable(it));
         if open.extract_if(.., |it| it.form == Form::Length).count() > 0 {
-            self.unchecked.allow_for_lengths(&mut self.facts, id);
+            self.untraced.allow_for_lengths(&mut self.facts, id);
         }
         // `if DEBUG { a.len() }` has to compile, though only other code has an instance of a `len`.
         let calls = portable.iter().flat_map(|choice| &choice.calls);
@@ -304,7 +302,7 @@ impl<'a> Walk<'a> {
         let tested = portable.iter().filter(|it| it.form == Form::Tested);
         let constants = tested.flat_map(|choice| &choice.inputs.items);
         for &constant in constants.filter(|&&it| self.index.items[it].container.is_some()) {
-            let premise = Fact::Needed(constant, Code::Unchecked);
+            let premise = Fact::Needed(constant, Code::Untraced);
             self.facts.when([premise], Fact::OtherArms(id, part));
         }
         !coverage.has_open_condition(id, found)
@@ -315,7 +313,7 @@ impl<'a> Walk<'a> {
         let found = self.index.references(self.source(id, part));
         let tested = Vec::from_iter(found.choices.iter().filter(|it| it.form == Form::Tested));
         if !self.callbacks.follow_all_arms(id, &tested) {
-            self.unchecked.mark(&mut self.facts, id, part, &found.words);
+            self.untraced.mark(&mut self.facts, id, part, &found.words);
         }
     }
 
@@ -342,7 +340,7 @@ impl<'a> Walk<'a> {
         self.facts.extend(member.item.map(Fact::InScope));
         let mut involved = member.route.iter().chain(&member.item);
         let is_unbuilt = involved.any(|&item| self.evidence.coverage.is_unbuilt(item));
-        let code = if is_unbuilt { Code::Unchecked } else { code };
+        let code = if is_unbuilt { Code::Untraced } else { code };
         // An instance shows whether running code calls the method of this very trait.
         let has_instances = |&item: &ItemId| {
             code == Code::Runs && !lacks_instance && self.index.items[item].is_function()

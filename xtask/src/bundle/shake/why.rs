@@ -132,7 +132,7 @@ fn chain(walk: &Walk, id: ItemId) -> Vec<Step> {
         match fact {
             Fact::Needed(item, _) | Fact::Body(item, _) | Fact::Whole(item) => {
                 match steps.last_mut().filter(|step| step.1 == item) {
-                    Some(step) if is_unchecked(fact) => step.2 = fact,
+                    Some(step) if is_untraced(fact) => step.2 = fact,
                     Some(_) => {}
                     None => steps.push((verb, item, fact)),
                 }
@@ -149,10 +149,10 @@ fn chain(walk: &Walk, id: ItemId) -> Vec<Step> {
     steps
 }
 
-fn is_unchecked(fact: Fact) -> bool {
+fn is_untraced(fact: Fact) -> bool {
     matches!(
         fact,
-        Fact::Needed(_, Code::Unchecked) | Fact::Body(_, Code::Unchecked)
+        Fact::Needed(_, Code::Untraced) | Fact::Body(_, Code::Untraced)
     )
 }
 
@@ -160,7 +160,7 @@ fn is_unchecked(fact: Fact) -> bool {
 fn remark(walk: &Walk, id: ItemId, fact: Fact) -> &'static str {
     let is_root = walk.facts.cause(fact).is_none();
     match fact {
-        _ if is_unchecked(fact) => ", where the judge may run code that no build here has",
+        _ if is_untraced(fact) => ", where the judge may run code that no build here has",
         _ if !is_root || walk.evidence.instances.is_running(id) => "",
         Fact::Body(..) => ", which the standard library could call in another release",
         Fact::Whole(_) => ", which stays as it is written",

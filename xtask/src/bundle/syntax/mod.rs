@@ -11,6 +11,7 @@
 
 mod edits;
 mod format;
+mod lines;
 mod nesting;
 mod queries;
 mod source;
@@ -20,6 +21,7 @@ mod tree;
 
 pub use edits::Edits;
 pub use format::format_captures;
+pub use lines::LineIndex;
 pub use nesting::{Bracket, Nesting};
 pub use queries::{Attribute, ExternCrate, MacroCall, MacroDefinition, Module, Tokens};
 pub use ra_ap_parser::{Edition, PrefixEntryPoint, SyntaxKind, T, TopEntryPoint};

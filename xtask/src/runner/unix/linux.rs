@@ -80,7 +80,7 @@ pub fn exit_descriptor(id: libc::pid_t) -> Option<OwnedFd> {
     }
 }
 
-/// That of the largest among a process and its descendants, as in `ru_maxrss`.
+/// The memory of the largest among a process and its descendants, as in `ru_maxrss`.
 pub fn memory(id: libc::pid_t) -> u64 {
     let children = read_to_string(format!("/proc/{id}/task/{id}/children")).unwrap_or_default();
     (children.split_whitespace().flat_map(str::parse).map(memory))

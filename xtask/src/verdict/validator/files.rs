@@ -8,7 +8,7 @@ use std::fs::{self, File};
 use std::path::PathBuf;
 use tempfile::TempDir;
 
-/// They last for all passes of one case, since Kattis lets a validator keep notes between passes.
+/// A validator's files. They last for all passes of one case, since Kattis lets a validator keep notes between passes.
 pub struct CaseFiles {
     folder: TempDir,
     pub has_answer: bool,

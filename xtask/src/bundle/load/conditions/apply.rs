@@ -1,6 +1,6 @@
 //! Applies conditional compilation, and drops tests and the attributes that no longer matter.
 
-use super::{Conditions, Reduced, Role, reduce, unfold};
+use super::{Conditions, Reduced, Role, desugar, reduce};
 use crate::bundle::syntax::{
     Attribute, Edits, MacroDefinition, Node, SyntaxKind, Token, Tokens, TopEntryPoint, Tree,
     synthetic,
@@ -91,7 +91,7 @@ impl Pass<'_> {
                 let is_exported = tokens.export_attribute(&definition).is_some();
                 self.macro_rules(&definition, is_exported);
             }
-        } else if let Some(items) = unfold::selection(node, self.role, |predicate| {
+        } else if let Some(items) = desugar::selection(node, self.role, |predicate| {
                 self.conditions.decide(predicate, self.role)
             })
             // Linking asks about an unchosen feature, if the call is still there.
@@ -137,7 +137,7 @@ impl Pass<'_> {
                     self.reveals_more = true;
                     return self
                         .edits
-                        .replace(owner.range(), unfold::cfg_attr(owner, &attribute));
+                        .replace(owner.range(), desugar::cfg_attr(owner, &attribute));
                 }
                 verdict => {
                     verdict.is_some() || parts.iter().skip(1).all(|meta| self.is_spent(meta))

@@ -9,8 +9,8 @@
 
 mod apply;
 mod choices;
+mod desugar;
 mod platforms;
-mod unfold;
 
 use super::{Options, Role};
 use crate::bundle::record::probe::Expansion;

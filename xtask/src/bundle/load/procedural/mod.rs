@@ -181,7 +181,7 @@ impl<'a, 'r> Expansions<'a, 'r> {
     ) -> Vec<Token> {
         let pieces = &with_fixes(
             &self.all[run].output,
-            &self.reader.fixes_in(site.source),
+            &self.reader.replacements_in(site.source),
             site.source,
         );
         let (mut text, mut starts) = (String::new(), Vec::new());

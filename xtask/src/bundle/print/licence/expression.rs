@@ -3,7 +3,7 @@
 use spdx::expression::{ExprNode, Operator};
 use spdx::{Expression, LicenseId, ParseMode};
 
-/// These ask nothing of a copy.
+/// These licences ask nothing of a copy.
 const WAIVERS: &[&str] = &["0BSD", "CC0-1.0", "MIT-0", "Unlicense", "WTFPL"];
 
 pub struct Licence {

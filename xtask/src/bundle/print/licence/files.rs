@@ -28,7 +28,7 @@ pub struct LegalFile {
     pub text: String,
 }
 
-/// Those in the package's folder. If it has none and `is_in_repository`, the nearest ones above it.
+/// The legal files in the package's folder. If it has none and `is_in_repository`, the nearest above.
 pub fn find(manifest: &Manifest, is_in_repository: bool) -> Vec<LegalFile> {
     let folders: Vec<_> = manifest.folder.ancestors().collect();
     let repository = folders.iter().position(|it| it.join(".git").exists());
@@ -116,7 +116,7 @@ impl LegalFile {
         }
     }
 
-    /// Its terms, without the advice on applying them that ends the longer licences.
+    /// The terms, without the advice on applying them that ends the longer licences.
     pub fn body(&self) -> String {
         let terms = self.text.split_once("END OF TERMS AND CONDITIONS");
         let is_apache = self.licence().is_some_and(|it| it.family() == "APACHE");

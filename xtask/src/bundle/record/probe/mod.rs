@@ -4,7 +4,8 @@
 use super::Place;
 use crate::bundle::rustc::{Call, EXPANSION_MARK};
 use crate::bundle::syntax::{
-    Edition, Edits, Source, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, lex, synthetic,
+    Edition, Edits, LineIndex, Source, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, lex,
+    synthetic,
 };
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -67,19 +68,14 @@ impl Expansion {
     pub fn parse(json: &str) -> Result<Self> {
         let report: Report = serde_json::from_str(json)?;
         let text = fs::read_to_string(&report.file).unwrap_or_default();
-        let first = text.len() - text.trim_start_matches('\u{feff}').len();
-        let later = text.match_indices('\n').map(|(offset, _)| offset + 1);
-        let lines: Vec<usize> = [first].into_iter().chain(later).collect();
-        let offset = |(line, column): (usize, usize)| {
-            let start = *lines.get(line.checked_sub(1)?)?;
-            Some((start + text[start..].char_indices().nth(column.checked_sub(1)?)?.0) as u32)
-        };
+        let lines = LineIndex::new(&text);
+        let offset = |line, column| Some(lines.offset(line, column)? as u32);
         let output = report
             .output
             .into_iter()
-            .map(|(text, position, is_joint, hygiene)| Piece {
+            .map(|(text, (line, column), is_joint, hygiene)| Piece {
                 text,
-                offset: offset(position),
+                offset: offset(line, column),
                 is_joint,
                 hygiene,
             });
@@ -88,7 +84,10 @@ impl Expansion {
             kind,
             name,
             helpers,
-            site: Place::new(&report.file, offset(report.site).unwrap_or(0)),
+            site: Place::new(
+                &report.file,
+                offset(report.site.0, report.site.1).unwrap_or(0),
+            ),
             hygiene: report.hygiene,
             input: report.input,
             output: output.collect(),

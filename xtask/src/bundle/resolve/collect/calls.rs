@@ -112,7 +112,7 @@ impl<'a> Collector<'a> {
         })
     }
 
-    /// Any word among its arguments may be a name that it declares.
+    /// Declares each word in a call that cannot be expanded, since the call may declare any of them.
     fn declare_opaque(&mut self, call: ItemId) {
         self.index.items[call].is_conditional = true;
         let Item { node, site, .. } = self.index.items[call];

@@ -27,7 +27,7 @@ pub struct ItemPart {
     pub item: ItemId,
     pub part: Part,
     /// Whether to read every rule of a macro, and not only the rule that a call seems to take.
-    /// That is for code which no compiler has seen.
+    /// Code that no compiler has seen needs every rule.
     pub all_rules: bool,
 }
 
@@ -74,7 +74,7 @@ pub struct References {
     pub asks_the_compiler: bool,
     /// What the code's value is made from, if the compiler can evaluate it.
     pub value: Inputs,
-    pub choices: Vec<Choice>,
+    pub choices: Vec<ConstantChoice>,
 
     pub prelude_names: Vec<PreludeName>,
 }
@@ -101,7 +101,7 @@ pub struct PreludeName {
 }
 
 /// A constant that chooses a branch, an element or an instance.
-pub struct Choice {
+pub struct ConstantChoice {
     pub form: Form,
     pub inputs: Inputs,
     /// The methods that are called in the arms, if the constant is the whole condition of an `if`.

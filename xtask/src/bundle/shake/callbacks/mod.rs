@@ -18,8 +18,8 @@ use crate::bundle::evidence::{
     Evidence, Instantiation, Mir, Symbols, by_exported_name, function_name,
 };
 use crate::bundle::resolve::{
-    Bound, Choice, Form, Header, Item, ItemId, ItemPart, Kind, Namespace, Part, Resolution, Type,
-    Values,
+    Bound, ConstantChoice, Form, Header, Item, ItemId, ItemPart, Kind, Namespace, Part, Resolution,
+    Type, Values,
 };
 use crate::bundle::syntax::SyntaxKind::{CONST, IMPL, STATIC};
 use crate::bundle::syntax::Tokens;
@@ -203,9 +203,9 @@ impl<'a> Callbacks<'a> {
     /// evaluate the constant without knowing the generic arguments.
     ///
     /// `if T::NEEDS_DROP { .. }` keeps both arms, and `if WIDE { .. }` only one.
-    pub fn follow_all_arms(&mut self, id: ItemId, choices: &[&Choice]) -> bool {
+    pub fn follow_all_arms(&mut self, id: ItemId, choices: &[&ConstantChoice]) -> bool {
         let bodies = self.mir.bodies(self.evidence.index, id);
-        let is_intact = |choice: &&Choice| match choice.form {
+        let is_intact = |choice: &&ConstantChoice| match choice.form {
             Form::Embedded => false,
             Form::Tested if choice.inputs.names.is_empty() => false,
             form => (choice.inputs.names.iter())
@@ -254,7 +254,7 @@ impl<'a> Callbacks<'a> {
         let bodies = self.mir.bodies(self.evidence.index, id);
         let is_function = self.evidence.index.items[id].is_function();
         if is_function && (bodies.is_empty() || self.evidence.coverage.is_unbuilt(id)) {
-            return facts.learn(Fact::Body(id, Code::Unchecked));
+            return facts.learn(Fact::Body(id, Code::Untraced));
         }
         let mut names = FxHashSet::default();
         for body in bodies.iter().filter(|it| it.is_nested || !is_nested_only) {
@@ -292,7 +292,7 @@ impl<'a> Callbacks<'a> {
                 item if has_mir(item) && in_mir.contains(item.name()) => {}
                 item if has_mir(item) => self.when(target, Task::call(target)),
                 item if matches!(item.kind, Kind::Opaque | Kind::Value) && !item.is_function() => {
-                    facts.need([target], Code::Unchecked);
+                    facts.need([target], Code::Untraced);
                 }
                 _ => {}
             }

@@ -35,7 +35,7 @@ pub struct Query {
 #[derive(Default)]
 pub struct Trace {
     pub sources: Vec<Query>,
-    /// Those whose value is the address of a stack slot.
+    /// The queries whose value is the address of a stack slot.
     pub addresses: Vec<Query>,
     /// Whether some way was lost, as in the heap or behind a `dyn`.
     pub is_lost: bool,
@@ -97,7 +97,7 @@ impl<'a> Tracer<'a> {
     }
 }
 
-/// Each of its steps returns `None` if the way is lost.
+/// Traces a value to its sources. A step returns `None` if it loses the trail.
 struct Search<'a> {
     tracer: &'a Tracer<'a>,
     start: Symbol,

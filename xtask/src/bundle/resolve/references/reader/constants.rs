@@ -13,7 +13,7 @@ use super::{Piece, Reader};
 use crate::bundle::resolve::item::Kind;
 use crate::bundle::resolve::lookup::{Owner, Target};
 use crate::bundle::resolve::paths::{Path, Segment};
-use crate::bundle::resolve::{Choice, Form, Inputs, ItemId, Namespace, standard};
+use crate::bundle::resolve::{ConstantChoice, Form, Inputs, ItemId, Namespace, standard};
 use crate::bundle::syntax::SyntaxKind::*;
 use crate::bundle::syntax::{Node, Token, Tokens};
 use rustc_hash::FxHashMap;
@@ -36,7 +36,7 @@ pub(super) fn note(reader: &mut Reader, pieces: &[Piece]) {
     let nodes = Vec::from_iter(roots().flat_map(Node::subtree));
     let finder = Finder::new(reader, pieces, &nodes);
     let choices = nodes.iter().flat_map(|&node| finder.choices(node));
-    let choices = Vec::from_iter(choices.map(|(constant, form)| Choice {
+    let choices = Vec::from_iter(choices.map(|(constant, form)| ConstantChoice {
         form,
         inputs: finder.inputs([constant]),
         calls: calls_under(constant),

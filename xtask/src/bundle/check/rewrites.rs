@@ -2,7 +2,7 @@
 
 use super::Trial;
 use super::relaxed::{Destructors, Standard};
-use crate::bundle::editions::{MovedDrops, Rewrites, Site};
+use crate::bundle::editions::{IrSite, MovedDrops, Rewrites};
 use crate::bundle::ir::{Flow, Instruction, Memory, Program, Symbol};
 use crate::bundle::ir::{without_arguments, without_modules};
 use crate::bundle::print::Printed;
@@ -44,7 +44,7 @@ pub fn rewrite(
 
 /// Each call of `into_iter` on an array or a boxed slice, and the first edition in which the
 /// method's syntax takes that receiver by value.
-fn by_value_iterations(program: &Program) -> Vec<(Site, Edition)> {
+fn by_value_iterations(program: &Program) -> Vec<(IrSite, Edition)> {
     let since = |callee: Symbol| {
         let path = callee.short_path();
         let receiver = path.strip_suffix(" as IntoIterator>::into_iter")?;
@@ -110,8 +110,8 @@ fn maker(flow: &Flow, instruction: &Instruction) -> Option<Symbol> {
     (instruction.callee().filter(|_| !instruction.is_copy())).or_else(stored)
 }
 
-fn site(function: Symbol, instruction: &Instruction, name: &str) -> Option<Site> {
-    Some(Site {
+fn site(function: Symbol, instruction: &Instruction, name: &str) -> Option<IrSite> {
+    Some(IrSite {
         location: function.locate(instruction.location?)?,
         name: name.to_owned(),
     })

@@ -3,7 +3,7 @@
 //!
 //! ```text
 //! #[cfg(windows)] fn open() -> Pipe    no build has it: `Pipe` keeps each method that any code names
-//! if cfg!(windows) { slow(x) }         the whole function is unchecked, and so is the type of `x`
+//! if cfg!(windows) { slow(x) }         the whole function is untraced, and so is the type of `x`
 //! ```
 
 use super::facts::{Code, Fact, Facts};
@@ -18,15 +18,15 @@ use std::collections::BTreeSet;
 
 type Names = BTreeSet<&'static str>;
 
-pub struct Unchecked<'a> {
+pub struct Untraced<'a> {
     /// The functions, constants and statics, any of which may contain a closure.
     hosts: ByName,
     evidence: &'a Evidence<'a>,
-    /// The instances whose generic arguments have been handed to unchecked code.
+    /// The instances whose generic arguments have been handed to untraced code.
     exposed: FxHashSet<&'static str>,
 }
 
-impl<'a> Unchecked<'a> {
+impl<'a> Untraced<'a> {
     pub fn new(evidence: &'a Evidence<'a>) -> Self {
         let is_host = |it: &Item| {
             matches!(it.kind, Kind::Value | Kind::Member)
@@ -41,7 +41,7 @@ impl<'a> Unchecked<'a> {
 
     /// Treats code that was compiled in part like code that was not compiled at all.
     pub fn mark(&mut self, facts: &mut Facts, id: ItemId, part: Part, words: &[&'static str]) {
-        facts.learn(Fact::about(id, part, Code::Unchecked));
+        facts.learn(Fact::about(id, part, Code::Untraced));
         self.expose_arguments(facts, |function| function == id);
         // `struct Set { #[cfg(unix)] word: u64, #[cfg(windows)] word: u32 }`: any type that such a
         // signature names may take the place of any other.
@@ -52,7 +52,7 @@ impl<'a> Unchecked<'a> {
         }
     }
 
-    /// Unchecked code may do anything with the types, closures and functions that these generic
+    /// Untraced code may do anything with the types, closures and functions that these generic
     /// functions are given. The names of their instances list them all.
     ///
     /// `fn run<F: Fn()>(f: F) { #[cfg(windows)] f(); }`
@@ -66,8 +66,8 @@ impl<'a> Unchecked<'a> {
             }
             let values = instance.values.iter().map(|(_, value)| value);
             let parts = values.chain(&instance.arguments).flat_map(Type::parts);
-            facts.need(parts.filter_map(Type::item), Code::Unchecked);
-            // A closure that only unchecked code calls has no instance, and nor has what it calls.
+            facts.need(parts.filter_map(Type::item), Code::Untraced);
+            // A closure that only untraced code calls has no instance, and nor has what it calls.
             let is_separator = |letter: char| !letter.is_alphanumeric() && letter != '_';
             let own = index.items[instance.function].name();
             let words = instance.symbol.split(is_separator);
@@ -76,7 +76,7 @@ impl<'a> Unchecked<'a> {
                     let part = index.items[host]
                         .body()
                         .map_or(Part::Signature, |_| Part::Body);
-                    facts.when([Fact::live(host)], Fact::about(host, part, Code::Unchecked));
+                    facts.when([Fact::live(host)], Fact::about(host, part, Code::Untraced));
                 }
             }
         }
@@ -118,8 +118,14 @@ impl<'a> Unchecked<'a> {
 
     /// `[u32; LANES]` may need the `impl Total for [u32; 8]` there, and the one for `[u32; 4]` here.
     pub fn allow_for_lengths(&self, facts: &mut Facts, id: ItemId) {
-        let arrays = Names::from(["[;]"]);
-        self.substitute(facts, &arrays, &arrays, self.only_crate(id));
+        let is_for_array = |header: &Header| header.types().any(|it| it.name() == "[;]");
+        let is_rival = |header: &Header, sibling: &Header| {
+            let mut traits = header.trait_ref.iter().zip(&sibling.trait_ref);
+            is_for_array(sibling)
+                && may_differ_only_in_constants(&header.self_type, &sibling.self_type)
+                && traits.all(|(one, other)| have_like_arguments(one, other))
+        };
+        self.keep_rivals(facts, self.only_crate(id), is_for_array, is_rival);
     }
 
     /// The crate whose impls a guess about `id` is limited to. Published bindings such as `libc`
@@ -131,20 +137,32 @@ impl<'a> Unchecked<'a> {
 
     /// If `Word` is `u64` here and `u32` there, keeps the `u32` impl of each trait used for `u64`.
     fn substitute(&self, facts: &mut Facts, here: &Names, there: &Names, only: Option<CrateId>) {
-        let index = self.evidence.index;
         let is_new = |it: &Type| it.item().is_none() && there.contains(it.name());
         let is_old = |it: &Type| here.contains(it.name());
+        if !here.is_empty() && !there.is_empty() {
+            let is_rival = |_: &Header, sibling: &Header| sibling.types().any(is_old);
+            self.keep_rivals(facts, only, |it| it.types().any(is_new), is_rival);
+        }
+    }
+
+    /// Keeps each impl that the judge may choose, once a rival impl of its trait is in use here.
+    fn keep_rivals(
+        &self,
+        facts: &mut Facts,
+        only: Option<CrateId>,
+        may_be_chosen: impl Fn(&Header) -> bool,
+        is_rival: impl Fn(&Header, &Header) -> bool,
+    ) {
+        let index = self.evidence.index;
         let is_near = |id| only.is_none_or(|krate| index.crate_of(id) == krate);
-        let impls = (!here.is_empty() && !there.is_empty()).then(|| index.headers());
-        for (id, header) in impls
-            .into_iter()
-            .flatten()
-            .filter(|it| is_near(it.0) && it.1.types().any(is_new))
+        for (id, header) in index
+            .headers()
+            .filter(|it| is_near(it.0) && may_be_chosen(it.1))
         {
             let siblings = (header.trait_ref.iter()).flat_map(|of| index.impls_of(of.name()));
-            for (sibling, _) in siblings.filter(|it| it.0 != id && it.1.types().any(is_old)) {
+            for (sibling, _) in siblings.filter(|it| it.0 != id && is_rival(header, it.1)) {
                 let premises = header.anchors().chain([sibling]).map(Fact::live);
-                facts.when(premises, Fact::Needed(id, Code::Unchecked));
+                facts.when(premises, Fact::Needed(id, Code::Untraced));
             }
         }
     }
@@ -179,7 +197,7 @@ impl<'a> Unchecked<'a> {
         if !coverage.is_optional(container) || header.is_some_and(|it| it.foreign_trait().is_none())
         {
             facts.learn(Fact::MayBeAbsent(item.name()));
-            facts.need(header.and_then(Header::own_type), Code::Unchecked);
+            facts.need(header.and_then(Header::own_type), Code::Untraced);
             self.expose_arguments(facts, |function| function == id);
         }
     }
@@ -200,11 +218,24 @@ impl<'a> Unchecked<'a> {
         });
         let targets = Vec::from_iter(found.own_targets().chain(owners));
         let certain = targets.iter().filter(|&&it| coverage.is_everywhere(it));
-        facts.need(certain.copied(), Code::Unchecked);
+        facts.need(certain.copied(), Code::Untraced);
         if targets.iter().any(|&item| index.items[item].is_function()) {
             self.expose_arguments(facts, |function| targets.contains(&function));
         }
     }
+}
+
+/// Whether two types may be equal apart from their constants. A parameter may be any type, and so
+/// may a foreign name, which could be an alias.
+fn may_differ_only_in_constants(one: &Type, other: &Type) -> bool {
+    let is_fixed = |it: &Type| it.item().is_some() || matches!(it.name(), "[;]" | "[]" | "()");
+    !(is_fixed(one) && is_fixed(other))
+        || one.name() == other.name() && have_like_arguments(one, other)
+}
+
+fn have_like_arguments(one: &Type, other: &Type) -> bool {
+    let mut pairs = one.arguments().iter().zip(other.arguments());
+    pairs.all(|(one, other)| may_differ_only_in_constants(one, other))
 }
 
 /// The names of the types that an item hands to the code which uses it.

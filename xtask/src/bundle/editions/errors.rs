@@ -1,0 +1,36 @@
+//! The errors that a change of edition causes in a bundle, and rustc's rewrites for them.
+
+use super::lints::suggestion;
+use super::{Replacement, Rewrite};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
+
+/// The errors, beside those without a code, that only a change of edition brings about: what an
+/// `impl Trait` captures, a bare trait object, `...`, and a borrow that ends at another moment.
+const EDITION_ERRORS: [&str; 11] = [
+    "E0373", "E0499", "E0502", "E0505", "E0506", "E0515", "E0597", "E0700", "E0716", "E0782",
+    "E0783",
+];
+/// What later editions have in their preludes.
+const PRELUDE: [&str; 5] = ["FromIterator", "Future", "IntoFuture", "TryFrom", "TryInto"];
+
+/// The compiler's rewrite for an error in a bundle, if the edition may have caused it.
+/// `in_source` leads from a span of the bundle to the sources.
+pub fn suggested_rewrite(
+    error: &Diagnostic,
+    in_source: impl Fn(&DiagnosticSpan, String) -> Option<Replacement>,
+) -> Option<Rewrite> {
+    suggestion(error, in_source).filter(|_| is_edition_error(error))
+}
+
+/// Whether a change of edition, and not a cut, is the likely cause of an error in a bundle.
+pub fn is_edition_error(error: &Diagnostic) -> bool {
+    let spans = error.children.iter().flat_map(|child| &child.spans);
+    let first = spans
+        .filter_map(|span| span.suggested_replacement.as_ref())
+        .next();
+    let imports = |name| first.is_some_and(|text| text.contains(&format!("::{name};")));
+    match &error.code {
+        Some(code) => EDITION_ERRORS.contains(&&*code.code) || PRELUDE.iter().any(imports),
+        None => !error.message.starts_with("cannot find") && !error.message.starts_with("no rules"),
+    }
+}
