@@ -161,9 +161,24 @@ impl<'a> Untraced<'a> {
         {
             let siblings = (header.trait_ref.iter()).flat_map(|of| index.impls_of(of.name()));
             for (sibling, _) in siblings.filter(|it| it.0 != id && is_rival(header, it.1)) {
-                let premises = header.anchors().chain([sibling]).map(Fact::live);
-                facts.when(premises, Fact::Needed(id, Code::Untraced));
+                let in_use = || header.anchors().chain([sibling]).map(Fact::live);
+                facts.when(in_use(), Fact::live(id));
+                for runs in self.signs_of_running(sibling, header) {
+                    facts.when(in_use().chain([runs]), Fact::Needed(id, Code::Untraced));
+                }
             }
+        }
+    }
+
+    /// Any of these facts says that an impl may do more than meet a bound. An impl of a foreign
+    /// trait acts only through its methods. One of the program's traits may have defaults that run.
+    fn signs_of_running(&self, id: ItemId, header: &Header) -> Vec<Fact> {
+        let index = self.evidence.index;
+        let mut methods = index.members(id);
+        methods.retain(|&it| index.items[it].is_function());
+        match header.foreign_trait().is_some() && !methods.is_empty() {
+            true => Vec::from_iter(methods.iter().map(|&it| Fact::Body(it, Code::Runs))),
+            false => vec![Fact::live(id)],
         }
     }
 
