@@ -74,6 +74,18 @@ fn assert_keeps(shaker: &mut Shaker, expected: &str) {
     &[],
     "pub const ON: bool = size_of::<std::ffi::c_long>() == 4; pub fn f() { g() } fn g() { 1; }"
 )]
+#[case::length_at_run_time(
+    "kit::T::t([0; 4]); vec![0; std::env::args().len()]; [[0; 1], std::iter::empty().sum()];",
+    "pub trait T { fn t(self); } impl T for [u8; 4] { fn t(self) {} } impl T for [u8; 8] { fn t(self) {} }",
+    &["<[u8; 4] as kit::T>::t"],
+    "pub trait T { fn t(self); } impl T for [u8; 4] { fn t(self) {} }"
+)]
+#[case::length_on_the_judge(
+    "kit::T::t([kit::A; std::ffi::c_long::BITS as _]); kit::B;",
+    "pub struct A; pub struct B; pub trait T: Sized { fn t(self) {} } impl T for [A; 64] {} impl T for [A; 32] {} impl T for [B; 32] {}",
+    &["<[kit::A; 64] as kit::T>::t"],
+    "pub struct A; pub struct B; pub trait T: Sized { fn t(self) {} } impl T for [A; 64] {} impl T for [A; 32] {}"
+)]
 #[case::compile_time(
     "kit::N;",
     "pub const N: u8 = f(); const fn f() -> u8 { g() } const fn g() -> u8 { 1 } const fn h() {}",

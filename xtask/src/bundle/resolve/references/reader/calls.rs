@@ -240,6 +240,14 @@ fn as_plain_code(name: &str, mut arguments: Vec<Token>) -> Vec<Token> {
             keywords.for_each(|keyword| keyword.kind = T![let]);
             return arguments;
         }
+        // The length of `vec![0; n]` is an ordinary value, unlike that of an array.
+        "vec" => {
+            let semicolon = arguments.trees().find(|tree| arguments.is(tree.start, ";"));
+            if let Some(range) = semicolon {
+                arguments.splice(range, synthetic(","));
+            }
+            return [synthetic("["), arguments, synthetic("]")].concat();
+        }
         _ => return [synthetic("["), arguments, synthetic("]")].concat(),
     };
     let first = arguments.first_argument();

@@ -96,7 +96,7 @@ impl<'r, 'a> Finder<'r, 'a> {
                 return all(last, Form::Embedded);
             }
             CONST_ARG => return all(last, Form::Length),
-            ARRAY_EXPR if node.tokens().has(";") => return all(last, Form::Length),
+            ARRAY_EXPR if is_repetition(node) => return all(last, Form::Length),
             TYPE_ARG if self.names_constant(node) => return all(vec![node], Form::Embedded),
             INDEX_EXPR if self.is_evaluated(node) => return all(last, Form::Computed),
             // A `const fn` may branch on its parameters.
@@ -311,6 +311,12 @@ fn form(condition: Node) -> Form {
         PAREN_EXPR | PREFIX_EXPR => operands(condition).last().map_or(Form::Tested, form),
         _ => Form::Tested,
     }
+}
+
+/// Whether an array is written as `[value; length]`.
+fn is_repetition(array: Node) -> bool {
+    let elements = &array.tokens()[array.tokens().inside(0)];
+    elements.trees().any(|tree| elements.is(tree.start, ";"))
 }
 
 fn is_callee(path: Node) -> bool {
