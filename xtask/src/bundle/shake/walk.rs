@@ -108,7 +108,10 @@ impl<'a> Walk<'a> {
             let Some(found) = self.callbacks.advance(&mut self.facts) else {
                 return;
             };
-            found.instances.iter().for_each(|it| self.add_instance(it));
+            for (instance, caller) in &found.instances {
+                self.facts.current = caller.map(|it| Fact::Body(it, Code::Runs));
+                self.add_instance(instance);
+            }
             self.traits.require(&mut self.facts, found.bounds);
         }
     }

@@ -39,8 +39,10 @@ pub struct Callbacks<'a> {
     code: FxHashMap<&'static str, Vec<ItemId>>,
     /// The impls of foreign traits, by the program's types that they are for.
     foreign_impls: FxHashMap<ItemId, Vec<ItemId>>,
-    /// Each task waits until an item is kept.
-    waiting: Vec<(ItemId, Task)>,
+    /// Each task waits until an item is kept, and has the function whose body gave rise to it.
+    waiting: Vec<(ItemId, Task, Option<ItemId>)>,
+    /// The function whose body gives rise to the tasks that are added now.
+    caller: Option<ItemId>,
     seen: FxHashSet<(ItemId, Task)>,
     /// The last name of each path of MIR that has been followed.
     mentioned: FxHashMap<(&'static str, Values), Option<&'static str>>,
@@ -55,8 +57,8 @@ pub struct Callbacks<'a> {
 /// What the walk has to add.
 #[derive(Default)]
 pub struct Found {
-    /// The functions that count as running.
-    pub instances: Vec<Instantiation>,
+    /// The functions that count as running, each with its caller unless that is foreign code.
+    pub instances: Vec<(Instantiation, Option<ItemId>)>,
     /// The bounds that have to hold.
     pub bounds: Vec<Bound>,
 }
@@ -97,6 +99,7 @@ impl<'a> Callbacks<'a> {
             code: by_exported_name(evidence.index, Namespace::Value, has_mir),
             foreign_impls: FxHashMap::default(),
             waiting: Vec::new(),
+            caller: None,
             seen: FxHashSet::default(),
             mentioned: FxHashMap::default(),
             hands_to_provided: false,
@@ -135,7 +138,9 @@ impl<'a> Callbacks<'a> {
         if is_for_foreign && !self.evidence.instances.is_only_own_name(item.name()) {
             for declaration in index.declarations(id) {
                 let has_default = index.items[declaration].body().is_some();
-                (self.waiting).extend(has_default.then_some((declaration, Task::Override(id))));
+                if has_default {
+                    self.when(declaration, Task::Override(id));
+                }
             }
         }
         // `fn make() -> Total { impl Ord for Total { .. } .. }`
@@ -156,10 +161,11 @@ impl<'a> Callbacks<'a> {
 
     /// Follows what has become possible with the items kept so far. Returns `None` once nothing has.
     pub fn advance(&mut self, facts: &mut Facts) -> Option<Found> {
-        let is_due = |(item, _): &mut (ItemId, Task)| facts.is_live(*item);
+        let is_due = |(item, ..): &mut (ItemId, _, _)| facts.is_live(*item);
         let due: Vec<_> = self.waiting.extract_if(.., is_due).collect();
         due.first()?;
-        for (_, task) in due {
+        for (_, task, caller) in due {
+            self.caller = caller;
             match task {
                 Task::Expose(exposed, caller) => self.expose(&exposed, caller),
                 Task::Override(id) => {
@@ -176,6 +182,7 @@ impl<'a> Callbacks<'a> {
                 Task::Enter(id) => self.follow(id, &Values::new(), true, facts),
             }
         }
+        self.caller = None;
         Some(std::mem::take(&mut self.found))
     }
 
@@ -192,8 +199,8 @@ impl<'a> Callbacks<'a> {
         let count = self.counts.entry((kept, general.clone())).or_default();
         *count += 1;
         match (*count).cmp(&TASK_LIMIT) {
-            Ordering::Less => self.waiting.push((kept, task)),
-            Ordering::Equal => self.waiting.push((kept, general)),
+            Ordering::Less => self.waiting.push((kept, task, self.caller)),
+            Ordering::Equal => self.waiting.push((kept, general, self.caller)),
             Ordering::Greater => {}
         }
     }
@@ -239,9 +246,10 @@ impl<'a> Callbacks<'a> {
             values,
             arguments,
         };
+        let caller = self.caller;
         self.follow(id, &self.parameters(&instance), false, facts);
         if self.evidence.index.items[id].is_function() {
-            self.found.instances.push(instance);
+            self.found.instances.push((instance, caller));
         }
     }
 
@@ -257,6 +265,7 @@ impl<'a> Callbacks<'a> {
             return facts.learn(Fact::Body(id, Code::Untraced));
         }
         let mut names = FxHashSet::default();
+        self.caller = Some(id);
         for body in bodies.iter().filter(|it| it.is_nested || !is_nested_only) {
             for object in body.types().iter().filter(|it| it.starts_with("dyn ")) {
                 self.make_object(object, body.types(), &values);
