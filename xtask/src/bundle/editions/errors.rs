@@ -10,6 +10,9 @@ const EDITION_ERRORS: [&str; 11] = [
     "E0373", "E0499", "E0502", "E0505", "E0506", "E0515", "E0597", "E0700", "E0716", "E0782",
     "E0783",
 ];
+/// How the errors without a code start that come from removed code instead. If a release words one
+/// differently, the check still decides, and the file only gets a more cautious cut.
+const CUT_ERRORS: [&str; 3] = ["cannot find", "constant of non-structural type", "no rules"];
 /// What later editions have in their preludes.
 const PRELUDE: [&str; 5] = ["FromIterator", "Future", "IntoFuture", "TryFrom", "TryInto"];
 
@@ -31,6 +34,6 @@ pub fn is_edition_error(error: &Diagnostic) -> bool {
     let imports = |name| first.is_some_and(|text| text.contains(&format!("::{name};")));
     match &error.code {
         Some(code) => EDITION_ERRORS.contains(&&*code.code) || PRELUDE.iter().any(imports),
-        None => !error.message.starts_with("cannot find") && !error.message.starts_with("no rules"),
+        None => !CUT_ERRORS.iter().any(|it| error.message.starts_with(it)),
     }
 }

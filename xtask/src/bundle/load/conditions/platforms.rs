@@ -3,6 +3,7 @@
 use crate::bundle::record::{Machine, Unit};
 use crate::judges::System;
 use std::fs;
+use std::path::Path;
 
 /// What rustc sets on one operating system.
 #[derive(Clone, Copy)]
@@ -48,16 +49,9 @@ pub struct Platforms {
 }
 
 impl Platforms {
-    /// Published crates have much code for other processors, and nobody reads it. If the builds are
-    /// for another processor than the `host`'s, that includes the host's code, which would be kept whole.
+    /// Published crates have much code for other processors, and nobody reads it.
     pub fn new(system: Option<System>, unit: &Unit, host: Machine, target: Machine) -> Self {
-        let tests_processor = |file| {
-            let text = fs::read_to_string(file).unwrap_or_default();
-            PROCESSOR_OPTIONS.iter().any(|option| text.contains(option))
-        };
-        let drops_host = unit.is_published()
-            && host.cfg("target_arch") != target.cfg("target_arch")
-            && unit.inputs.iter().any(tests_processor);
+        let drops_host = unit.is_published() && is_useless_on(host, unit, target);
         Self {
             system,
             own: if drops_host { target } else { host },
@@ -153,6 +147,24 @@ impl Platforms {
             environments: &[""],
         })
     }
+}
+
+/// Whether a crate's code for the `host` would only take up room in a file that is built for `target`.
+fn is_useless_on(host: Machine, unit: &Unit, target: Machine) -> bool {
+    let read = |file: &Path| fs::read_to_string(file).unwrap_or_default();
+    let differs = |option| host.cfg(option) != target.cfg(option);
+    // No build has the code for another processor, so that code would be kept whole.
+    let tests_processor = |text: String| PROCESSOR_OPTIONS.iter().any(|it| text.contains(it));
+    // Code for Unix needs bindings that Cargo leaves out of a build for Windows.
+    let has_system_dependencies =
+        || read(&unit.manifest.folder.join("Cargo.toml")).contains("\n[target.");
+    differs("target_arch")
+        && unit
+            .inputs
+            .iter()
+            .map(|file| read(file))
+            .any(tests_processor)
+        || differs("target_os") && target.cfg("target_os") == "windows" && has_system_dependencies()
 }
 
 #[cfg(test)]

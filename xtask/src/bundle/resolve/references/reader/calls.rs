@@ -191,7 +191,7 @@ impl<'a> Reader<'a> {
             _ => {}
         }
         let has_provided = (self.index.crates.iter()).any(|krate| krate.role == Role::Provided);
-        if has_provided && !is_standard_macro(name) {
+        if has_provided && !is_standard_macro(name) && name != "thread_local" {
             return self.read_arguments(call);
         }
         let arguments = unwrap_fragments(call.arguments, false);
