@@ -1,8 +1,8 @@
-//! The `bundle` command: its arguments, the run on the fixtures, and the delivery of the file.
+//! The `bundle` command: its arguments, the run on the cases, and the delivery of the file.
 
 use super::judge::Choice;
 use super::output::Output;
-use super::pipeline::Request;
+use super::pipeline::{Options, Request};
 use super::syntax::Edition;
 use super::{clipboard, judge, parallel, pipeline};
 use crate::judges::Judge;
@@ -18,8 +18,6 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-
-const WAY_PAST: &str = "to bundle without running the cases, pass --quick";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -39,7 +37,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    options: pipeline::Options,
+    options: Options,
     /// The judge to make the file for, such as atcoder or codeforces, or none [default: the judge
     /// of the problem's url]
     #[arg(long, value_name = "NAME")]
@@ -47,7 +45,8 @@ pub struct Arguments {
     /// Also put the file on the clipboard
     #[arg(long)]
     copy: bool,
-    /// Then pass the file to your own `submit` command, which the workspace's settings name
+    /// Once the file has passed its cases, give it to the `submit` command of the workspace's
+    /// settings
     #[arg(long)]
     submit: bool,
 }
@@ -103,10 +102,11 @@ fn bundle(program: Program, arguments: &Arguments) -> Result<()> {
     )?;
 
     std::fs::create_dir_all(&scratch).with_context(|| format!("cannot write to {scratch}"))?;
+    let options = &arguments.options;
     let request = Request {
         program,
         choice: &choice,
-        options: &arguments.options,
+        options,
         scratch: scratch.as_std_path(),
     };
     let wait = Wait::start(format!("bundling {}", program.name()));
@@ -115,15 +115,32 @@ fn bundle(program: Program, arguments: &Arguments) -> Result<()> {
     drop(wait);
 
     eprintln!("{}", bundle.report());
-    if let Some(executable) = bundle.executable() {
-        run_cases(program, &executable, choice.judge).context("no bundle was written")?;
-    }
+    let run = |executable: PathBuf| run_cases(program, &executable, choice.judge, options);
+    let report = bundle.executable().map(run).transpose();
+    let report = report.context("no bundle was written")?;
     output.write(&bundle.text)?;
     eprintln!("wrote {output}: {} bytes", bundle.text.len());
     if arguments.copy {
         eprintln!("{}", clipboard::copy(&bundle.text)?);
     }
-    submission.map_or(Ok(()), Call::run)
+    let Some(submission) = submission else {
+        return Ok(());
+    };
+    let skips_cases = options.quick && !options.unchecked;
+    ensure!(
+        skips_cases || report.is_some_and(|report| report.has_judged()),
+        "the file was not submitted, as no case has shown that its output is right; {}",
+        way_past("submit", options)
+    );
+    submission.run()
+}
+
+/// How to `act` without the verdict of the cases, or why that cannot be done.
+fn way_past(act: &str, options: &Options) -> String {
+    match options.unchecked {
+        true => "with --unchecked the cases have to pass, as nothing else tests the file".into(),
+        false => format!("to {act} without running the cases, pass --quick"),
+    }
 }
 
 /// Made before the bundle is, so that a mistake in the settings costs no time.
@@ -144,7 +161,12 @@ fn submission(program: Program, output: &Output) -> Result<Call> {
 }
 
 /// Runs the compiled bundle on the program's cases, and shows those that fail.
-fn run_cases(program: Program, executable: &Path, judge: Option<&'static Judge>) -> Result<()> {
+fn run_cases(
+    program: Program,
+    executable: &Path,
+    judge: Option<&'static Judge>,
+    options: &Options,
+) -> Result<Report> {
     // Only in a package that is one problem is a second binary surely a second solution.
     let problem = match program.target.is_bin() && layers::package(program)?.is_some() {
         true => Problem::of(program)?,
@@ -152,8 +174,9 @@ fn run_cases(program: Program, executable: &Path, judge: Option<&'static Judge>)
     };
     if problem.cases.is_empty() {
         eprintln!("the file was not run, as `{}` has no cases", program.name());
-        return Ok(());
+        return Ok(Report::default());
     }
+    let way_past = way_past("bundle", options);
     eprint!("{}", problem.loan_in_words());
     let referee = Referee::new(&problem, judge)?;
     let solution = Solution::at(&referee, executable);
@@ -163,7 +186,7 @@ fn run_cases(program: Program, executable: &Path, judge: Option<&'static Judge>)
         let judged = solution.judge_fixture(&referee, fixture);
         drop(wait);
         let (case, outcome) = judged.map_err(|error| match error.is::<NoInteractor>() {
-            true => anyhow!("{error:#}; {WAY_PAST}"),
+            true => anyhow!("{error:#}; {way_past}"),
             false => error,
         })?;
         if outcome.failed() {
@@ -185,5 +208,6 @@ fn run_cases(program: Program, executable: &Path, judge: Option<&'static Judge>)
              if it is interactive, run `{xtask} add interactor {name}`"
         );
     }
-    (report.ensure_passed()).map_err(|error| anyhow!("{error}; {WAY_PAST}"))
+    (report.ensure_passed()).map_err(|error| anyhow!("{error}; {way_past}"))?;
+    Ok(report)
 }

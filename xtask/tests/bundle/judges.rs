@@ -371,3 +371,39 @@ fn blames_a_toolchain_that_is_too_old() {
     ran.fails()
         .says("needs Rust 1.89 or later, and this project uses 1.80.0");
 }
+
+#[cfg(unix)]
+#[test]
+fn submits_only_what_a_case_has_judged_unless_the_cases_are_skipped() {
+    let project = solver("2021", "", "fn main() { print!(\"1\") }");
+    let hook = "\n[workspace.metadata.xtask]\nsubmit = 'cp {file} submitted'";
+    project.write("Cargo.toml", project.read("Cargo.toml") + hook);
+    let submit = |more: &[&str]| {
+        let ran = project.xtask(&[&["bundle", "app", "--submit"], more].concat());
+        let was_submitted = std::fs::remove_file(project.path("submitted")).is_ok();
+        assert_eq!(was_submitted, ran.code == Some(0), "{ran:?}");
+        assert_eq!(project.list("target/bundle"), ["app.rs"]);
+        ran
+    };
+    submit(&[]).fails().says("not submitted").says("--quick");
+    submit(&["--quick"]).succeeds();
+    submit(&["--quick", "--unchecked"])
+        .fails()
+        .never_says("--quick");
+    project.write("fixtures/app/only.in", "");
+    submit(&[]).fails().says("1 RAN").says("not submitted");
+    project.write("fixtures/app/only.out", "1");
+    submit(&[]).succeeds();
+}
+
+#[test]
+fn advises_a_quick_bundle_only_where_that_skips_the_cases() {
+    let project = solver("2021", "", "fn main() {}");
+    project.write_case("fixtures/app/only", "", "1");
+    project
+        .xtask(&["bundle", "app"])
+        .fails()
+        .says("pass --quick");
+    let ran = quick(&project, &["--unchecked"]).fails();
+    ran.says("the cases have to pass").never_says("--quick");
+}
