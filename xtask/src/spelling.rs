@@ -24,10 +24,15 @@ fn is_break(before: &str, after: &str) -> bool {
 
 /// Lists the few likeliest meanings of `wanted`, for an error message.
 pub fn nearest_first<'a>(wanted: &str, names: impl IntoIterator<Item = &'a str>) -> String {
+    few(&by_nearness(wanted, names))
+}
+
+/// All of `names`, with the likeliest meaning of `wanted` first.
+pub fn by_nearness<'a>(wanted: &str, names: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     let mut names: Vec<_> = names.into_iter().collect();
     names.sort_by_cached_key(|&name| (strsim::damerau_levenshtein(wanted, name), name));
     names.dedup();
-    few(&names)
+    names
 }
 
 /// Lists the first few `names`, and counts the rest.

@@ -1,6 +1,6 @@
 //! What each judge compiles with and accepts. The facts are in `judges.toml`.
 
-use crate::spelling::nearest_first;
+use crate::spelling;
 use anyhow::{Result, anyhow};
 use ra_ap_parser::Edition;
 use serde::Deserialize;
@@ -30,7 +30,7 @@ pub struct Judge {
     pub strict_layout: Option<Fact<bool>>,
     /// Whether its comparison takes `yes` for `YES`.
     pub ignore_case: Option<Fact<bool>>,
-    /// What its rules say about the address of a library.
+    /// What its rules ask of library code that generative AI wrote.
     pub repository_rule: Option<Fact<String>>,
 }
 
@@ -80,7 +80,7 @@ pub fn find(name: &str) -> Result<&'static Judge> {
     let wanted = name.to_lowercase();
     let by_alias = || all().find(|judge| judge.alias.as_ref() == Some(&wanted));
     JUDGES.get(&wanted).or_else(by_alias).ok_or_else(|| {
-        let known = nearest_first(name, JUDGES.keys().map(String::as_str));
+        let known = spelling::by_nearness(name, JUDGES.keys().map(String::as_str)).join(", ");
         anyhow!("there is no judge `{name}`; the judges, nearest first: {known}")
     })
 }

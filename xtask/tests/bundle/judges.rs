@@ -19,8 +19,8 @@ fn with_url(url: &str) -> Project {
 fn the_problems_address_names_the_judge_unless_the_user_does() {
     let project = with_url("https://atcoder.jp/contests/abc001/tasks/abc001_1");
     let report = |more: &[&str]| quick(&project, more).succeeds();
-    report(&[]).says("edition 2024").says("fitted to AtCoder");
-    report(&["--judge", "kattis"]).says("fitted to Kattis");
+    report(&[]).says("edition 2024").says("made for AtCoder");
+    report(&["--judge", "kattis"]).says("made for Kattis");
     report(&["--edition", "2018"])
         .says("edition 2018")
         .says("fitted to no judge");
@@ -32,15 +32,16 @@ fn the_problems_address_names_the_judge_unless_the_user_does() {
 #[case::own_edition("codeforces", "edition 2021")]
 #[case::later_edition("atcoder", "edition 2024")]
 #[case::earlier_edition("aoj", "edition 2018")]
-#[case::unlisted_library("atcoder", "`kit` has no `repository`")]
+#[case::unlisted_library("atcoder", "any of `kit`, publish it and set `repository`")]
 #[case::missing_release("qoj", "`rustup toolchain install 1.84 --profile minimal`")]
-#[case::unverified_compiler("boj", "Baekjoon has 1.85 (unverified")]
+#[case::unverified_compiler("boj", "Baekjoon's Rust 1.85 (unverified")]
 fn a_judge_sets_the_edition_and_names_its_compiler(#[case] judge: &str, #[case] words: &str) {
     quick(&double(), &["--judge", judge]).succeeds().says(words);
 }
 
 #[rstest]
 #[case(&["--judge", "codeforce"], "the judges, nearest first: codeforces, ")]
+#[case(&["--judge", "codeforce"], "library-checker")]
 #[case(&["--judge", "cses", "--edition", "2024"], "CSES does not offer edition 2024")]
 fn a_judge_that_cannot_be_met_is_an_error(#[case] arguments: &[&str], #[case] cause: &str) {
     quick(&double(), arguments).fails().says(cause);
@@ -221,7 +222,8 @@ fn says_which_pin_would_leave_a_crate_out() {
         &["--judge", "atcoder"],
     )
     .succeeds()
-    .says("`either = \"=1.15.0\"` would leave it to AtCoder");
+    .says("to use AtCoder's copy instead")
+    .says("`either = \"=1.15.0\"`");
 }
 
 #[test]

@@ -53,7 +53,8 @@ impl Replica<'_> {
         if let Some((unit, rule)) = unlisted.zip(self.judge.repository_rule.as_ref()) {
             let name = &unit.manifest.name;
             remarks.push(format!(
-                "`{name}` has no `repository` in its Cargo.toml. On {title}, {rule}."
+                "If generative AI wrote any of `{name}`, publish it and set `repository` in its \
+                 Cargo.toml. On {title}, {rule}."
             ));
         }
         remarks
@@ -62,18 +63,18 @@ impl Replica<'_> {
     fn compilers(&self) -> String {
         let (title, theirs, used) = (&self.judge.title, &self.judge.rustc, self.toolchain());
         let version = &used.version;
-        let mut remark =
-            format!("The file was fitted to {title} with Rust {version}; {title} has {theirs}.");
-        if used.release() != Some(self.judge.release()) {
-            let target = self.cross_target().map(|it| format!(" --target {it}"));
-            remark += &format!(
-                "\nTo have that release compile it too, run \
-                 `rustup toolchain install {} --profile minimal{}`.",
-                theirs.value,
-                target.unwrap_or_default()
-            );
+        let made = format!("The file is made for {title}'s Rust {theirs}");
+        if used.release() == Some(self.judge.release()) {
+            return format!("{made}, and was compiled with Rust {version}.");
         }
-        remark
+        let target = self.cross_target().map(|it| format!(" --target {it}"));
+        format!(
+            "{made}, but was compiled with your Rust {version}.\n\
+             To compile it with {title}'s release too, run \
+             `rustup toolchain install {} --profile minimal{}`.",
+            theirs.value,
+            target.unwrap_or_default()
+        )
     }
 
     /// Every judge runs on x86-64, and code that was not compiled is cut by name alone.
@@ -113,7 +114,10 @@ impl Replica<'_> {
         ) = (&self.judge.title, self.program);
         let obstacle = workspace.obstacle_to_pin(Some(package), name, &version.parse().ok()?);
         Some(match obstacle {
-            None => format!("`{name} = \"={version}\"` would leave it to {title}"),
+            None => format!(
+                "to use {title}'s copy instead, set its version in Cargo.toml, as in \
+                 `{name} = \"={version}\"`"
+            ),
             Some(other) => format!(
                 "{title} provides {version}, but `{other}` uses another version, and the \
                  workspace can lock only one"
