@@ -127,9 +127,13 @@ pub fn invocation() -> String {
     // PowerShell passes the whole path of a program that it found by name.
     let is_on_path = env::split_paths(&path).any(|folder| typed.parent() == Some(&folder));
     let name = typed.file_stem().filter(|_| is_on_path);
-    let name = name.map_or(&*typed, Path::new).display().to_string();
-    match name.contains(' ') {
-        true => format!("\"{name}\""),
-        false => name,
+    quoted(&name.map_or(&*typed, Path::new).display().to_string())
+}
+
+/// A path as one word of a command in a hint.
+pub fn quoted(path: &str) -> String {
+    match path.contains(' ') {
+        true => format!("\"{path}\""),
+        false => path.into(),
     }
 }

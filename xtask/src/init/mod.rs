@@ -30,14 +30,25 @@ pub fn run(Arguments { folder, library }: Arguments) -> Result<()> {
         );
     }
     vet_name(&library)?;
+    let is_here = folder.canonicalize().ok() == Some(fs::canonicalize(".")?);
+    let prefix = match is_here {
+        true => String::new(),
+        false => format!("{}/", folder.as_str().trim_end_matches(path::is_separator)),
+    };
     for (path, text) in files(&library)? {
         let is_new = create(&folder.join(&path), &text)?;
-        println!("{} {path}", if is_new { "created" } else { "kept" });
+        println!("{} {prefix}{path}", if is_new { "created" } else { "kept" });
     }
-    let xtask = program();
+    let (enter, xtask) = match is_here {
+        true => (String::new(), program()),
+        false => (
+            format!("`cd {}` and then ", terminal::quoted(folder.as_str())),
+            terminal::quoted(&program_from_anywhere()?),
+        ),
+    };
     println!(
-        "\nWrite your library in {library_folder}/src/lib.rs; every new problem can use it.\n\
-         To start a problem, run `{xtask} new NAME` or `{xtask} listen` in the workspace."
+        "\nWrite your library in {prefix}{library_folder}/src/lib.rs; every new problem can use it.\n\
+         To start a problem, run {enter}`{xtask} new NAME` or `{xtask} listen`."
     );
     Ok(())
 }
@@ -96,14 +107,17 @@ fn program() -> String {
     }
 }
 
-/// For Visual Studio Code. Each acts on the file that is open.
-fn tasks() -> Result<String> {
-    // A path that was typed may be relative, and an editor starts elsewhere.
-    let program = match program() {
+/// A path that was typed may be relative, and so would not work from another folder.
+fn program_from_anywhere() -> Result<String> {
+    Ok(match program() {
         typed if typed.contains(path::is_separator) => env::current_exe()?.display().to_string(),
         name => name,
-    };
-    let program = serde_json::to_string(&program)?;
+    })
+}
+
+/// For Visual Studio Code. Each acts on the file that is open.
+fn tasks() -> Result<String> {
+    let program = serde_json::to_string(&program_from_anywhere()?)?;
     Ok(include_str!("files/tasks.json").replace("\"xtask\"", &program))
 }
 

@@ -28,6 +28,17 @@ fn init_makes_a_library_that_new_problems_depend_on_and_overwrites_nothing() {
     assert_eq!(project.list("crates"), ["a", "my-kit"]);
 }
 
+#[test]
+fn init_names_the_folder_that_it_was_given() {
+    let project = Project::empty();
+    let ran = project.xtask(&["init", "my contests/"]).succeeds();
+    ran.says("created my contests/Cargo.toml\n")
+        .says("in my contests/crates/library/src/lib.rs")
+        .says("run `cd \"my contests/\"` and then `xtask new NAME`");
+    let ran = Project::empty().xtask(&["init"]).succeeds();
+    ran.says("created Cargo.toml\n").never_says("`cd");
+}
+
 fn library(examples: &[(&str, Option<&str>)]) -> Project {
     let project = Project::empty();
     project.write("Cargo.toml", "[package]\nname = 'kit'\nedition = '2021'");
