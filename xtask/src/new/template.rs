@@ -52,12 +52,15 @@ impl Template {
     }
 }
 
-/// The built-in template as the files of a workspace, with `library` in the place of gridkit.
+/// The built-in template as the files of a workspace, with `library` in the place of gridkit. The
+/// workspace chooses the version of proconio.
 pub fn template_using(library: &str) -> Result<[(String, String); 2]> {
     let [(_, manifest), (source_path, source)] = BUILT_IN;
     let mut manifest = Manifest::parse(manifest)?;
     let dependencies = manifest.table(&["dependencies"])?;
     dependencies.remove("gridkit");
+    let proconio = r#"{ workspace = true, features = ["derive"] }"#;
+    dependencies.insert("proconio", proconio.parse()?);
     let mut inherited = InlineTable::from_iter([("workspace", true)]);
     inherited.set_dotted(true);
     dependencies.insert(library, inherited.into());

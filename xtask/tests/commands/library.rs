@@ -21,6 +21,13 @@ fn init_makes_a_library_that_new_problems_depend_on_and_overwrites_nothing() {
     project.xtask(&["new", "a"]).succeeds();
     let manifest = project.read("crates/a/Cargo.toml");
     assert!(manifest.contains("my-kit.workspace = true"), "{manifest}");
+    let metadata = project.cargo(&["metadata", "--no-deps", "--format-version=1"]);
+    let metadata = metadata.succeeds().stdout;
+    assert_eq!(
+        metadata.matches(r#""req":"=0.5.0""#).count(),
+        2,
+        "{metadata}"
+    );
 
     let manifest = project.read("Cargo.toml");
     project.xtask(&["init"]).fails().says("nothing was changed");
