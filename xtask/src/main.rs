@@ -10,6 +10,7 @@ mod init;
 mod judges;
 mod listen;
 mod manifest;
+mod misspelt;
 mod new;
 mod preferences;
 mod problem;
@@ -56,7 +57,6 @@ enum Command {
 }
 
 fn run(command: Command) -> Result<ExitCode> {
-    let workspace = Workspace::discover;
     match command {
         Command::Init(arguments) => init::run(arguments),
         Command::New(arguments) => new::run(&workspace()?, arguments),
@@ -72,6 +72,12 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Completions { shell } => print_completions(shell),
     }?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn workspace() -> Result<Workspace> {
+    let workspace = Workspace::discover()?;
+    misspelt::warn_of_tables(&workspace, &workspace.manifest_path());
+    Ok(workspace)
 }
 
 fn print_completions(shell: clap_complete::Shell) -> Result<()> {

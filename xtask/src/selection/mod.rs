@@ -5,7 +5,7 @@ mod sources;
 
 use crate::compete::short_names;
 use crate::workspace::{Features, Program, Workspace};
-use crate::{spelling, terminal};
+use crate::{misspelt, spelling, terminal};
 use anyhow::{Context, Result, bail, ensure};
 use search::{Search, called, main_of, unambiguous, unknown};
 
@@ -57,7 +57,11 @@ impl Selection {
     }
 
     pub fn choice<'a>(&'a self, workspace: &'a Workspace) -> Result<Choice<'a>> {
-        self.choice_named(workspace, self.name.as_deref())
+        let choice = self.choice_named(workspace, self.name.as_deref())?;
+        for programs in choice.all.chunk_by(|a, b| a.package.id == b.package.id) {
+            misspelt::warn_of_tables(workspace, &programs[0].package.manifest_path);
+        }
+        Ok(choice)
     }
 
     /// Takes back the first argument if it is not meant as the program, but as one of its cases:

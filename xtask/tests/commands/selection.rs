@@ -158,3 +158,18 @@ fn a_hint_spells_the_command_as_it_was_run() {
     let path = env::join_paths(env::split_paths(&path).chain([installed.into()])).unwrap();
     hint(command.env_remove("CARGO_PKG_NAME").env("PATH", path)).says("`xtask add generator sum`");
 }
+
+#[test]
+fn a_misspelt_table_is_reported_for_the_root_and_the_chosen_package() {
+    let project = Project::with_problem("[package.metadata.problems]\nignore-case = true", ECHO);
+    project.add_problem("other", "", ECHO);
+    let hook = "[workspace.metadata.xtasks]\nsubmit = 'true'";
+    project.write("Cargo.toml", project.read("Cargo.toml") + hook);
+    project
+        .xtask(&["test", "sum"])
+        .says("[package.metadata.problems] in crates/sum/Cargo.toml are not used")
+        .says("did you mean [package.metadata.problem]?");
+    project.xtask(&["test", "other"]).never_says("problems");
+    let ran = project.xtask(&["new", "third"]).succeeds();
+    ran.says("did you mean [workspace.metadata.xtask]?");
+}
