@@ -162,18 +162,41 @@ impl<'a> Search<'a> {
 
     /// The name of the program in whose folder below `fixtures/` a path lies.
     pub fn owner_of_fixture(&self, path: &str) -> Option<String> {
+        let path = self.below_fixtures(&fs::canonicalize(path).ok()?)?;
+        self.owner(&path).as_ref().map(Program::name)
+    }
+
+    /// The rest of a canonical path that leads into `fixtures/`.
+    fn below_fixtures(&self, path: &Path) -> Option<PathBuf> {
         let fixtures = self.workspace.fixture_folder("").canonicalize().ok()?;
-        let path = fs::canonicalize(path).ok()?;
-        let path = path.strip_prefix(fixtures).ok()?;
-        let names = self.everything.iter().map(Program::name);
-        names
-            .filter(|name| path.starts_with(name))
-            .max_by_key(String::len)
+        Some(path.strip_prefix(fixtures).ok()?.into())
+    }
+
+    /// `path` starts below `fixtures/`.
+    fn owner(&self, path: &Path) -> Option<Program<'a>> {
+        let around = self.such_that(|program| path.starts_with(program.name()));
+        around
+            .into_iter()
+            .max_by_key(|program| program.name().len())
+    }
+
+    /// The programs that a canonical folder below `fixtures/` stands for: the one whose cases it
+    /// holds, or else the whole package.
+    fn at_cases(&self, folder: &Path) -> Option<Vec<Program<'a>>> {
+        let path = self.below_fixtures(folder).filter(|_| folder.is_dir())?;
+        if let Some(owner) = self.owner(&path).filter(|owner| !owner.is_default()) {
+            return Some(vec![owner]);
+        }
+        let package = self.workspace.package(path.iter().next()?.to_str()?)?;
+        Some(self.of_package(package))
     }
 
     /// The programs that a canonical path belongs to, or holds.
     fn at(&self, path: &Path) -> Result<Vec<Program<'a>>> {
         let within = self.such_that(|program| sources::starts_within(program.target, path));
+        if let Some(found) = self.at_cases(path).filter(|_| within.is_empty()) {
+            return Ok(found);
+        }
         let package = sources::package_around(self.workspace, path);
         let is_package = |package| sources::folder_of(package).as_deref() == Some(path);
         let package = match package {

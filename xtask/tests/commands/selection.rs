@@ -40,7 +40,7 @@ fn contest() -> Project {
 #[test]
 fn a_name_an_ending_a_path_or_the_current_folder_selects() {
     let project = contest();
-    let cases: [(&str, &[&str], &str); 12] = [
+    let cases: [(&str, &[&str], &str); 16] = [
         (".", &["sum"], "sum"),
         (".", &["d"], "abc400_d"),
         (".", &["other"], "other"),
@@ -53,12 +53,27 @@ fn a_name_an_ending_a_path_or_the_current_folder_selects() {
         ("crates/sum/src", &[], "sum"),
         ("crates/sum", &["--bin", "other"], "other"),
         ("crates/abc400_c", &["c"], "abc400_c"),
+        ("fixtures/sum", &[], "sum"),
+        ("fixtures/sum", &["--bin", "other"], "other"),
+        ("fixtures/sum/other", &[], "other"),
+        ("fixtures/abc400_d", &["1"], "abc400_d"),
     ];
     for (folder, words, printed) in cases {
         let ran = project.xtask_in(folder, &[&["test"], words].concat());
         assert_eq!(ran.stdout.matches('<').count(), 1, "{words:?}: {ran:?}");
         ran.succeeds().says(&format!("<{printed}>"));
     }
+}
+
+#[test]
+fn a_case_is_added_to_the_problem_whose_folder_is_current_or_named() {
+    let project = contest();
+    project.write("fixtures/abc400_d/large/1.in", "");
+    let input = format!("--input={}", project.path("Cargo.toml").display());
+    let ran = project.xtask_in("fixtures/abc400_d/large", &["add", "case", &input]);
+    ran.says("saved fixtures/abc400_d/custom_1.in");
+    let ran = project.xtask(&["add", "case", "fixtures/sum/other", &input]);
+    ran.says("saved fixtures/sum/other/custom_1.in");
 }
 
 #[rstest]
