@@ -1,5 +1,6 @@
 //! Where a program's cases are kept, and which of them a name means.
 
+use super::helper::{self, Helper};
 use super::layers;
 use crate::compete::{self, Suite};
 use crate::fixtures::{self, Fixture};
@@ -112,7 +113,7 @@ pub(super) fn at_path(path: &Utf8Path) -> Result<Option<Vec<Fixture>>> {
 pub(super) fn named(program: Program, all: &[Fixture], wanted: &str) -> Result<Vec<Fixture>> {
     ensure!(
         !all.is_empty(),
-        "there is no case `{wanted}`: {}",
+        "there is no file or case `{wanted}`: {}",
         none(program)
     );
     let name = wanted.strip_suffix(".in").unwrap_or(wanted);
@@ -128,7 +129,7 @@ pub(super) fn named(program: Program, all: &[Fixture], wanted: &str) -> Result<V
     match &ending[..] {
         [] => {
             let known = spelling::nearest_first(name, all.iter().map(|fixture| &*fixture.name));
-            bail!("there is no case `{wanted}`; the cases are: {known}")
+            bail!("there is no file or case `{wanted}`; the cases are: {known}")
         }
         [_] => Ok(ending),
         several => {
@@ -140,10 +141,20 @@ pub(super) fn named(program: Program, all: &[Fixture], wanted: &str) -> Result<V
 
 /// What to say of a program that has no cases.
 pub fn none(program: Program) -> String {
-    format!(
-        "`{name}` has no cases; save one in {} as 1.in and 1.out, or run `{} add case {name}`",
-        program.workspace.shown(&home(program)),
-        terminal::invocation(),
-        name = program.name()
-    )
+    let (xtask, name) = (terminal::invocation(), program.name());
+    let validates =
+        |role| format!("`{name}` is {role}, not a solution; it runs when you test the solution");
+    match (Helper::of(program), helper::principal(program)) {
+        (Some(Helper::Generator), _) => format!(
+            "`{name}` is a generator, not a solution; `stress` runs it, and \
+             `{xtask} run {name} -- SEED SIZE` prints one input"
+        ),
+        (Some(Helper::Checker), _) => validates("a checker"),
+        (Some(Helper::Interactor), _) => validates("an interactor"),
+        (Some(Helper::Brute), Some(solution)) => none(solution),
+        _ => format!(
+            "`{name}` has no cases; save one in {} as 1.in and 1.out, or run `{xtask} add case {name}`",
+            program.workspace.shown(&home(program)),
+        ),
+    }
 }

@@ -115,11 +115,7 @@ impl Selection {
             (Some(name), _) => ("bin", name),
             (_, Some(name)) => ("example", name),
             _ => {
-                ensure!(
-                    !all.is_empty(),
-                    "{} has no binary and no example",
-                    name.map_or("this package".into(), |name| format!("`{name}`"))
-                );
+                ensure!(!all.is_empty(), only_a_library(workspace, name));
                 return Ok(Choice::of(all));
             }
         };
@@ -136,4 +132,15 @@ impl Selection {
         );
         Ok(Choice::of(unambiguous(wanted, found)?))
     }
+}
+
+/// What to say if `name`, or else the current folder, stands for a package that has no program.
+fn only_a_library(workspace: &Workspace, name: Option<&str>) -> String {
+    let subject = name.map_or("this package".into(), |name| format!("`{name}`"));
+    let command = match name.map(|name| workspace.package(name)) {
+        None => "`cargo test`".into(),
+        Some(Some(package)) => format!("`cargo test -p {}`", package.name),
+        Some(None) => "`cargo test` in its folder".into(),
+    };
+    format!("{subject} has no binary and no example; to run its unit tests, run {command}")
 }

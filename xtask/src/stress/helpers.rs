@@ -154,7 +154,8 @@ impl<'a> Helpers<'a> {
                 }
                 verdict if verdict.is_failure() => {
                     return Ok(Some(format!(
-                        "the reference gives a wrong answer to case {name}: {reason}"
+                        "the reference {} gives a wrong answer to case {name}: {reason}",
+                        reference.source
                     )));
                 }
                 _ => {}
@@ -167,6 +168,8 @@ impl<'a> Helpers<'a> {
 /// A generator or a reference.
 struct Tool {
     role: &'static str,
+    /// Its main source file, or else its command.
+    source: String,
     line: CommandLine,
     executable: Executable,
 }
@@ -180,9 +183,12 @@ impl Tool {
         build: Build,
     ) -> Result<Self> {
         let failure = || format!("cannot prepare the {role}");
+        let command = format!("`{line}`");
         let line = CommandLine::parse(line, offered).with_context(failure)?;
+        let file = |program: Program| program.workspace.shown(&program.target.src_path);
         Ok(Self {
             role,
+            source: solution.sibling(&line.program).map_or(command, file),
             executable: Executable::helper(&line, None, solution, build).with_context(failure)?,
             line,
         })

@@ -27,6 +27,7 @@ pub struct Arguments {
     /// Run N cases at once, or without N one on each core; they may slow each other down
     #[arg(long, short, value_name = "N", default_value = "1")]
     #[arg(num_args = 0..=1, default_missing_value = "0", hide_default_value = true)]
+    #[arg(value_parser = jobs)]
     jobs: usize,
     /// Show each case's whole input, output and standard error, even if it passes
     #[arg(long, short)]
@@ -34,6 +35,12 @@ pub struct Arguments {
     /// How to print the verdicts
     #[arg(long, value_name = "FORMAT", default_value = "human")]
     message_format: Format,
+}
+
+/// The number is optional, so a name that follows the option is taken for it.
+fn jobs(word: &str) -> Result<usize, &'static str> {
+    word.parse()
+        .map_err(|_| "write a number, as in `-j 4`, or put `-j` last to use every core")
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

@@ -1,7 +1,7 @@
 //! Puts verdicts into words. Print them through `anstream`, which keeps colour for terminals.
 
 use super::{Case, Outcome, Ruling, Score, Verdict, excerpt};
-use crate::fixtures::Fixture;
+use crate::fixtures::{self, Fixture, Text};
 use crate::runner::{Fault, MEGABYTE, Spool, Usage};
 use crate::workspace::Workspace;
 use anstyle::{AnsiColor, Style};
@@ -112,6 +112,20 @@ pub fn note_origin(outcome: &mut Outcome, fixture: &Fixture, workspace: &Workspa
             paths.join(" and ")
         ));
     }
+}
+
+/// Says of a case that nothing judged where its answer goes.
+pub fn note_missing_answer(outcome: &mut Outcome, fixture: &Fixture, workspace: &Workspace) {
+    let place = match &fixture.input {
+        _ if !matches!(outcome.verdict(), Verdict::Unchecked) => return,
+        // A pipe, such as the shell's `<(...)`, has no place beside it.
+        Text::File(path) if !path.is_file() => return,
+        Text::File(path) => format!("as {}", workspace.shown(&fixtures::place_for_answer(path))),
+        Text::Within(path, _) => format!("as the case's `out` in {}", workspace.shown(path)),
+    };
+    (outcome.ruling).note(format!(
+        "to have the output judged, save the answer {place}"
+    ));
 }
 
 /// Why the verdict is not AC, in whole lines.

@@ -63,7 +63,9 @@ impl<'a> Solution<'a> {
         let (case, special) = (Case::read(fixture)?, referee.special(fixture)?);
         let outcome = self.judge(special.as_ref().unwrap_or(referee), &case);
         let mut outcome = outcome.with_context(|| format!("cannot judge case {}", fixture.name))?;
-        report::note_origin(&mut outcome, fixture, referee.program().workspace);
+        let workspace = referee.program().workspace;
+        report::note_origin(&mut outcome, fixture, workspace);
+        report::note_missing_answer(&mut outcome, fixture, workspace);
         Ok((case, outcome))
     }
 

@@ -57,7 +57,8 @@ fn a_case_is_any_file_or_folder_or_part_of_a_name() {
     project
         .xtask(&["test", "sum"])
         .says("belong to no case")
-        .says("lost.out");
+        .says("lost.out")
+        .says("name an input NAME.in and its answer NAME.out");
 }
 
 #[test]

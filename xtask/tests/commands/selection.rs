@@ -157,7 +157,8 @@ fn a_brute_force_or_a_second_solution_uses_the_cases_of_its_problem() {
         let ran = project.xtask(&["test", name]).says("no cases of its own");
         assert_eq!(ran.verdicts(), [verdict]);
     }
-    project.xtask(&["test", "sum/gen"]).says("has no cases;");
+    let ran = project.xtask(&["test", "sum/gen"]).fails();
+    ran.says("is a generator").never_says("add case");
     let ran = project.xtask(&["add", "case", "slow", "--input=Cargo.toml"]);
     ran.says("saved fixtures/sum/custom_1.in");
 }
@@ -187,4 +188,23 @@ fn a_misspelt_table_is_reported_for_the_root_and_the_chosen_package() {
     project.xtask(&["test", "other"]).never_says("problems");
     let ran = project.xtask(&["new", "third"]).succeeds();
     ran.says("did you mean [workspace.metadata.xtask]?");
+}
+
+#[rstest]
+#[case::no_file(&["run", "sum", "lost.txt"], "there is no file or case `lost.txt`")]
+#[case::name_after_jobs(&["test", "-j", "sum"], "or put `-j` last")]
+#[case::library(&["test", "kit"], "unit tests, run `cargo test -p kit`")]
+#[case::checker(&["test", "sum/check"], "is a checker, not a solution")]
+#[case::brute_force(&["test", "sum/brute"], "add case sum`")]
+fn a_mistake_is_told_what_to_do(#[case] words: &[&str], #[case] advice: &str) {
+    let project = Project::with_problem("", "");
+    project.write("crates/kit/Cargo.toml", "[package]\nname = 'kit'");
+    for path in [
+        "kit/src/lib.rs",
+        "sum/examples/check.rs",
+        "sum/examples/brute.rs",
+    ] {
+        project.write(&format!("crates/{path}"), "");
+    }
+    assert_ne!(project.xtask(words).says(advice).code, Some(0));
 }

@@ -190,7 +190,8 @@ fn a_reference_has_to_pass_the_samples_that_it_can_run() {
         project.xtask(&[&common, more].concat())
     };
     project.write("crates/sum/examples/brute.rs", printing("size.min(1)"));
-    let mistake = "the reference gives a wrong answer to case sample_1";
+    let mistake =
+        "the reference crates/sum/examples/brute.rs gives a wrong answer to case sample_1";
     stress(&[])
         .fails()
         .says(mistake)
@@ -201,6 +202,7 @@ fn a_reference_has_to_pass_the_samples_that_it_can_run() {
     stress(&["--reference=cat"])
         .succeeds()
         .never_says("sample_1");
+    stress(&["--reference=echo 1"]).says("the reference `echo 1` gives a wrong answer");
     let ran = stress(&["--reference=grep 1"]).succeeds();
     ran.says("warning: the reference ended with");
 }
