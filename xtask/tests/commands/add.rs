@@ -22,6 +22,17 @@ fn the_skeletons_work_together_as_they_come() {
 }
 
 #[test]
+fn a_skeleton_that_lacks_its_arguments_shows_its_usage() {
+    let project = Project::with_problem("", "fn main() {}");
+    for helper in ["gen", "check", "interact"] {
+        project.xtask(&["add", helper, "sum"]).succeeds();
+        let ran = project.xtask(&["run", &format!("sum/{helper}")]);
+        let usage = format!("usage: xtask run PROBLEM/{helper} -- ");
+        assert_ne!(ran.says(&usage).never_says("panicked").code, Some(0));
+    }
+}
+
+#[test]
 fn each_problem_of_a_package_gets_its_own() {
     let project = Project::with_problem("", "fn main() {}");
     let manifest = "[package]\nname = 'sum'\nedition = '2021'\nmetadata = { problem = { time-limit-ms = 9000 } }";

@@ -2,7 +2,10 @@
 
 fn main() {
     let file = |index| {
-        let path = std::env::args().nth(index).expect("three paths");
+        let path = std::env::args().nth(index).unwrap_or_else(|| {
+            eprintln!("usage: xtask run PROBLEM/check -- INPUT OUTPUT ANSWER");
+            std::process::exit(3)
+        });
         std::fs::read_to_string(path).unwrap()
     };
     check(&file(1), &file(2), &file(3));

@@ -2,8 +2,11 @@
 
 fn main() {
     let argument = |index| -> u64 {
-        let word = std::env::args().nth(index).expect("a seed and a size");
-        word.parse().expect("a number")
+        let word = std::env::args().nth(index).unwrap_or_default();
+        word.parse().unwrap_or_else(|_| {
+            eprintln!("usage: xtask run PROBLEM/gen -- SEED SIZE");
+            std::process::exit(2)
+        })
     };
     let (mut random, size) = (Random(argument(1)), argument(2) as i64);
 

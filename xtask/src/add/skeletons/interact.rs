@@ -7,7 +7,10 @@
 const QUESTIONS: usize = 30;
 
 fn main() {
-    let path = std::env::args().nth(1).expect("the input's path");
+    let path = std::env::args().nth(1).unwrap_or_else(|| {
+        eprintln!("usage: xtask run PROBLEM/interact -- INPUT");
+        std::process::exit(3)
+    });
     let input = std::fs::read_to_string(path).unwrap();
     let mut words = input.split_whitespace();
     let mut number = || -> i64 { words.next().expect("more input").parse().unwrap() };
