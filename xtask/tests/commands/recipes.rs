@@ -32,12 +32,12 @@ fn without_figures(text: &str) -> String {
 }
 
 #[rstest]
-fn a_recipe_prints_what_it_shows(#[values(0, 1, 2, 3, 4, 5, 6, 7)] number: usize) {
+fn a_recipe_prints_what_it_shows(#[values(0, 1, 2, 3, 4, 5, 6, 7, 8)] number: usize) {
     let recipes = RECIPES
         .split("\n## ")
         .filter(|recipe| recipe.contains("```console"));
     let recipes: Vec<_> = recipes.collect();
-    assert_eq!(recipes.len(), 8, "every recipe needs its number above");
+    assert_eq!(recipes.len(), 9, "every recipe needs its number above");
     follow(recipes[number]);
 }
 
