@@ -56,6 +56,16 @@ fn the_readme_prints_what_it_shows() {
     });
 }
 
+/// A workspace that `init` made has no such alias.
+#[rstest]
+fn no_command_to_paste_needs_the_cargo_alias(
+    #[values("contest", "judges", "recipes", "settings", "testing")] page: &str,
+) {
+    let path = format!("{}/docs/{page}.md", env!("CARGO_MANIFEST_DIR"));
+    let text = std::fs::read_to_string(path).unwrap();
+    assert!(!text.contains("cargo xtask "));
+}
+
 /// Writes each file that a recipe shows, and runs each of its commands.
 fn follow(recipe: &str) {
     let (project, folder) = match recipe.contains("`Cargo.toml`:") || recipe.contains("xtask init")
