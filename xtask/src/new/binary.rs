@@ -29,7 +29,7 @@ pub fn create(
     );
     let files = place(&template, name);
 
-    // A binary that is the default only by being alone would lose its fixtures.
+    // A binary that is the default only by being alone would lose its cases.
     let alone = workspace
         .programs()
         .find(|&program| layers::is_whole_package(program));

@@ -61,7 +61,7 @@ pub fn run(workspace: &Workspace, Arguments { name, url }: Arguments) -> Result<
     Ok(())
 }
 
-/// Makes the program and its fixture folder, or else leaves everything as it was. Returns the
+/// Makes the program and its folder of cases, or else leaves everything as it was. Returns the
 /// workspace as it now is.
 pub fn create(
     workspace: &Workspace,

@@ -24,7 +24,7 @@ const PATIENCE: u32 = 3;
 pub struct Solution<'a> {
     order: Order<'a>,
     checked: Option<Binary>,
-    /// The judge's kind of build. Most runs never need it, so it is made on demand.
+    /// The build that a judge would make. Most runs never need it, so it is made on demand.
     release: OnceLock<Binary>,
     building: Mutex<()>,
     was_too_slow: AtomicBool,
@@ -91,7 +91,10 @@ impl<'a> Solution<'a> {
         // Some readers take all input at once in the judge's build, which hangs a dialogue.
         let real = self.as_judge(referee, case)?;
         Ok(match real.failed() {
-            true => noted(real, "only the judge's kind of build fails"),
+            true => noted(
+                real,
+                "only the release build, which is what a judge runs, fails",
+            ),
             false => Outcome {
                 usage: real.usage,
                 ..first
@@ -134,7 +137,7 @@ impl<'a> Solution<'a> {
             },
             (false, false) => noted(
                 real,
-                "these figures are from the judge's kind of build, as the checked build is over a limit",
+                "these figures are from the release build, as the checked build is over a limit",
             ),
         })
     }

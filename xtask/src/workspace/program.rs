@@ -53,7 +53,7 @@ impl<'a> Program<'a> {
     }
 
     /// Whether it is the `default-run` binary, the only one, or the one named after the package.
-    /// The last rule keeps a solution's fixtures in place when a second binary joins `src/main.rs`.
+    /// The last rule keeps a solution's cases in place when a second binary joins `src/main.rs`.
     pub fn is_default(&self) -> bool {
         let default = (self.package.default_run.as_deref()).unwrap_or(&self.package.name);
         let mut binaries = self.package.targets.iter().filter(|target| target.is_bin());

@@ -1,4 +1,4 @@
-//! The judge's kind of build is the judge's, whatever the workspace says.
+//! The release build is the judge's, whatever the workspace says.
 
 use crate::common::Project;
 

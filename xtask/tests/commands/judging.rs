@@ -201,7 +201,7 @@ fn a_dialogue_is_also_held_with_the_judge_s_build() {
         .xtask(&["test", "sum"])
         .fails()
         .says("solution: ! 3")
-        .says("only the judge's kind of build fails");
+        .says("only the release build");
 }
 
 #[test]
