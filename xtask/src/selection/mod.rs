@@ -5,7 +5,7 @@ mod sources;
 
 use crate::compete::short_names;
 use crate::workspace::{Features, Program, Workspace};
-use crate::{spelling, terminal};
+use crate::{misspelt, spelling, terminal};
 use anyhow::{Context, Result, bail, ensure};
 use search::{Search, called, main_of, unambiguous, unknown};
 
@@ -57,7 +57,11 @@ impl Selection {
     }
 
     pub fn choice<'a>(&'a self, workspace: &'a Workspace) -> Result<Choice<'a>> {
-        self.choice_named(workspace, self.name.as_deref())
+        let choice = self.choice_named(workspace, self.name.as_deref())?;
+        for programs in choice.all.chunk_by(|a, b| a.package.id == b.package.id) {
+            misspelt::warn_of_tables(workspace, &programs[0].package.manifest_path);
+        }
+        Ok(choice)
     }
 
     /// Takes back the first argument if it is not meant as the program, but as one of its cases:
@@ -111,11 +115,7 @@ impl Selection {
             (Some(name), _) => ("bin", name),
             (_, Some(name)) => ("example", name),
             _ => {
-                ensure!(
-                    !all.is_empty(),
-                    "{} has no binary and no example",
-                    name.map_or("this package".into(), |name| format!("`{name}`"))
-                );
+                ensure!(!all.is_empty(), only_a_library(workspace, name));
                 return Ok(Choice::of(all));
             }
         };
@@ -132,4 +132,15 @@ impl Selection {
         );
         Ok(Choice::of(unambiguous(wanted, found)?))
     }
+}
+
+/// What to say if `name`, or else the current folder, stands for a package that has no program.
+fn only_a_library(workspace: &Workspace, name: Option<&str>) -> String {
+    let subject = name.map_or("this package".into(), |name| format!("`{name}`"));
+    let command = match name.map(|name| workspace.package(name)) {
+        None => "`cargo test`".into(),
+        Some(Some(package)) => format!("`cargo test -p {}`", package.name),
+        Some(None) => "`cargo test` in its folder".into(),
+    };
+    format!("{subject} has no binary and no example; to run its unit tests, run {command}")
 }

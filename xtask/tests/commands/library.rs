@@ -21,11 +21,29 @@ fn init_makes_a_library_that_new_problems_depend_on_and_overwrites_nothing() {
     project.xtask(&["new", "a"]).succeeds();
     let manifest = project.read("crates/a/Cargo.toml");
     assert!(manifest.contains("my-kit.workspace = true"), "{manifest}");
+    let metadata = project.cargo(&["metadata", "--no-deps", "--format-version=1"]);
+    let metadata = metadata.succeeds().stdout;
+    assert_eq!(
+        metadata.matches(r#""req":"=0.5.0""#).count(),
+        2,
+        "{metadata}"
+    );
 
     let manifest = project.read("Cargo.toml");
     project.xtask(&["init"]).fails().says("nothing was changed");
     assert_eq!(project.read("Cargo.toml"), manifest);
     assert_eq!(project.list("crates"), ["a", "my-kit"]);
+}
+
+#[test]
+fn init_names_the_folder_that_it_was_given() {
+    let project = Project::empty();
+    let ran = project.xtask(&["init", "my contests/"]).succeeds();
+    ran.says("created my contests/Cargo.toml\n")
+        .says("in my contests/crates/library/src/lib.rs")
+        .says("run `cd \"my contests/\"` and then `xtask new NAME`");
+    let ran = Project::empty().xtask(&["init"]).succeeds();
+    ran.says("created Cargo.toml\n").never_says("`cd");
 }
 
 fn library(examples: &[(&str, Option<&str>)]) -> Project {

@@ -32,12 +32,12 @@ fn without_figures(text: &str) -> String {
 }
 
 #[rstest]
-fn a_recipe_prints_what_it_shows(#[values(0, 1, 2, 3, 4, 5, 6, 7)] number: usize) {
+fn a_recipe_prints_what_it_shows(#[values(0, 1, 2, 3, 4, 5, 6, 7, 8)] number: usize) {
     let recipes = RECIPES
         .split("\n## ")
         .filter(|recipe| recipe.contains("```console"));
     let recipes: Vec<_> = recipes.collect();
-    assert_eq!(recipes.len(), 8, "every recipe needs its number above");
+    assert_eq!(recipes.len(), 9, "every recipe needs its number above");
     follow(recipes[number]);
 }
 
@@ -54,6 +54,16 @@ fn the_readme_prints_what_it_shows() {
         let output = xtask.args(words).args(["--output", "-"]).output();
         Project::empty().ran(output.unwrap()).stderr
     });
+}
+
+/// A workspace that `init` made has no such alias.
+#[rstest]
+fn no_command_to_paste_needs_the_cargo_alias(
+    #[values("contest", "judges", "recipes", "settings", "testing")] page: &str,
+) {
+    let path = format!("{}/docs/{page}.md", env!("CARGO_MANIFEST_DIR"));
+    let text = std::fs::read_to_string(path).unwrap();
+    assert!(!text.contains("cargo xtask "));
 }
 
 /// Writes each file that a recipe shows, and runs each of its commands.

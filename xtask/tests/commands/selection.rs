@@ -40,7 +40,7 @@ fn contest() -> Project {
 #[test]
 fn a_name_an_ending_a_path_or_the_current_folder_selects() {
     let project = contest();
-    let cases: [(&str, &[&str], &str); 12] = [
+    let cases: [(&str, &[&str], &str); 16] = [
         (".", &["sum"], "sum"),
         (".", &["d"], "abc400_d"),
         (".", &["other"], "other"),
@@ -53,12 +53,27 @@ fn a_name_an_ending_a_path_or_the_current_folder_selects() {
         ("crates/sum/src", &[], "sum"),
         ("crates/sum", &["--bin", "other"], "other"),
         ("crates/abc400_c", &["c"], "abc400_c"),
+        ("fixtures/sum", &[], "sum"),
+        ("fixtures/sum", &["--bin", "other"], "other"),
+        ("fixtures/sum/other", &[], "other"),
+        ("fixtures/abc400_d", &["1"], "abc400_d"),
     ];
     for (folder, words, printed) in cases {
         let ran = project.xtask_in(folder, &[&["test"], words].concat());
         assert_eq!(ran.stdout.matches('<').count(), 1, "{words:?}: {ran:?}");
         ran.succeeds().says(&format!("<{printed}>"));
     }
+}
+
+#[test]
+fn a_case_is_added_to_the_problem_whose_folder_is_current_or_named() {
+    let project = contest();
+    project.write("fixtures/abc400_d/large/1.in", "");
+    let input = format!("--input={}", project.path("Cargo.toml").display());
+    let ran = project.xtask_in("fixtures/abc400_d/large", &["add", "case", &input]);
+    ran.says("saved fixtures/abc400_d/custom_1.in");
+    let ran = project.xtask(&["add", "case", "fixtures/sum/other", &input]);
+    ran.says("saved fixtures/sum/other/custom_1.in");
 }
 
 #[rstest]
@@ -142,7 +157,8 @@ fn a_brute_force_or_a_second_solution_uses_the_cases_of_its_problem() {
         let ran = project.xtask(&["test", name]).says("no cases of its own");
         assert_eq!(ran.verdicts(), [verdict]);
     }
-    project.xtask(&["test", "sum/gen"]).says("has no cases;");
+    let ran = project.xtask(&["test", "sum/gen"]).fails();
+    ran.says("is a generator").never_says("add case");
     let ran = project.xtask(&["add", "case", "slow", "--input=Cargo.toml"]);
     ran.says("saved fixtures/sum/custom_1.in");
 }
@@ -157,4 +173,38 @@ fn a_hint_spells_the_command_as_it_was_run() {
     let path = env::var_os("PATH").unwrap();
     let path = env::join_paths(env::split_paths(&path).chain([installed.into()])).unwrap();
     hint(command.env_remove("CARGO_PKG_NAME").env("PATH", path)).says("`xtask add generator sum`");
+}
+
+#[test]
+fn a_misspelt_table_is_reported_for_the_root_and_the_chosen_package() {
+    let project = Project::with_problem("[package.metadata.problems]\nignore-case = true", ECHO);
+    project.add_problem("other", "", ECHO);
+    let hook = "[workspace.metadata.xtasks]\nsubmit = 'true'";
+    project.write("Cargo.toml", project.read("Cargo.toml") + hook);
+    project
+        .xtask(&["test", "sum"])
+        .says("[package.metadata.problems] in crates/sum/Cargo.toml are not used")
+        .says("did you mean [package.metadata.problem]?");
+    project.xtask(&["test", "other"]).never_says("problems");
+    let ran = project.xtask(&["new", "third"]).succeeds();
+    ran.says("did you mean [workspace.metadata.xtask]?");
+}
+
+#[rstest]
+#[case::no_file(&["run", "sum", "lost.txt"], "there is no file or case `lost.txt`")]
+#[case::name_after_jobs(&["test", "-j", "sum"], "or put `-j` last")]
+#[case::library(&["test", "kit"], "unit tests, run `cargo test -p kit`")]
+#[case::checker(&["test", "sum/check"], "is a checker, not a solution")]
+#[case::brute_force(&["test", "sum/brute"], "add case sum`")]
+fn a_mistake_is_told_what_to_do(#[case] words: &[&str], #[case] advice: &str) {
+    let project = Project::with_problem("", "");
+    project.write("crates/kit/Cargo.toml", "[package]\nname = 'kit'");
+    for path in [
+        "kit/src/lib.rs",
+        "sum/examples/check.rs",
+        "sum/examples/brute.rs",
+    ] {
+        project.write(&format!("crates/{path}"), "");
+    }
+    assert_ne!(project.xtask(words).says(advice).code, Some(0));
 }
