@@ -71,7 +71,7 @@ fn main() {
         oj.env("XDG_CACHE_HOME", project.path("cache"));
         race(
             &project,
-            &format!("test, {count} fixtures"),
+            &format!("test, {count} cases"),
             [xtask(&project, &["test", "sum"]), oj],
             |_| {},
         );

@@ -23,7 +23,7 @@ fn the_problems_address_names_the_judge_unless_the_user_does() {
     report(&["--judge", "kattis"]).says("made for Kattis");
     report(&["--edition", "2018"])
         .says("edition 2018")
-        .says("fitted to no judge");
+        .says("made for no particular judge");
     let unfitted = report(&["--judge", "none"]).says("edition 2021");
     assert!(!unfitted.stderr.contains("AtCoder"), "{}", unfitted.stderr);
 }
@@ -408,4 +408,25 @@ fn advises_a_quick_bundle_only_where_that_skips_the_cases() {
         .says("pass --quick");
     let ran = quick(&project, &["--unchecked"]).fails();
     ran.says("the cases have to pass").never_says("--quick");
+}
+
+#[test]
+fn a_thread_local_is_shaken_as_well_beside_the_judges_crates() {
+    let case = Case::new(
+        r#"
+=== app: kit
+proconio = "=0.5.0"
+--- src/main.rs
+fn main() {
+    thread_local!(static SIZE: usize = std::convert::identity(std::env::args().len()));
+    proconio::input!(_count: usize);
+    kit::Row(SIZE.with(|size| *size));
+}
+=== kit
+--- src/lib.rs
+pub struct Row(pub usize);
+impl Default for Row { fn default() -> Self { panic!("unreached") } }"#,
+    );
+    let bundle = case.bundle(&["--judge", "atcoder"]).succeeds().stdout;
+    assert!(!bundle.contains("unreached"), "{bundle}");
 }

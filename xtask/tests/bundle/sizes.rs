@@ -34,3 +34,22 @@ fn a_program_fits_64_000_bytes(#[case] dependency: &str, #[case] main: &str) {
     let ran = compile_and_run(&case.project, &bundle, "-O").succeeds();
     assert_eq!(ran.stdout, case.run_with_cargo().stdout);
 }
+
+#[test]
+#[ignore = "needs the Windows target, so only .ci/run runs it"]
+fn the_thread_generator_fits_codeforces() {
+    let case = Case::new(
+        r#"
+=== app
+rand = "=0.9.2"
+--- src/main.rs
+use rand::{Rng, seq::SliceRandom};
+fn main() {
+    let (mut random, mut cards) = (rand::rng(), [1, 2, 3, 4, 5]);
+    cards.shuffle(&mut random);
+    println!("{cards:?} {}", random.random_range(1..=6usize));
+}"#,
+    );
+    let ran = case.bundle(&["--judge", "codeforces"]).succeeds();
+    assert!(!ran.stderr.contains("kept whole"), "{}", ran.stderr);
+}

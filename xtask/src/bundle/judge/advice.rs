@@ -30,7 +30,8 @@ impl Replica<'_> {
             message += &format!("\n{size:>9}  {}", unit.manifest.name);
             message.extend(self.pin(unit).map(|advice| format!("  ({advice})")));
         }
-        message.extend(self.missing_target().map(|advice| format!("\n{advice}")));
+        let advice = self.missing_target().or_else(|| self.missing_windows());
+        message.extend(advice.map(|advice| format!("\n{advice}")));
         bail!(message)
     }
 
@@ -85,6 +86,20 @@ impl Replica<'_> {
             format!(
                 "This machine builds for {processor}, so any code for {title}'s x86-64 is kept \
                  whole and is not checked. To check and shrink it, run `rustup target add {target}`."
+            )
+        })
+    }
+
+    /// With the target, the file loses the published crates' code for Unix.
+    fn missing_windows(&self) -> Option<String> {
+        let (title, target) = (&self.judge.title, toolchain::targets(self.judge)[0]);
+        let is_built_for_unix = self.graph.target.cfg("target_os") != "windows";
+        let mut units = self.graph.units.iter();
+        let may_shrink = units.any(|unit| unit.is_published() && unit.manifest.has_target_tables());
+        (target.contains("windows") && is_built_for_unix && may_shrink).then(|| {
+            format!(
+                "{title} runs Windows. To leave out the code for this machine's system, run \
+                 `rustup target add {target}`."
             )
         })
     }

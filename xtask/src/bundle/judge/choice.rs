@@ -52,7 +52,8 @@ impl Choice {
                 .filter(|&other| asked.is_some_and(|asked| asked != other))
                 .collect(),
             editions: asked.map_or(editions, |asked| vec![asked]),
-            remark: lack.map(|lack| format!("The file was fitted to no judge, as {lack}.")),
+            remark: lack
+                .map(|lack| format!("The file is made for no particular judge, as {lack}.")),
         })
     }
 }

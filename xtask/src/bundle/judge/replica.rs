@@ -76,7 +76,7 @@ impl<'a> Replica<'a> {
             compiled = self.fault_on_target(submission, target, local)?;
             if compiled.is_none() && runs_fixtures {
                 remarks.push(format!(
-                    "The file builds for the judge's machine but not for this one, so no fixtures \
+                    "The file builds for the judge's machine but not for this one, so no cases \
                      are run on it. `{} test` runs them on Cargo's build.",
                     terminal::invocation()
                 ));

@@ -35,7 +35,7 @@ use std::{fmt, fs};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Only check the file against Cargo's build: do not optimise it or run the fixtures
+    /// Only check the file against Cargo's build: do not optimise it or run the cases
     #[arg(long)]
     pub quick: bool,
     /// Compact the dependencies; the package's own code stays as written
@@ -44,7 +44,7 @@ pub struct Options {
     /// Keep the comments of your own libraries (path and git dependencies)
     #[arg(long, conflicts_with = "minify")]
     pub keep_comments: bool,
-    /// Do not compare the file with Cargo's build; only compile it and run the fixtures
+    /// Do not compare the file with Cargo's build; only compile it and run the cases
     #[arg(long)]
     pub unchecked: bool,
     /// Show the chain from `main` that keeps a library's item, such as `Grid::new`

@@ -21,7 +21,7 @@ const REWORDINGS: [(Edition, &str); 2] = [
         "Given a `let`, a temporary lasts as long in every edition.",
     ),
 ];
-const UNCHECKED_HINT: &str = "To write the file without the check, and test it only on the fixtures, \
+const UNCHECKED_HINT: &str = "To write the file without the check, and test it only on the cases, \
     add `--unchecked`.";
 
 pub fn with_unchecked_hint(error: Error) -> Error {

@@ -62,7 +62,7 @@ impl Pipeline<'_> {
         let others = attempt.configurations.iter().skip(1);
         match &Vec::from_iter(others.map(ToString::to_string))[..] {
             _ if self.request.options.unchecked => "unchecked. The file compiles, but only the \
-                fixtures can show whether it behaves as Cargo's build does."
+                cases can show whether it behaves as Cargo's build does."
                 .to_owned(),
             [] => "checked against Cargo's build".to_owned(),
             others => format!(

@@ -29,4 +29,11 @@ impl Manifest {
             folder: value("CARGO_MANIFEST_DIR").into(),
         }
     }
+
+    /// Whether some dependencies are only for some systems. Cargo writes each table of a published
+    /// manifest with its whole name.
+    pub fn has_target_tables(&self) -> bool {
+        let text = std::fs::read_to_string(self.folder.join("Cargo.toml"));
+        text.is_ok_and(|text| text.contains("\n[target."))
+    }
 }

@@ -19,9 +19,9 @@ pub fn selection(
     role: Role,
     decide: impl Fn(&[Token]) -> Option<bool>,
 ) -> Option<Vec<Token>> {
-    if node.kind() != SyntaxKind::MACRO_CALL || node.parent()?.kind() == SyntaxKind::MACRO_EXPR {
-        return None;
-    }
+    let parent = node
+        .parent()
+        .filter(|_| node.kind() == SyntaxKind::MACRO_CALL)?;
     let tokens = node.tokens();
     let start = node.child(SyntaxKind::PATH)?.range().start - node.range().start;
     let call = tokens[start..].macro_calls().next()?;
@@ -36,7 +36,11 @@ pub fn selection(
         let (predicate, items, later) = first_arm(rest)?;
         let verdict = predicate.map_or(Some(true), &decide);
         let undecided = predicate.filter(|_| verdict.is_none());
-        if verdict != Some(false) {
+        if verdict != Some(false) && parent.kind() == SyntaxKind::MACRO_EXPR {
+            // An expression takes no `#[cfg]`, but an arm that is certain can end the block itself.
+            let is_tail = parent.parent()?.kind() == SyntaxKind::STMT_LIST && start == 0;
+            return (is_tail && verdict == Some(true)).then(|| items.to_vec());
+        } else if verdict != Some(false) {
             let own = undecided.map_or(Vec::new(), |predicate| condition("all", predicate));
             let items = Tree::parse(items, TopEntryPoint::MacroItems);
             if items.error.is_some() {
@@ -55,7 +59,7 @@ pub fn selection(
         conditions.extend(undecided.map_or(Vec::new(), |predicate| condition("not", predicate)));
         rest = later;
     }
-    Some(output)
+    (parent.kind() != SyntaxKind::MACRO_EXPR).then_some(output)
 }
 
 /// `if #[cfg(predicate)] { items } else ..`

@@ -229,6 +229,14 @@ mod tests {
         "#[cfg(not(unix))] fn a() {}"
     )]
     #[case::still_a_tuple("const A: T = (#[cfg(test)] 1, 2);", "const A: T = (2,);")]
+    #[case::certain_arm(
+        "fn a() -> u8 { cfg_if! { if #[cfg(test)] { 1 } else { b(); 2 } } }",
+        "fn a() -> u8 { b(); 2 }"
+    )]
+    #[case::open_arm(
+        "fn a() -> u8 { cfg_if! { if #[cfg(unix)] { 1 } else { 2 } } }",
+        "fn a() -> u8 { cfg_if! { if #[cfg(unix)] { 1 } else { 2 } } }"
+    )]
     #[case::left_to_the_macro("m! { #[cfg(test)] a }", "m! { #[cfg(test)] a }")]
     fn applies(#[case] items: &str, #[case] expected: &str) {
         let entry = || TopEntryPoint::MacroItems;

@@ -3,7 +3,6 @@
 use crate::bundle::record::{Machine, Unit};
 use crate::judges::System;
 use std::fs;
-use std::path::Path;
 
 /// What rustc sets on one operating system.
 #[derive(Clone, Copy)]
@@ -151,20 +150,16 @@ impl Platforms {
 
 /// Whether a crate's code for the `host` would only take up room in a file that is built for `target`.
 fn is_useless_on(host: Machine, unit: &Unit, target: Machine) -> bool {
-    let read = |file: &Path| fs::read_to_string(file).unwrap_or_default();
     let differs = |option| host.cfg(option) != target.cfg(option);
     // No build has the code for another processor, so that code would be kept whole.
-    let tests_processor = |text: String| PROCESSOR_OPTIONS.iter().any(|it| text.contains(it));
+    let tests_processor = |file| {
+        let text = fs::read_to_string(file).unwrap_or_default();
+        PROCESSOR_OPTIONS.iter().any(|option| text.contains(option))
+    };
     // Code for Unix needs bindings that Cargo leaves out of a build for Windows.
-    let has_system_dependencies =
-        || read(&unit.manifest.folder.join("Cargo.toml")).contains("\n[target.");
-    differs("target_arch")
-        && unit
-            .inputs
-            .iter()
-            .map(|file| read(file))
-            .any(tests_processor)
-        || differs("target_os") && target.cfg("target_os") == "windows" && has_system_dependencies()
+    let is_for_windows = differs("target_os") && target.cfg("target_os") == "windows";
+    differs("target_arch") && unit.inputs.iter().any(tests_processor)
+        || is_for_windows && unit.manifest.has_target_tables()
 }
 
 #[cfg(test)]
