@@ -54,7 +54,7 @@ fn a_cut_that_fails_gives_way_to_a_more_cautious_one(
 }
 
 #[test]
-fn a_fault_that_no_cut_mends_is_refused_after_a_few_files() {
+fn a_fault_that_no_cut_fixes_is_refused_after_a_few_files() {
     let project = layers();
     wrap_rustc(&project, &append_unless("nowhere", MISMATCH));
     let refusal = quick(&project, &[]).fails();

@@ -1,4 +1,4 @@
-//! Finds in Cargo's IR the places at which `editions` may mend a failed trial.
+//! Finds in Cargo's IR the places at which `editions` may fix a failed trial.
 
 use super::Trial;
 use super::relaxed::{Destructors, Standard};
@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 use std::path::Path;
 
-/// Adds every rewrite that may mend the failed `trials`, and returns whether any is new.
+/// Adds every rewrite that may fix the failed `trials`, and returns whether any is new.
 pub fn rewrite(
     trials: &[Trial],
     printed: &Printed,

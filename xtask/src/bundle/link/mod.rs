@@ -1,4 +1,4 @@
-//! Makes each library a module of the solver, and mends what that would change.
+//! Makes each library a module of the solver, and fixes what that would change.
 //!
 //! ```text
 //! solver   use kit::f;                          use crate::kit::f;

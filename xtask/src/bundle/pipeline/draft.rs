@@ -102,7 +102,7 @@ impl<'a> Draft<'a> {
         })
     }
 
-    /// Makes the least change that may mend the attempt's faults. Returns whether there was one.
+    /// Makes the least change that may fix the attempt's faults. Returns whether there was one.
     pub fn remedy(&mut self, attempt: &Attempt) -> bool {
         self.remedies += 1;
         self.remedies <= REMEDIES_PER_PLAN
@@ -137,7 +137,7 @@ impl<'a> Draft<'a> {
             let token_at = |offset| Some(attempt.printed.tokens_from(offset).next()?.1.id);
             return shaker.restore_for_errors(errors, token_at);
         }
-        // Shaking cannot move a drop, so restoring code will not mend such a difference.
+        // Shaking cannot move a drop, so restoring code will not fix such a difference.
         let differences = attempt.differences().filter(|it| !it.is_drop);
         let instances = Vec::from_iter(differences.flat_map(|it| it.instances.iter().cloned()));
         !instances.is_empty() && shaker.restore_for_differences(&instances)

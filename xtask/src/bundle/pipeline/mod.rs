@@ -191,7 +191,7 @@ impl Pipeline<'_> {
                 Err(error) if error.is::<RecordAgain>() => return Err(error),
                 Err(error) => failures.add_error(draft.plan, error)?,
             }
-            match plans.find(|&plan| failures.may_be_mended_by(plan)) {
+            match plans.find(|&plan| failures.may_be_fixed_by(plan)) {
                 Some(plan) => draft.switch_to(plan),
                 None => return Err(failures.refusal(None)),
             }

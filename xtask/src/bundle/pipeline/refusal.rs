@@ -14,11 +14,11 @@ use anyhow::{Error, Result, anyhow};
 const REWORDINGS: [(Edition, &str); 2] = [
     (
         Edition::Edition2021,
-        "With `let _ = &value;` in it, a closure takes all of `value` in every edition.",
+        "If the closure contains `let _ = &value;`, it captures all of `value` in every edition.",
     ),
     (
         Edition::Edition2024,
-        "Given a `let`, a temporary lasts as long in every edition.",
+        "If you bind the temporary with `let`, every edition drops it at the same moment.",
     ),
 ];
 const UNCHECKED_HINT: &str = "To write the file without the check, and test it only on the cases, \
@@ -78,7 +78,7 @@ impl<'a> Failures<'a> {
     }
 
     /// A more cautious cut takes long to compile, and is tried only for a fault that a cut may cause.
-    pub fn may_be_mended_by(&self, plan: Plan) -> bool {
+    pub fn may_be_fixed_by(&self, plan: Plan) -> bool {
         let failed = self.most_telling();
         let is_ours = !failed.has_passed_check || self.pipeline.request.options.unchecked;
         let most = if is_ours && !failed.errors().all(errors::is_edition_error) {
