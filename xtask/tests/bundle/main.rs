@@ -46,7 +46,10 @@ fn behaves_as_under_cargo(#[files("tests/bundle/cases/*.txt")] path: PathBuf) {
         assert!(!text.to_lowercase().contains("unreached"), "{text}");
     }
     if case.is_snapshotted() {
-        insta::assert_snapshot!(case.name, readable.stdout);
+        // Which lints a bundle has to allow differs between releases.
+        insta::with_settings!({ filters => [(r"\A(.*\n)#!\[allow\(.*\n", "$1")] }, {
+            insta::assert_snapshot!(case.name, readable.stdout);
+        });
     }
 }
 
@@ -61,7 +64,9 @@ fn is_refused(#[files("tests/bundle/refusals/*.txt")] path: PathBuf) {
         .lines()
         .take_while(|line| !line.starts_with("error["))
         .collect();
-    insta::assert_snapshot!(&*case.name, ours.join("\n").replace('\\', "/"));
+    insta::with_settings!({ filters => [(r"(does not:\n.*:\d+: ).*", "$1[rustc's error]")] }, {
+        insta::assert_snapshot!(&*case.name, ours.join("\n").replace('\\', "/"));
+    });
 
     // An edition that a refusal recommends has to work, and is found unasked.
     if let Some((_, advice)) = refusal.stderr.split_once("With `--edition ") {

@@ -83,7 +83,7 @@ use rstest::rstest;
        const TABLE: [fn() -> u8; 2] = [one, five];
        pub static RUN: fn() -> u8 = TABLE[ABORTS as usize];"#
 )]
-#[case::selected_import(
+#[case::import_in_cfg_select(
     "kit::run()",
     r#"mod plain { pub fn run() -> u8 { 1 } }
        mod other { pub fn run() -> u8 { 5 } }

@@ -175,7 +175,8 @@ impl<'a> Explainer<'a> {
 
     fn describe_symbols(&self, symbols: Both<Symbol>) -> String {
         let [cargo, bundle] = symbols.map(Symbol::short_path);
-        if let [Some(cargo), Some(bundle)] = symbols.map(words_of)
+        let words = |side: usize| words_of(self.programs[side], symbols[side]);
+        if let [Some(cargo), Some(bundle)] = [0, 1].map(words)
             && cargo != bundle
         {
             format!("the text {cargo:?} would become {bundle:?}")
@@ -210,9 +211,13 @@ fn offset_of(location: &Location, text: &str, longest: usize) -> Option<u32> {
     Some((start + within) as u32)
 }
 
-/// A short text, without the codes that a format string is compiled to.
-fn words_of(constant: Symbol) -> Option<String> {
-    let mut text = constant.string().filter(|text| text.len() <= 100)?;
+/// The short text that a constant is or points to, without the codes of a format string.
+fn words_of(program: &Program, constant: Symbol) -> Option<String> {
+    let pieces = || {
+        let targets = constant.is_constant().then(|| program.references(constant));
+        targets?.into_iter().map(Symbol::string).collect()
+    };
+    let mut text = (constant.string().or_else(pieces)).filter(|text| text.len() <= 100)?;
     text.retain(|letter| !letter.is_control() && letter != char::REPLACEMENT_CHARACTER);
     Some(text).filter(|text| text.contains(char::is_alphabetic))
 }
