@@ -49,10 +49,10 @@ impl Closures {
         let all = cargo.live().iter().filter(|it| is_closure(&it.path()));
         let (changed, unchanged): (Vec<_>, Vec<_>) =
             all.partition(|it| it.location().is_some_and(|at| is_changed(&at.file)));
-        let mut unchanged = Vec::from_iter(unchanged.into_iter().map(Symbol::path));
+        let mut unchanged = Vec::from_iter(unchanged.into_iter().map(type_path));
         unchanged.sort_by_key(|path| Reverse(path.len()));
         Self {
-            changed: Some(changed.into_iter().map(Symbol::path).collect()),
+            changed: Some(changed.into_iter().map(type_path).collect()),
             unchanged,
             precise_side: bundle_captures_fields.into(),
         }
@@ -60,7 +60,7 @@ impl Closures {
 
     /// Whether `function` of Cargo's build is a changed closure, or has one among its types.
     pub(super) fn are_in(&self, function: Symbol) -> bool {
-        let path = function.path();
+        let path = type_path(function);
         let Some(changed) = self.changed.as_ref().filter(|_| path.contains(MARK)) else {
             return false;
         };
@@ -75,9 +75,14 @@ impl Closures {
 
     /// Whether `function` of Cargo's build makes a changed closure.
     fn are_made_by(&self, function: Symbol) -> bool {
-        let start = function.path() + MARK;
+        let start = type_path(function) + MARK;
         (self.changed.iter().flatten()).any(|closure| closure.starts_with(&start))
     }
+}
+
+/// A closure is `sort::<u8>::{closure#0}` as a function, and `sort<u8>::{closure#0}` as a type.
+fn type_path(function: Symbol) -> String {
+    function.path().replace("::<", "<")
 }
 
 /// `path` without the closures at its end, which leaves the function that they are written in.

@@ -112,6 +112,8 @@ impl Search<'_> {
         let local = match query.value {
             Word::Local(local) => local,
             Word::Text("undef" | "poison") => return Some(()),
+            // Nothing is read through the `None` of an `Option` around a closure.
+            Word::Text("null") if query.route.offsets.len() > 1 => return Some(()),
             _ => {
                 self.trace.sources.push(query);
                 return Some(());
