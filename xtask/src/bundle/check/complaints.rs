@@ -82,7 +82,15 @@ impl Compiled {
         };
         let in_source = |span: &DiagnosticSpan, text: String| {
             let is_insertion = span.byte_start == span.byte_end;
-            let start = place(span.byte_start, true).filter(|_| is_in_bundle(&span))?;
+            // rustc puts an import before the first one, which an earlier round may have added.
+            let after_added = || {
+                let mut tokens = printed.tokens_after(span.byte_start);
+                let Origin { source, offset } = tokens.find_map(as_written)?;
+                let file = source.path.clone();
+                (is_insertion && text.starts_with("use ")).then_some(Place { file, offset })
+            };
+            let start = place(span.byte_start, true).or_else(after_added);
+            let start = start.filter(|_| is_in_bundle(&span))?;
             let end = if is_insertion {
                 start.clone()
             } else {

@@ -22,18 +22,25 @@ pub fn suggested_rewrite(
     error: &Diagnostic,
     in_source: impl Fn(&DiagnosticSpan, String) -> Option<Replacement>,
 ) -> Option<Rewrite> {
+    if let Some(import) = prelude_import(error) {
+        return in_source(import, import.suggested_replacement.clone()?).map(|it| vec![it]);
+    }
     suggestion(error, in_source).filter(|_| is_edition_error(error))
 }
 
 /// Whether a change of edition, and not a cut, is the likely cause of an error in a bundle.
 pub fn is_edition_error(error: &Diagnostic) -> bool {
-    let spans = error.children.iter().flat_map(|child| &child.spans);
-    let first = spans
-        .filter_map(|span| span.suggested_replacement.as_ref())
-        .next();
-    let imports = |name| first.is_some_and(|text| text.contains(&format!("::{name};")));
     match &error.code {
-        Some(code) => EDITION_ERRORS.contains(&&*code.code) || PRELUDE.iter().any(imports),
+        Some(code) => EDITION_ERRORS.contains(&&*code.code) || prelude_import(error).is_some(),
         None => !CUT_ERRORS.iter().any(|it| error.message.starts_with(it)),
     }
+}
+
+/// The suggestion to import a name from a later prelude. rustc may offer a similar name before it.
+fn prelude_import(error: &Diagnostic) -> Option<&DiagnosticSpan> {
+    let mut spans = error.children.iter().flat_map(|child| &child.spans);
+    spans.find(|span| {
+        let text = span.suggested_replacement.as_deref().unwrap_or_default();
+        (PRELUDE.iter()).any(|name| text.contains(&format!("::{name};")))
+    })
 }

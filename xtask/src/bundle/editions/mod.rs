@@ -46,6 +46,13 @@ pub struct Replacement {
     pub text: String,
 }
 
+impl Replacement {
+    /// Whether it only adds whole lines, such as imports. Any number of those fit in one place.
+    fn adds_lines(&self) -> bool {
+        self.start.offset == self.end && self.text.ends_with('\n')
+    }
+}
+
 /// Replacements that make sense only together.
 pub type Rewrite = Vec<Replacement>;
 
@@ -87,7 +94,13 @@ impl Rewrites {
             }
             for new in rewrite {
                 let file = self.files.entry(new.start.file.clone()).or_default();
-                is_changed |= file.insert((new.start.offset, new.end), new).is_none();
+                let range = (new.start.offset, new.end);
+                match file.get_mut(&range) {
+                    Some(old) if old.text.contains(&new.text) => continue,
+                    Some(old) => old.text += &new.text,
+                    None => _ = file.insert(range, new),
+                }
+                is_changed = true;
             }
         }
         is_changed
@@ -127,7 +140,7 @@ impl Rewrites {
         let overlapping = last.filter(|(_, old)| old.end > new.start.offset);
         let mut rivals = (overlapping.map(|(_, old)| old).into_iter())
             .chain(file.get(&(new.start.offset, new.end)));
-        rivals.any(|old| old != new)
+        rivals.any(|old| old != new && !(old.adds_lines() && new.adds_lines()))
     }
 
     /// The replacements in one file, in order.

@@ -80,6 +80,12 @@ impl Printed {
             .map(|(_, krate, token)| (*krate, token))
     }
 
+    /// The tokens that start at a byte of the file or after it.
+    pub fn tokens_after(&self, offset: u32) -> impl Iterator<Item = &Token> {
+        let count = (self.tokens).partition_point(|&(start, ..)| start < offset as usize);
+        self.tokens[count..].iter().map(|(.., token)| token)
+    }
+
     /// The token that starts last before a byte of the file, and where it starts.
     pub fn token_before(&self, offset: u32) -> Option<(u32, &Token)> {
         let count = (self.tokens).partition_point(|&(start, ..)| start < offset as usize);

@@ -65,8 +65,11 @@ impl<'a> Relaxed<'a> {
             _ => generics::compare_vtables(self, symbols).ok_or(mismatch),
         });
         let is_unobservable = |side: usize| self.destructors[side].is_unobservable(symbols[side]);
+        let panics = |function| panic_text::panics_with_text(function, self.standard);
         match outcome {
             Err(_) if is_unobservable(0) && is_unobservable(1) => Ok(Vec::new()),
+            // In edition 2018, `core` and `std` pass the same text to different functions.
+            Err(_) if symbols.into_iter().all(panics) => Ok(Vec::new()),
             // Equal instructions read different fields if the closure was given different ones.
             Ok(_) if self.fields.may_have_other_captures(symbols[0]) => {
                 let normalised = self.normalise(symbols);

@@ -43,7 +43,7 @@ pub fn blank(body: &mut Body, standard: &Standard) {
 }
 
 /// Before edition 2021, `panic!` throws a value of any type, and only a text is free to change.
-fn panics_with_text(function: Symbol, standard: &Standard) -> bool {
+pub fn panics_with_text(function: Symbol, standard: &Standard) -> bool {
     let path = function.path();
     let payload = path
         .split_once("::<")
