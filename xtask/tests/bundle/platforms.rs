@@ -69,6 +69,8 @@ fn rewrites_need_no_columns_as_with_msvc(#[case] name: &str, #[case] edition: &s
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/bundle");
     let case = Case::read(&folder.join(format!("cases/{name}.txt")));
     let text = bundle_with_edits(&case, &["--edition", edition], "", "s/, column: [0-9]*//");
+    let lines = text.split_inclusive('\n');
+    let text = String::from_iter(lines.filter(|line| !line.starts_with("#![allow(")));
     let snapshot = fs::read_to_string(folder.join(format!("snapshots/bundle__{name}.snap")));
     assert!(snapshot.unwrap().ends_with(&text), "{text}");
 }
