@@ -31,7 +31,7 @@ const LINTS: [(Edition, &[&str]); 3] = [
             "non_fmt_panics",
             "rust_2021_incompatible_closure_captures",
             "rust_2021_incompatible_or_patterns",
-            "rust_2021_prereplacements_incompatible_syntax",
+            "rust_2021_prefixes_incompatible_syntax",
             "rust_2021_prelude_collisions",
         ],
     ),
@@ -139,4 +139,22 @@ pub(super) fn suggestion(
         Applicability::HasPlaceholders,
     ];
     trusts.into_iter().find_map(of_trust)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::process::{Command, Stdio};
+
+    /// A misspelt lint would be skipped in silence. rustc still knows those that it has removed.
+    #[test]
+    fn rustc_knows_every_lint() {
+        let mut rustc = Command::new("rustc");
+        rustc.args(["--crate-type=lib", "--emit=metadata=-", "-"]);
+        let output = rustc.args(flags(Edition::Edition2015)).stdin(Stdio::null());
+        let output = output.output().unwrap();
+        let messages = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success(), "{messages}");
+        assert!(!messages.contains("E0602"), "{messages}");
+    }
 }

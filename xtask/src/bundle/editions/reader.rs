@@ -55,6 +55,9 @@ impl<'a> Reader<'a> {
         if self.edition < self.rewrites.edition {
             tokens = respell::migrate_macro_rules(&tokens, self.edition, self.rewrites.edition);
         }
+        if self.edition >= Edition::Edition2021 && self.rewrites.edition < Edition::Edition2021 {
+            tokens = respell::format_panic_messages(&tokens);
+        }
         Ok((tokens, trailing))
     }
 

@@ -1,6 +1,8 @@
-//! Older forms that rustc's lints do not rewrite, spelt so that they mean the same in a bundle.
+//! The forms that rustc's lints do not rewrite, spelt so that they mean the same in a bundle.
 
-use crate::bundle::syntax::{Edition, Edits, SyntaxKind, T, Token, Tokens, synthetic};
+use crate::bundle::syntax::{
+    Edition, Edits, MacroCall, SyntaxKind, T, Token, Tokens, format_captures, synthetic,
+};
 
 /// In edition 2015, imports and paths with a leading `::` start at the crate's root.
 pub fn anchor_paths(tokens: &[Token]) -> Vec<Token> {
@@ -77,4 +79,30 @@ pub fn migrate_macro_rules(tokens: &[Token], from: Edition, to: Edition) -> Vec<
         done = done.max(definition.range.end);
     }
     edits.apply(tokens)
+}
+
+/// Spells `panic!("{x}")` as `panic!("{0}", format_args!("{x}"))` for edition 2018, which would not
+/// format the message. rustc flattens the two into the same code.
+pub fn format_panic_messages(tokens: &[Token]) -> Vec<Token> {
+    let mut edits = Edits::default();
+    for call in tokens.macro_calls() {
+        if let Some(message) = unformatted_message(tokens, &call) {
+            let mut start = synthetic("\"{0}\", format_args!(");
+            start.push(tokens[message].with_lead(""));
+            edits.replace(message..message + 1, start);
+            edits.insert(call.argument_range().end, synthetic(")"));
+        }
+    }
+    edits.apply(tokens)
+}
+
+/// The index of a message that captures a name, if edition 2018 would not capture it.
+fn unformatted_message(tokens: &[Token], call: &MacroCall) -> Option<usize> {
+    let names = ["assert", "debug_assert", "panic", "unreachable"];
+    names.iter().find(|name| call.is_standard(name))?;
+    let message = call.format_string()?;
+    let has_values = message + 2 < call.argument_range().end;
+    // `unreachable!` builds its message with `concat!`, through which no name is captured.
+    let is_formatted = has_values && !call.is_standard("unreachable");
+    (!is_formatted && !format_captures(tokens[message].text).is_empty()).then_some(message)
 }
