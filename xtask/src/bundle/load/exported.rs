@@ -1,7 +1,7 @@
 //! The macros of a crate's dependencies that have to be expanded in it, since their output names
-//! its files, features or variables, or calls a procedural macro.
+//! its files, features or variables, calls a procedural macro, or exports a macro.
 
-use super::macros::{Exported, names_files, takes_names};
+use super::macros::{Exported, exports_macro, names_files, takes_names};
 use super::{Crate, Role};
 use crate::bundle::syntax::{Edits, Token, Tokens, synthetic};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -29,15 +29,25 @@ pub fn needed_by(caller: &Crate, crates: &[Crate]) -> Vec<Exported> {
 
     let runs = &caller.unit.expansions;
     let is_procedural = |token: &Token| runs.iter().any(|run| token.is_at(&run.site));
+    let mut wrappers = FxHashSet::default();
+    if exports_macro(&caller.tokens) {
+        let calls = caller.tokens.macro_calls();
+        let calls = calls.filter(|call| exports_macro(call.arguments));
+        wrappers.extend(calls.map(|call| call.name.name()));
+    }
     let (mut names, mut needed) = (FxHashSet::default(), Vec::new());
     // A macro that calls one of them is one too, so this takes rounds.
     while let Some(position) = waiting.iter().position(|(.., definition)| {
         takes_names(definition, |name| names.contains(name).then_some(true))
             || names_files(definition)
+            || wrappers.contains(definition.name.name())
             || definition.body.iter().any(is_procedural)
     }) {
         let (home, krate, definition) = waiting.swap_remove(position);
         names.insert(definition.name.name());
+        if wrappers.contains(definition.name.name()) {
+            wrappers.extend(definition.body.macro_calls().map(|call| call.name.name()));
+        }
         needed.push(Exported {
             home: home.clone().leak(),
             edition: krate.unit.edition(),
