@@ -2,6 +2,7 @@
 //! This needs only stable Rust, and the macros run inside the real compilation.
 
 use super::Place;
+use crate::bundle::macros::{Expander, Macro};
 use crate::bundle::rustc::{Call, EXPANSION_MARK};
 use crate::bundle::syntax::{
     Edition, Edits, LineIndex, Source, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, lex,
@@ -106,7 +107,8 @@ pub fn build(mut call: Call, root: &str, edition: Edition, copy: &Path) -> Resul
 
     let root = std::path::absolute(root)?;
     let text = Source::read(&root)?.text.trim_start_matches('\u{feff}');
-    let (tokens, names) = instrument(&lex(text, edition, |_| None).0);
+    let (tokens, _) = lex(text, edition, |_| None);
+    let (tokens, names) = instrument(&expand_entry_points(tokens.leak(), edition));
     let text = String::from_iter(tokens.iter().flat_map(|token| [token.lead, token.text]));
     let package = std::env::var("CARGO_MANIFEST_DIR")?;
     _ = fs::remove_dir_all(copy);
@@ -119,6 +121,25 @@ pub fn build(mut call: Call, root: &str, edition: Edition, copy: &Path) -> Resul
     }
     call.add([root.display()]).add(["--emit=link"]).answer()?;
     Ok(names)
+}
+
+/// Expands the calls of the file's own `macro_rules!` that write entry points, as in derive_more.
+fn expand_entry_points(tokens: &'static [Token], edition: Edition) -> Vec<Token> {
+    let is_marker = |token: &Token| token.text.starts_with("proc_macro");
+    let (mut edits, mut expander) = (Edits::default(), Expander::default());
+    let mut writers = Vec::new();
+    for tree in tokens.trees() {
+        let definition = tokens.macro_definition_at(tree.start);
+        writers.extend(definition.filter(|it| it.body.iter().any(is_marker)));
+        if let Some(call) = tokens.macro_call_at(tree.start)
+            && let Some(writer) = writers.iter().rfind(|it| it.name.text == call.name.text)
+            && let writer = Macro::new(writer.clone(), edition)
+            && let Some(output) = expander.expand_as_text(&writer, call.arguments, 0, &[])
+        {
+            call.replace(tokens, output, &mut edits);
+        }
+    }
+    edits.apply(tokens)
 }
 
 /// Moves each macro's function inside a new one that reports its result.
