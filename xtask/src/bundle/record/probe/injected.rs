@@ -1,11 +1,14 @@
-// The probe appends this module to a procedural macro crate, of any edition.
+// The probe appends this module to a procedural macro crate, of any edition and maybe `no_std`.
 
 extern crate proc_macro;
+extern crate std;
 
 pub use self::proc_macro::TokenStream;
 use self::proc_macro::{Delimiter, Spacing, Span, TokenTree};
+use self::std::cell::Cell;
+use self::std::prelude::v1::*;
 
-thread_local!(static IS_RUNNING: ::std::cell::Cell<bool> = ::std::cell::Cell::new(false));
+std::thread_local!(static IS_RUNNING: Cell<bool> = Cell::new(false));
 
 /// Prints one line of JSON about a macro's run on standard error, and passes its output on.
 pub fn report<F>(mark: &str, label: &str, inputs: &[TokenStream], run: F) -> TokenStream
@@ -25,7 +28,7 @@ where
         collect_words(input.clone(), &mut words);
     }
     collect_pieces(output.clone(), &mut pieces);
-    eprintln!(
+    std::eprintln!(
         "\n{}{{\"label\":{},\"file\":{},\"site\":[{},{}],\"hygiene\":{},\"input\":{},\"output\":[{}]}}",
         mark,
         label,
@@ -86,7 +89,7 @@ fn collect_pieces(stream: TokenStream, pieces: &mut Vec<String>) {
 fn piece(text: &str, span: Span, position: (usize, usize), is_joint: bool) -> String {
     let same_file = span.local_file() == Span::call_site().local_file();
     let (line, column) = if same_file { position } else { (0, 0) };
-    format!(
+    std::format!(
         "[{},[{},{}],{},{}]",
         quoted(text),
         line,
@@ -99,7 +102,7 @@ fn piece(text: &str, span: Span, position: (usize, usize), is_joint: bool) -> St
 /// Spans cannot be compared on stable Rust, but their debug forms start with `#` and a number
 /// that tells who may see a name.
 fn hygiene(span: Span) -> u32 {
-    let form = format!("{:?}", span);
+    let form = std::format!("{:?}", span);
     let number = form.trim_start_matches('#').split(' ').next();
     number.and_then(|number| number.parse().ok()).unwrap_or(0)
 }
@@ -107,10 +110,10 @@ fn hygiene(span: Span) -> u32 {
 fn quoted(text: &str) -> String {
     let escape = |letter: char| {
         if letter < ' ' || letter == '"' || letter == '\\' {
-            format!("\\u{:04x}", letter as u32)
+            std::format!("\\u{:04x}", letter as u32)
         } else {
             letter.to_string()
         }
     };
-    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+    std::format!("\"{}\"", text.chars().map(escape).collect::<String>())
 }

@@ -5,8 +5,8 @@ use super::Place;
 use crate::bundle::macros::{Expander, Macro};
 use crate::bundle::rustc::{Call, EXPANSION_MARK};
 use crate::bundle::syntax::{
-    Edition, Edits, LineIndex, Source, SyntaxKind, Token, Tokens, TopEntryPoint, Tree, lex,
-    synthetic,
+    Attribute, Edition, Edits, LineIndex, Source, SyntaxKind, Token, Tokens, TopEntryPoint, Tree,
+    lex, synthetic,
 };
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -151,9 +151,7 @@ fn instrument(tokens: &[Token]) -> (Vec<Token>, Vec<String>) {
         .children()
         .filter(|node| node.kind() == SyntaxKind::FN)
     {
-        let marker = function
-            .attributes()
-            .find(|attribute| attribute.name().starts_with("proc_macro"));
+        let marker = function.attributes().find_map(entry_point_marker);
         let (Some(marker), Some(name), Some(last)) =
             (marker, function.name(), function.attributes().last())
         else {
@@ -197,6 +195,25 @@ fn instrument(tokens: &[Token]) -> (Vec<Token>, Vec<String>) {
         names.push(offered.to_owned());
     }
     (edits.apply(tokens), names)
+}
+
+/// The `#[proc_macro..]` that `attribute` is, or that it applies as a `cfg_attr`.
+fn entry_point_marker(attribute: Attribute) -> Option<Attribute> {
+    if attribute.name() != "cfg_attr" {
+        return attribute
+            .name()
+            .starts_with("proc_macro")
+            .then_some(attribute);
+    }
+    let mut applied = attribute.arguments().comma_separated().into_iter().skip(1);
+    applied.find_map(|meta| {
+        let range = attribute.range.clone();
+        entry_point_marker(Attribute {
+            range,
+            meta,
+            ..attribute
+        })
+    })
 }
 
 fn copy_package(from: &Path, to: &Path) -> Result<()> {
