@@ -88,6 +88,10 @@ impl ArgumentUse {
             for token in &mut marked[call.argument_range()] {
                 token.quoting = token.quoting.max(quoting);
             }
+            // A doc comment that ends the arguments leads the closing delimiter.
+            if let Some(close) = marked.get_mut(call.argument_range().end) {
+                close.quoting = close.quoting.max(quoting.min(Quoting::Documented));
+            }
         }
         marked
     }
