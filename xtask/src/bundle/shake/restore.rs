@@ -3,6 +3,7 @@
 use super::facts::{Code, Fact};
 use super::unfold;
 use super::walk::Walk;
+use crate::bundle::editions::errors;
 use crate::bundle::resolve::{Item, ItemId, Kind, standard};
 use crate::bundle::rustc;
 use crate::bundle::syntax::{TokenId, synthetic};
@@ -16,6 +17,8 @@ pub struct Complaint {
     /// Where the error points, and the macro calls that led there.
     tokens: Vec<TokenId>,
     is_about_a_name: bool,
+    /// Whether the edition is its likely cause, as for a let chain in edition 2021.
+    is_about_the_edition: bool,
 }
 
 impl Complaint {
@@ -63,6 +66,7 @@ impl Complaint {
             words,
             tokens,
             is_about_a_name: code.is_empty() || UNRESOLVED.contains(&code),
+            is_about_the_edition: errors::is_edition_error(error),
         }
     }
 
@@ -95,22 +99,31 @@ pub fn answer(walk: &mut Walk, complaint: &Complaint, before: usize, is_repeated
         }
     }
     if walk.facts.count() == before {
-        owners
-            .into_iter()
-            .for_each(|owner| keep_as_written(walk, owner));
+        for owner in owners {
+            // All that a body names is a lot of code, and none of it mends an edition's error.
+            match complaint.is_about_the_edition {
+                true => keep_enclosing_call(walk, owner),
+                false => keep_as_written(walk, owner),
+            }
+        }
     }
 }
 
 /// Undoes what may have gone wrong with the macros in and around an item.
 pub fn keep_as_written(walk: &mut Walk, item: ItemId) {
+    keep_enclosing_call(walk, item);
+    if walk.facts.has_body(item) {
+        walk.facts.learn(Fact::Body(item, Code::Untraced));
+    }
+}
+
+/// Keeps the outermost macro call that writes an item, and cuts nothing from it.
+fn keep_enclosing_call(walk: &mut Walk, item: ItemId) {
     let calls = std::iter::successors(unfold::enclosing_call(walk, item), |&call| {
         unfold::enclosing_call(walk, call)
     });
     if let Some(outermost) = calls.last() {
         walk.facts.learn(Fact::Whole(outermost));
-    }
-    if walk.facts.has_body(item) {
-        walk.facts.learn(Fact::Body(item, Code::Untraced));
     }
 }
 
