@@ -31,6 +31,8 @@ pub fn suggested_rewrite(
 /// Whether a change of edition, and not a cut, is the likely cause of an error in a bundle.
 pub fn is_edition_error(error: &Diagnostic) -> bool {
     match &error.code {
+        // Rust 1.89 calls a later edition's syntax unstable. A cut can only uncover a library's API.
+        Some(code) if code.code == "E0658" => !error.message.contains("library feature"),
         Some(code) => EDITION_ERRORS.contains(&&*code.code) || prelude_import(error).is_some(),
         None => !CUT_ERRORS.iter().any(|it| error.message.starts_with(it)),
     }
