@@ -159,6 +159,9 @@ impl<'a> Layout<'a> {
     /// The slot that `slot` is a copy of, or else `slot` itself. A variable that a closure borrows
     /// needs a slot of its own, while the other side reads it from the `Option` that it came in.
     fn original(&self, side: usize, slot: &'static str) -> &'static str {
+        if self.flows[1 - side].body.slots.contains_key(slot) {
+            return slot;
+        }
         let source = |writer: &Instruction| match (writer.opcode(), writer.value(0)?) {
             ("store", Word::Local(value)) => match self.access(side, value)? {
                 Access::ContentsOf(original) => Some(original),
@@ -166,10 +169,9 @@ impl<'a> Layout<'a> {
             },
             _ => None,
         };
-        let is_on_one_side = !self.flows[1 - side].body.slots.contains_key(slot);
         let mut sources = self.flows[side].producers(slot).map(source);
         let first = sources.next().flatten();
-        let only = first.filter(|_| is_on_one_side && sources.all(|it| it == first));
+        let only = first.filter(|_| sources.all(|it| it == first));
         only.unwrap_or(slot)
     }
 
@@ -181,11 +183,11 @@ impl<'a> Layout<'a> {
                     Some((first, second)) if discriminant(&first) == discriminant(&second) => {
                         let names = [first, second]
                             .map(|(AddressOf(name) | ContentsOf(name) | Value(name))| name);
-                        let originals = [0, 1].map(|side| self.original(side, names[side]));
-                        let is_copy = matches!(first, ContentsOf(_))
-                            && matcher.locals.may_bind(originals)
-                            && originals != names;
-                        is_copy || matcher.locals.bind(names)
+                        let is_copy = || {
+                            let originals = [0, 1].map(|side| self.original(side, names[side]));
+                            originals != names && matcher.locals.may_bind(originals)
+                        };
+                        matches!(first, ContentsOf(_)) && is_copy() || matcher.locals.bind(names)
                     }
                     _ => true,
                 }
