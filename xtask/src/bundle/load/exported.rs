@@ -1,7 +1,7 @@
 //! The macros of a crate's dependencies that have to be expanded in it, since their output names
 //! its files, features or variables, calls a procedural macro, or exports a macro.
 
-use super::macros::{Exported, exports_macro, names_files, takes_names};
+use super::macros::{Exported, names_files, takes_names};
 use super::{Crate, Role};
 use crate::bundle::syntax::{Edits, Token, Tokens, synthetic};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -30,9 +30,9 @@ pub fn needed_by(caller: &Crate, crates: &[Crate]) -> Vec<Exported> {
     let runs = &caller.unit.expansions;
     let is_procedural = |token: &Token| runs.iter().any(|run| token.is_at(&run.site));
     let mut wrappers = FxHashSet::default();
-    if exports_macro(&caller.tokens) {
+    if caller.tokens.exports_macro() {
         let calls = caller.tokens.macro_calls();
-        let calls = calls.filter(|call| exports_macro(call.arguments));
+        let calls = calls.filter(|call| call.arguments.exports_macro());
         wrappers.extend(calls.map(|call| call.name.name()));
     }
     let (mut names, mut needed) = (FxHashSet::default(), Vec::new());

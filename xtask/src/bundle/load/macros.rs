@@ -70,7 +70,7 @@ impl Macros {
         // A macro in a function may use its variables, which text can hardly keep apart from those
         // at the call. So its rules are loaded where they stand, as far as that is possible.
         let is_expanded = self.takes_names(&definition)
-            || !is_in_function && (names_files(&definition) || exports_macro(definition.body))
+            || !is_in_function && (names_files(&definition) || definition.body.exports_macro())
             || definition.body.iter().any(is_procedural);
         self.add(Defined {
             definition,
@@ -116,7 +116,8 @@ impl Macros {
         depth: usize,
         surroundings: &[&[Token]],
     ) -> Option<Vec<Token>> {
-        let is_expanded = called.is_expanded.get() || exports_macro(arguments);
+        // rustc refuses a path to an exported macro that another macro of the same crate has written.
+        let is_expanded = called.is_expanded.get() || arguments.exports_macro();
         let surroundings = match (is_expanded, called.is_in_function) {
             (false, _) => return None,
             (true, true) => Vec::new(),
@@ -157,11 +158,6 @@ fn takes_crate(body: &[Token]) -> bool {
     };
     body.has_run(&["extern", "crate", "$"])
         || (0..body.len()).any(|at| body.is(at, "$") && body.before(at) == "::" && is_head(at))
-}
-
-/// rustc refuses a path to an exported macro that another macro of the same crate has written.
-pub fn exports_macro(tokens: &[Token]) -> bool {
-    tokens.has("macro_export")
 }
 
 pub fn names_files(definition: &MacroDefinition) -> bool {

@@ -412,7 +412,7 @@ impl<'a> Collector<'a> {
         position.is_conditional |= position.is_in_conditional;
         let is_exported = node
             .attributes()
-            .any(|attribute| attribute.meta.has("macro_export"));
+            .any(|attribute| attribute.meta.exports_macro());
         let export = is_exported.then_some(ItemId::new(self.index.items.len() + 1));
         let item = self.add(Kind::Macro(export), node, position);
         if let Some(definition) = self.index.items[item].definition() {

@@ -193,10 +193,15 @@ pub trait Tokens: AsRef<[Token]> {
         (0..self.as_ref().len()).filter_map(|index| self.macro_definition_at(index))
     }
 
+    /// Whether `macro_export` stands anywhere in these tokens.
+    fn exports_macro(&self) -> bool {
+        self.has("macro_export")
+    }
+
     /// The `#[macro_export]` on a macro, be it under a `cfg_attr`.
     fn export_attribute(&self, definition: &MacroDefinition) -> Option<Attribute<'_>> {
         let mut attributes = self.attributes_from(self.item_start(definition.range.start));
-        attributes.find(|attribute| attribute.meta.has("macro_export"))
+        attributes.find(|attribute| attribute.meta.exports_macro())
     }
 
     /// The module whose `mod` stands at `keyword`.
